@@ -13,9 +13,7 @@ pub fn generate(print: impl FnOnce(&mut Rng, &mut Output) -> Result) -> ExitCode
     run(|_, out| {
         let argument = |index| env::args_os().nth(index)?.to_str()?.parse().ok();
         let (Some(seed), Some(size @ 0..=100)) = (argument(1), argument(2)) else {
-            return Err(Error(
-                "usage: gen SEED SIZE, with SIZE from 0 to 100".into(),
-            ));
+            return Err(Error("usage: gen SEED SIZE, with SIZE from 0 to 100".into()));
         };
         let mut rng = Rng::new(seed, size);
         if let Some(path) = env::var_os("KIT_REPLAY") {

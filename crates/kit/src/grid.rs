@@ -66,8 +66,7 @@ impl Grid {
 
     /// The cells that share a side with `at`.
     pub fn neighbours4(&self, at: (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
-        self.neighbours8(at)
-            .filter(move |&(row, column)| row == at.0 || column == at.1)
+        self.neighbours8(at).filter(move |&(row, column)| row == at.0 || column == at.1)
     }
 
     /// The cells that share a side or a corner with `at`.

@@ -21,12 +21,7 @@ pub(crate) struct Draw {
 impl Rng {
     /// `size` runs from 0 to 100 and scales [`Rng::length`].
     pub fn new(seed: u64, size: u64) -> Rng {
-        Rng {
-            state: seed,
-            size: size.min(100),
-            replay: None,
-            record: None,
-        }
+        Rng { state: seed, size: size.min(100), replay: None, record: None }
     }
 
     pub fn size(&self) -> u64 {
@@ -87,10 +82,7 @@ impl Rng {
         sample: impl FnOnce(&mut Rng, u64) -> u64,
     ) -> T {
         let (low, high) = (range.start().widen(), range.end().widen());
-        assert!(
-            low <= high,
-            "cannot draw from the empty range {low}..={high}"
-        );
+        assert!(low <= high, "cannot draw from the empty range {low}..={high}");
         let span = (high - low) as u64;
         let offset = match &mut self.replay {
             Some(offsets) => offsets.next().unwrap_or(0).min(span),

@@ -47,50 +47,22 @@ fn files_as_people_save_them_read_as_clean_ones() {
 #[test]
 fn errors_name_the_place() {
     check("", false, "line 1: expected H, found the end of the input");
-    check(
-        "-2 2\n",
-        false,
-        "line 1: expected H, a plain integer from 1",
-    );
-    check(
-        "2 2\n.O\nO\n",
-        false,
-        "line 3: expected row 2 of 2, 2 wide, found `O`",
-    );
-    check(
-        "2 2\n.O\n",
-        false,
-        "line 3: expected row 2 of 2, 2 wide, found the end",
-    );
-    check(
-        "2 2\n.0\nO.\n",
-        false,
-        "line 2, column 2: expected one of `.O`, found `0`",
-    );
-    check(
-        "1 1\n.\n\nx",
-        false,
-        "line 4: expected the end of the input, found `x`",
-    );
+    check("-2 2\n", false, "line 1: expected H, a plain integer from 1");
+    check("2 2\n.O\nO\n", false, "line 3: expected row 2 of 2, 2 wide, found `O`");
+    check("2 2\n.O\n", false, "line 3: expected row 2 of 2, 2 wide, found the end");
+    check("2 2\n.0\nO.\n", false, "line 2, column 2: expected one of `.O`, found `0`");
+    check("1 1\n.\n\nx", false, "line 4: expected the end of the input, found `x`");
 }
 
 #[test]
 fn a_header_alone_allocates_nothing() {
     let huge = usize::MAX;
-    check(
-        &format!("{huge} {huge}\n..\n"),
-        false,
-        "line 2: expected row 1",
-    );
+    check(&format!("{huge} {huge}\n..\n"), false, "line 2: expected row 1");
 }
 
 #[test]
 fn a_strict_scanner_enforces_the_layout() {
-    check(
-        "1\n1\n.\n",
-        true,
-        "line 1: expected W, found the end of the line",
-    );
+    check("1\n1\n.\n", true, "line 1: expected W, found the end of the line");
     check("1  1\n.\n", true, "line 1: expected W, found a stray space");
     check("1 1 .\n", true, "line 1: expected the end of the line");
     check("1 1\n\n.\n", true, "line 2: expected row 1");

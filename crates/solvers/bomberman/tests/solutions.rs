@@ -17,22 +17,11 @@ fn answers(input: &[u8]) -> [Vec<u8>; 3] {
 #[test]
 fn all_agree_on_random_grids() {
     let mut rng = Rng::new(1, 100);
-    let sizes = [
-        (1, 1),
-        (9, 1),
-        (1, 9),
-        (7, 63),
-        (7, 64),
-        (7, 65),
-        (5, 129),
-        (200, 200),
-    ];
+    let sizes = [(1, 1), (9, 1), (1, 9), (7, 63), (7, 64), (7, 65), (5, 129), (200, 200)];
     for (rows, columns) in sizes {
         for seconds in [1, 2, 3, 4, 5, 7, 9, 999_999_997, 999_999_999, 1_000_000_000] {
             let density = rng.pick(&[0.03, 0.1, 0.3]);
-            let grid = Grid::from_fn(rows, columns, |_, _| {
-                b".O"[usize::from(rng.chance(density))]
-            });
+            let grid = Grid::from_fn(rows, columns, |_, _| b".O"[usize::from(rng.chance(density))]);
             let header = format!("{rows} {columns} {seconds}\n");
             let [main, brute, bitset] = answers(&[header.as_bytes(), grid.text()].concat());
             assert!(main == brute && bitset == brute, "{header}");

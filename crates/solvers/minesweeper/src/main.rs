@@ -31,7 +31,5 @@ fn column_sums(map: &Grid) -> Vec<u8> {
     let (level, below) = (&padded[map.stride()..], &padded[2 * map.stride()..]);
     let mine = |cell: &u8| u8::from(*cell == MINE);
     let cells = padded.iter().zip(level).zip(below);
-    cells
-        .map(|((above, level), below)| mine(above) + mine(level) + mine(below))
-        .collect()
+    cells.map(|((above, level), below)| mine(above) + mine(level) + mine(below)).collect()
 }

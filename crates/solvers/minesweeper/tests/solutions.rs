@@ -21,9 +21,7 @@ fn all_agree_on_random_maps() {
         let mut input = b"20\n".to_vec();
         for height in [1, 2, 3, 64, 100].repeat(4) {
             let density = rng.pick(&[0.0, 0.05, 0.3, 0.9, 1.0]);
-            let map = Grid::from_fn(height, width, |_, _| {
-                b".*"[usize::from(rng.chance(density))]
-            });
+            let map = Grid::from_fn(height, width, |_, _| b".*"[usize::from(rng.chance(density))]);
             input.extend(format!("{width} {height}\n").bytes());
             input.extend(map.text());
         }

@@ -48,7 +48,5 @@ fn play(before: &Grid, second: u32) -> Grid {
 }
 
 fn map(grid: &Grid, change: impl Fn(u8) -> u8) -> Grid {
-    Grid::from_fn(grid.height(), grid.width(), |row, column| {
-        change(grid[(row, column)])
-    })
+    Grid::from_fn(grid.height(), grid.width(), |row, column| change(grid[(row, column)]))
 }

@@ -1,0 +1,96 @@
+//! Unpacking a zip of cases into a scratch folder.
+
+use crate::cancel::Cancel;
+use crate::files;
+use crate::units::{self, GIB, MIB};
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+use zip::ZipArchive;
+
+const MOST_ENTRIES: usize = 100_000;
+const MOST_BYTES: u64 = 4 * GIB;
+const DEEPEST: usize = 32;
+
+pub struct Unpacked {
+    /// Inside any folders that merely wrap the contents.
+    pub root: PathBuf,
+    /// Entries that were left out, and why.
+    pub rejected: Vec<String>,
+}
+
+pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
+    let shown = zip.display();
+    let mut archive = ZipArchive::new(BufReader::new(files::open(zip)?)).with_context(|| {
+        format!("{shown} is neither a folder nor a zip file; unpack it, and import the folder")
+    })?;
+    ensure!(
+        archive.len() <= MOST_ENTRIES,
+        "{shown} has more than {MOST_ENTRIES} entries; unpack the part you need"
+    );
+    ensure!(
+        !archive.has_duplicate_names(),
+        "{shown} holds two files of one name; unpack the one you mean"
+    );
+    let mut total = 0u64;
+    for index in 0..archive.len() {
+        total = total.saturating_add(archive.by_index_data(index)?.size());
+    }
+    let limit = units::size(MOST_BYTES);
+    ensure!(
+        total <= MOST_BYTES,
+        "{shown} unpacks to {}, past the limit of {limit}; unpack the part you need",
+        units::size(total)
+    );
+
+    let mut rejected = Vec::new();
+    for index in 0..archive.len() {
+        let mut entry = archive
+            .by_index(index)
+            .with_context(|| format!("cannot unpack {shown}; unpack it, and import the folder"))?;
+        // Archivers on macOS write UTF-8 without saying so, and some on Windows write backslashes.
+        let name = String::from_utf8(entry.name_raw().to_vec())
+            .or_else(|_| entry.name().map(String::from))?
+            .replace('\\', "/");
+        let stays_inside = Path::new(&name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        if !stays_inside || name.contains('\0') || name.matches('/').count() > DEEPEST {
+            rejected
+                .push(format!("{name}: its path leads outside the folder, or too deep into it"));
+        } else if entry.is_symlink() {
+            rejected.push(format!(
+                "{name}: a symlink; unpack the zip and import the folder to follow it"
+            ));
+        } else if !entry.is_dir() {
+            let size = entry.size();
+            extract(&mut entry, size, &into.join(&name), cancel)
+                .with_context(|| format!("cannot unpack {name} from {shown}"))?;
+        }
+    }
+    Ok(Unpacked { root: unwrap_folders(into)?, rejected })
+}
+
+fn extract(entry: &mut impl Read, declared: u64, path: &Path, cancel: &Cancel) -> Result<()> {
+    files::create_dir(files::parent(path))?;
+    let mut file = File::create_new(path)?;
+    let mut written = 0;
+    while let count @ 1.. = io::copy(&mut entry.take(MIB), &mut file)? {
+        cancel.check()?;
+        written += count;
+        ensure!(written <= declared, "it is larger than the archive says");
+    }
+    Ok(())
+}
+
+fn unwrap_folders(dir: &Path) -> Result<PathBuf> {
+    let mut children = files::children(dir)?;
+    children.retain(|child| files::name(child) != "__MACOSX");
+    match &children[..] {
+        [only] if only.is_dir() && !matches!(&*files::name(only), "in" | "input") => {
+            unwrap_folders(only)
+        }
+        _ => Ok(dir.into()),
+    }
+}

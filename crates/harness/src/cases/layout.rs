@@ -1,0 +1,135 @@
+//! The ways that archives name an input and its answer. A new one is an entry in [`LAYOUTS`].
+
+/// Patterns match the end of a path, in any letter case. Files whose `*`s agree belong together.
+pub struct Layout {
+    input: &'static str,
+    answers: &'static [&'static str],
+    /// The case's name.
+    name: &'static str,
+    /// Whether a file with no partner is surely a case's, given what its last `*` matched.
+    is_telling: fn(&str) -> bool,
+}
+
+const LAYOUTS: &[Layout] = &[
+    // online-judge-tools, ICPC, olympiads
+    Layout {
+        input: "*.in",
+        answers: &["*.out", "*.ans", "*.sol"],
+        name: "*",
+        is_telling: |stem| !is_build_file(stem),
+    },
+    Layout {
+        input: "in/*.in",
+        answers: &["out/*.out", "out/*.ans"],
+        name: "in/*",
+        is_telling: |_| true,
+    },
+    Layout {
+        input: "input/*.in",
+        answers: &["output/*.out", "output/*.ans"],
+        name: "input/*",
+        is_telling: |_| true,
+    },
+    // COCI
+    Layout { input: "*.in.*", answers: &["*.out.*"], name: "*.*", is_telling: starts_with_digit },
+    // Editor plug-ins
+    Layout {
+        input: "input*.txt",
+        answers: &["output*.txt"],
+        name: "input*",
+        is_telling: |number| number.contains(|c: char| c.is_ascii_digit()),
+    },
+    // CMS, HackerRank
+    Layout {
+        input: "input/input*.txt",
+        answers: &["output/output*.txt"],
+        name: "input/input*",
+        is_telling: |_| true,
+    },
+    // AtCoder
+    Layout { input: "in/*.txt", answers: &["out/*.txt"], name: "in/*", is_telling: is_bare_name },
+    Layout { input: "in/*", answers: &["out/*"], name: "in/*", is_telling: is_bare_name },
+    // Polygon
+    Layout {
+        input: "*",
+        answers: &["*.a"],
+        name: "*",
+        is_telling: |name| name.bytes().all(|byte| byte.is_ascii_digit()),
+    },
+];
+
+/// A package's `.out` files are only illustrations.
+const PACKAGE_LAYOUTS: &[Layout] =
+    &[Layout { input: "*.in", answers: &["*.ans"], name: "*", is_telling: |_| true }];
+
+/// One way of reading a file's path.
+pub struct Reading {
+    /// Equal for an input and its answer.
+    pub pairing: (usize, String),
+    pub is_input: bool,
+    pub is_telling: bool,
+}
+
+impl Reading {
+    pub fn case_name(&self) -> &str {
+        &self.pairing.1
+    }
+}
+
+/// `path` is relative, with `/` between its parts.
+pub fn readings(path: &str, in_package: bool) -> Vec<Reading> {
+    let layouts = if in_package { PACKAGE_LAYOUTS } else { LAYOUTS };
+    let lowercase = path.to_ascii_lowercase();
+    let mut found = Vec::new();
+    for (index, layout) in layouts.iter().enumerate() {
+        for (position, pattern) in [&layout.input].into_iter().chain(layout.answers).enumerate() {
+            let Some((folder, stars)) = matches(pattern, path, &lowercase) else { continue };
+            let mut name = folder.to_string();
+            for (literal, star) in layout.name.split('*').zip(stars.iter().chain([&""])) {
+                name.extend([literal, star]);
+            }
+            let is_telling = stars.last().is_some_and(|star| (layout.is_telling)(star));
+            found.push(Reading { pairing: (index, name), is_input: position == 0, is_telling });
+        }
+    }
+    found
+}
+
+pub fn describe_layouts() -> String {
+    let describe =
+        |layout: &Layout| format!("  {:<17} with {}", layout.input, layout.answers.join(", "));
+    LAYOUTS.iter().map(describe).collect::<Vec<_>>().join("\n")
+}
+
+/// The folders before the match, and what each `*` stands for.
+fn matches<'a>(pattern: &str, path: &'a str, lowercase: &str) -> Option<(&'a str, Vec<&'a str>)> {
+    let (head, rest) = pattern.split_once('*')?;
+    let (middle, tail) =
+        rest.split_once('*').map_or((None, rest), |(middle, tail)| (Some(middle), tail));
+    let body = lowercase.strip_suffix(tail)?;
+    let start = body
+        .rmatch_indices('/')
+        .nth(usize::from(head.contains('/')))
+        .map_or(0, |(slash, _)| slash + 1);
+    let (from, to) = (body.len() - body[start..].strip_prefix(head)?.len(), body.len());
+    let stars = match middle {
+        Some(middle) => {
+            let split = from + body[from..].rfind(middle)?;
+            vec![&path[from..split], &path[split + middle.len()..to]]
+        }
+        None => vec![&path[from..to]],
+    };
+    Some((&path[..start], stars))
+}
+
+fn is_build_file(stem: &str) -> bool {
+    matches!(stem, "Makefile" | "MANIFEST" | "configure" | "requirements") || stem.ends_with(".h")
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_bare_name(name: &str) -> bool {
+    !name.contains('.') && !name.eq_ignore_ascii_case("readme")
+}

@@ -1,0 +1,261 @@
+//! Adding cases to a folder without ever losing or half-writing one.
+
+use super::{Case, discover, text};
+use crate::cancel::Cancel;
+use crate::files::{self, Digest};
+use crate::names;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// A folder of cases, locked against other writers for as long as this lives.
+pub struct Store {
+    dir: PathBuf,
+    literal: bool,
+    cancel: Cancel,
+    cases: HashMap<String, Case>,
+    /// The names of the cases with each input.
+    by_input: HashMap<u128, Vec<String>>,
+    _lock: File,
+}
+
+/// Why a case was not stored. Nothing has changed.
+#[derive(Debug)]
+pub enum Refusal {
+    NameTaken(PathBuf),
+    SameInput(String),
+}
+
+impl Store {
+    pub fn open(dir: &Path, literal: bool, cancel: &Cancel) -> Result<Store> {
+        let _lock = files::lock(dir, cancel)?;
+        let mut store = Store {
+            dir: dir.into(),
+            literal,
+            cancel: cancel.clone(),
+            cases: HashMap::new(),
+            by_input: HashMap::new(),
+            _lock,
+        };
+        for case in discover(dir, false)?.cases {
+            cancel.check()?;
+            store.remember(store.digest(&case.input)?, case);
+        }
+        Ok(store)
+    }
+
+    pub fn with_input(&self, input: &Path) -> Result<Vec<&Case>> {
+        let names = self.by_input.get(&self.digest(input)?);
+        Ok(names.into_iter().flatten().map(|name| &self.cases[name]).collect())
+    }
+
+    pub fn same_text(&self, a: &Path, b: &Path) -> Result<bool> {
+        Ok(self.digest(a)? == self.digest(b)?)
+    }
+
+    /// `wanted` if it is free, or else something close to it.
+    pub fn free_name(&self, wanted: &str) -> String {
+        names::first_free(wanted, |name| self.occupant(name).is_some())
+    }
+
+    /// `prefix` and the number after the highest in use.
+    pub fn next_name(&self, prefix: &str) -> String {
+        let numbers =
+            self.cases.keys().filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok());
+        let mut number = numbers.max().map_or(1, |highest| u64::from(highest) + 1);
+        while self.occupant(&format!("{prefix}{number}")).is_some() {
+            number += 1;
+        }
+        format!("{prefix}{number}")
+    }
+
+    /// Stores a case whose input is new, under a name that is free unless `force` is given.
+    pub fn add(
+        &mut self,
+        name: &str,
+        input: &Path,
+        answer: Option<&Path>,
+        force: bool,
+    ) -> Result<Case> {
+        if let Some(occupant) = self.occupant(name).filter(|_| !force) {
+            bail!(Refusal::NameTaken(occupant));
+        }
+        let twins = self.with_input(input)?;
+        if let Some(twin) = twins.first().filter(|_| twins.iter().all(|twin| twin.name != name)) {
+            bail!(Refusal::SameInput(twin.name.clone()));
+        }
+        self.put(name, input, answer, force)
+    }
+
+    /// Like [`Store::add`], for a caller that has dealt with duplicates.
+    pub fn put(
+        &mut self,
+        name: &str,
+        input: &Path,
+        answer: Option<&Path>,
+        force: bool,
+    ) -> Result<Case> {
+        check_name(name)?;
+        let digest = self.digest(input)?;
+        let old = self.cases.get(name);
+        let input_path = old.map_or_else(|| self.path(name, "in"), |old| old.input.clone());
+        let answer_path =
+            old.and_then(|old| old.answer.clone()).unwrap_or_else(|| self.path(name, "out"));
+        if old.is_some_and(|old| old.answer.is_none()) && input_path != self.path(name, "in") {
+            bail!(
+                "{} is not named NAME.in, so it cannot be given an answer here; add the file by hand",
+                input_path.display()
+            );
+        }
+        self.make_folder_for(&input_path)?;
+        let case = Case {
+            name: name.into(),
+            input: input_path,
+            answer: answer.as_ref().map(|_| answer_path.clone()),
+            flags: Vec::new(),
+        };
+
+        let drafts =
+            [answer.map(|answer| self.draft(answer)).transpose()?, Some(self.draft(input)?)];
+        self.cancel.check()?;
+
+        // The input goes last, because that is what makes a case.
+        let mut undo = Undo::default();
+        for (path, draft) in [&answer_path, &case.input].into_iter().zip(drafts) {
+            if force && path.symlink_metadata().is_ok() {
+                undo.set_aside(path)?;
+            }
+            if let Some(file) = draft {
+                file.persist_noclobber(path)
+                    .map_err(|failed| failed.error)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+                undo.created.push(path.clone());
+            }
+        }
+        undo.commit();
+        self.remember(digest, case.clone());
+        Ok(case)
+    }
+
+    /// A copy in its stored form, safely on the disk and only a rename away.
+    fn draft(&self, source: &Path) -> Result<NamedTempFile> {
+        let (mut source, mut draft) = (files::open(source)?, files::draft_in(&self.dir)?);
+        let filled = match self.literal {
+            true => io::copy(&mut source, draft.as_file_mut()).map(drop),
+            false => text::tidy(source, draft.as_file_mut()),
+        };
+        filled
+            .and_then(|()| draft.as_file().sync_data())
+            .with_context(|| format!("cannot write in {}", self.dir.display()))?;
+        Ok(draft)
+    }
+
+    fn remember(&mut self, digest: u128, case: Case) {
+        self.by_input.entry(digest).or_default().push(case.name.clone());
+        self.cases.insert(case.name.clone(), case);
+    }
+
+    fn occupant(&self, name: &str) -> Option<PathBuf> {
+        let mut lookalikes =
+            ["in", "out", "ans", "sol"].into_iter().map(|extension| self.path(name, extension));
+        let known = self.cases.get(name).map(|case| case.input.clone());
+        known.or_else(|| lookalikes.find(|path| path.symlink_metadata().is_ok()))
+    }
+
+    fn path(&self, name: &str, extension: &str) -> PathBuf {
+        self.dir.join(format!("{name}.{extension}"))
+    }
+
+    fn make_folder_for(&self, file: &Path) -> Result<()> {
+        let folder = files::parent(file);
+        let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(folder);
+        ensure!(
+            existing.canonicalize()?.starts_with(self.dir.canonicalize()?),
+            "{} is a link that leads out of {}; choose another name",
+            existing.display(),
+            self.dir.display()
+        );
+        files::create_dir(folder)
+    }
+
+    fn digest(&self, path: &Path) -> Result<u128> {
+        if self.literal {
+            return Digest::of_file(path);
+        }
+        let mut digest = Digest::default();
+        text::tidy(files::open(path)?, &mut digest)?;
+        Ok(digest.finish())
+    }
+}
+
+/// Refuses names that would lead out of the folder, or that discovery would not find again.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = |part: &str| {
+        (1..=200).contains(&part.len())
+            && !part.starts_with('.')
+            && !matches!(part, "__MACOSX" | "node_modules")
+            && !part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    ensure!(
+        name.split('/').all(is_plain),
+        "`{name}` cannot name a case; use a short relative name with no part that starts with a dot, such as `edge-1`"
+    );
+    Ok(())
+}
+
+/// Puts a folder back as it was, unless committed.
+#[derive(Default)]
+struct Undo {
+    created: Vec<PathBuf>,
+    set_aside: Vec<(tempfile::TempPath, PathBuf)>,
+}
+
+impl Undo {
+    fn set_aside(&mut self, path: &Path) -> Result<()> {
+        let backup = files::draft_in(files::parent(path))?.into_temp_path();
+        ensure!(!path.is_dir(), "{} is a folder; choose another name", path.display());
+        fs::rename(path, &backup).with_context(|| format!("cannot replace {}", path.display()))?;
+        self.set_aside.push((backup, path.into()));
+        Ok(())
+    }
+
+    fn commit(mut self) {
+        self.created.clear();
+        self.set_aside.clear();
+    }
+}
+
+impl Drop for Undo {
+    fn drop(&mut self) {
+        for path in &self.created {
+            let _ = fs::remove_file(path);
+        }
+        for (backup, path) in self.set_aside.drain(..) {
+            // If even this fails, the old file stays under its hidden name.
+            let _ = backup.persist(path).map_err(|failed| failed.path.keep());
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Refusal::NameTaken(path) => {
+                write!(
+                    formatter,
+                    "{} already exists; choose another name, or replace it with `add --force`",
+                    files::shown(path)
+                )
+            }
+            Refusal::SameInput(name) => {
+                write!(formatter, "case `{name}` already has this input; nothing was stored")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,76 @@
+//! Deciding whether an output matches the expected one, in one pass and constant memory.
+
+mod lines;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+pub use stream::{Excerpt, Place};
+pub use tokens::TokenRules;
+
+use std::io::{self, Read};
+use stream::Stream;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Check {
+    /// Ignores whitespace at the end of a line, and blank lines at the end.
+    Lines,
+    Exact,
+    Tokens(TokenRules),
+}
+
+/// Both outputs, around the first place where they part.
+pub struct Mismatch {
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+    /// In the actual output; or, where lines are missing from it, where they belong.
+    pub place: Place,
+}
+
+impl Check {
+    /// Whether case files must be used byte for byte.
+    pub fn is_literal(&self) -> bool {
+        matches!(self, Check::Exact | Check::Tokens(TokenRules { keep_spaces: true, .. }))
+    }
+
+    pub fn compare(
+        &self,
+        expected: &mut dyn Read,
+        actual: &mut dyn Read,
+    ) -> io::Result<Option<Mismatch>> {
+        let (mut expected, mut actual) = (Stream::new(expected), Stream::new(actual));
+        let matches = match self {
+            Check::Lines => lines::matches(&mut expected, &mut actual)?,
+            Check::Exact => lines::matches_exactly(&mut expected, &mut actual)?,
+            Check::Tokens(rules) => rules.matches(&mut expected, &mut actual)?,
+        };
+        if matches {
+            return Ok(None);
+        }
+        let (expected, actual) = (expected.into_excerpt()?, actual.into_excerpt()?);
+        let ended_early = *self == Check::Lines && expected.place.line > actual.place.line;
+        let place = if ended_early { expected.place } else { actual.place };
+        Ok(Some(Mismatch { expected, actual, place }))
+    }
+}
+
+/// C's `isspace`, which unlike Rust's includes the vertical tab.
+pub fn is_space(byte: u8) -> bool {
+    byte == b' ' || (b'\t'..=b'\r').contains(&byte)
+}
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let length = a.len().min(b.len());
+    // Comparing slices is a `memcmp`. Halving finds the difference with few of them.
+    let (mut same, mut step) = (0, length);
+    while step > 16 {
+        if a[same..same + step] == b[same..same + step] {
+            same += step;
+            step = step.min(length - same);
+        } else {
+            step = (step / 2).min(64.max(same));
+        }
+    }
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,144 @@
+//! The `tokens` check, and the default comparison of ICPC packages, which is a variant of it.
+
+use super::stream::Stream;
+use super::{common_prefix, is_space};
+use anyhow::{Result, bail};
+use std::io;
+
+/// A token of this length or more is compared piece by piece, and only as text.
+const PIECE: usize = 4096;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TokenRules {
+    pub ignore_case: bool,
+    pub keep_spaces: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    /// Whether the tolerance also holds between two integers.
+    pub inexact_integers: bool,
+}
+
+impl TokenRules {
+    pub fn with_tolerance(tolerance: Option<f64>) -> TokenRules {
+        TokenRules { absolute: tolerance, relative: tolerance, ..TokenRules::default() }
+    }
+
+    pub fn from_icpc_flags(flags: &[String]) -> Result<TokenRules> {
+        let mut rules =
+            TokenRules { ignore_case: true, inexact_integers: true, ..TokenRules::default() };
+        let mut flags = flags.iter();
+        while let Some(flag) = flags.next() {
+            let mut bound = || match flags.next().and_then(|word| number(word.as_bytes())) {
+                Some(bound @ 0.0..) => Ok(Some(bound)),
+                _ => bail!("the validator flag `{flag}` needs a number after it, such as 1e-6"),
+            };
+            match flag.as_str() {
+                "case_sensitive" => rules.ignore_case = false,
+                "space_change_sensitive" => rules.keep_spaces = true,
+                "float_absolute_tolerance" => rules.absolute = bound()?,
+                "float_relative_tolerance" => rules.relative = bound()?,
+                "float_tolerance" => [rules.absolute, rules.relative] = [bound()?; 2],
+                _ => bail!(
+                    "the default comparison has no flag `{flag}`; it takes case_sensitive, \
+                     space_change_sensitive and float_[absolute_|relative_]tolerance"
+                ),
+            }
+        }
+        Ok(rules)
+    }
+
+    /// Where a token goes wrong, if it does. A number outside the tolerance is wrong as a whole.
+    pub fn fault_in(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let fault = self.fault_in_text(expected, actual)?;
+        match self.as_numbers(expected, actual) {
+            Some((expected, actual)) => {
+                let error = (expected - actual).abs();
+                let close = self.absolute.is_some_and(|bound| error <= bound)
+                    || self.relative.is_some_and(|bound| error <= bound * expected.abs());
+                (!close).then_some(0)
+            }
+            None => Some(fault),
+        }
+    }
+
+    /// Both values, if the tolerance applies to this pair.
+    pub fn as_numbers(&self, expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
+        self.absolute.or(self.relative)?;
+        let is_real = |token: &[u8]| token.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+        if !(self.inexact_integers || is_real(expected) || is_real(actual)) {
+            return None;
+        }
+        number(expected).zip(number(actual))
+    }
+
+    fn fault_in_text(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let alike = |(a, b): &(&u8, &u8)| a == b || self.ignore_case && a.eq_ignore_ascii_case(b);
+        let same = expected.iter().zip(actual).take_while(alike).count();
+        (same < expected.len().max(actual.len())).then_some(same)
+    }
+
+    /// On a mismatch, both streams are left at it.
+    pub(super) fn matches(&self, expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
+        let mut inside_token = false;
+        loop {
+            let shared = shared_tokens(expected.ahead(PIECE)?, actual.ahead(PIECE)?);
+            expected.advance(shared);
+            actual.advance(shared);
+            inside_token &= shared == 0;
+            if !inside_token && !self.skip_spaces(expected, actual)? {
+                return Ok(false);
+            }
+            let (ours, theirs) = (piece(expected.ahead(PIECE)?), piece(actual.ahead(PIECE)?));
+            let lengths = (ours.len(), theirs.len());
+            if lengths == (0, 0) && !inside_token {
+                return Ok(true);
+            }
+            let fault = match inside_token || lengths.0.max(lengths.1) == PIECE {
+                true => self.fault_in_text(ours, theirs),
+                false => self.fault_in(ours, theirs),
+            };
+            expected.advance(fault.unwrap_or(lengths.0));
+            actual.advance(fault.unwrap_or(lengths.1));
+            if fault.is_some() {
+                return Ok(false);
+            }
+            inside_token = lengths.0 == PIECE;
+        }
+    }
+
+    /// Returns false if the spacing matters and differs.
+    fn skip_spaces(&self, expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
+        if !self.keep_spaces {
+            expected.skip_while(is_space)?;
+            actual.skip_while(is_space)?;
+        }
+        while expected.peek()?.is_some_and(is_space) || actual.peek()?.is_some_and(is_space) {
+            if expected.peek()? != actual.peek()? {
+                return Ok(false);
+            }
+            expected.advance(1);
+            actual.advance(1);
+        }
+        Ok(true)
+    }
+}
+
+/// How much identical text can be passed without looking at tokens. It ends at the start of a
+/// token, or else a whole piece before any difference, so no tail of a token passes for a number.
+fn shared_tokens(expected: &[u8], actual: &[u8]) -> usize {
+    let same = common_prefix(expected, actual);
+    let start = same.saturating_sub(PIECE);
+    expected[start..same]
+        .iter()
+        .rposition(|&byte| is_space(byte))
+        .map_or(start, |space| start + space + 1)
+}
+
+fn piece(bytes: &[u8]) -> &[u8] {
+    let bytes = &bytes[..bytes.len().min(PIECE)];
+    &bytes[..bytes.iter().position(|&byte| is_space(byte)).unwrap_or(bytes.len())]
+}
+
+fn number(token: &[u8]) -> Option<f64> {
+    std::str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}

@@ -1,0 +1,164 @@
+//! Each command's own arguments.
+
+use super::{Options, Reports, Selection};
+use crate::units::parse_time;
+use clap::Args;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args)]
+pub struct Judge {
+    /// A problem's name, or any folder of cases [default: every problem]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Stop at the first unexpected verdict
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Judge again whenever a source, a case or problem.toml is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// A problem's name, or any folder of cases
+    pub problem: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// Its name, such as 1000, abc300_a or two-sum
+    pub problem: String,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A problem's name, or any folder of cases
+    pub problem: PathBuf,
+    /// The solution to run [default: main]
+    #[arg(short, long, value_name = "NAME|FILE")]
+    pub solution: Option<PathBuf>,
+    /// Take the input from this case
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// A problem's name, or any folder of cases
+    pub target: PathBuf,
+    /// The case's name [default: the next free number]
+    pub name: Option<String>,
+    /// The input [default: a pipe, or a paste]
+    #[arg(long, value_name = "FILE|-")]
+    pub input: Option<PathBuf>,
+    /// The expected output [default: a paste]
+    #[arg(long, value_name = "FILE|-")]
+    pub output: Option<PathBuf>,
+    /// Take the expected output from a run of this solution
+    #[arg(long, value_name = "SOLUTION", conflicts_with = "output")]
+    pub from: Option<PathBuf>,
+    /// Replace the case of that name
+    #[arg(long, requires = "name")]
+    pub force: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The problem that gets the cases; it is made if it is new
+    pub problem: String,
+    /// A folder of cases, an ICPC package, or a zip of either
+    pub source: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// [default: the first free one of those that the extension posts to]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A problem's name, or any folder of cases
+    pub target: PathBuf,
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Time each solution this often [default: until the ranking is settled, or 10 s]
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// A problem's name, or any folder
+    pub target: PathBuf,
+    /// The solution to break [default: main]
+    #[arg(short, long, value_name = "NAME|FILE")]
+    pub solution: Option<PathBuf>,
+    /// The reference, whose answers are taken to be right [default: brute]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub against: Option<PathBuf>,
+    /// The generator, called as `gen SEED SIZE` [default: gen]
+    #[arg(long = "gen", value_name = "NAME|FILE")]
+    pub generator: Option<PathBuf>,
+    /// The first seed [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop the search after this many inputs
+    #[arg(long, value_name = "N")]
+    pub iterations: Option<NonZeroUsize>,
+    /// Stop the search after this long [default: 10s, unless --iterations is given]
+    #[arg(long, value_parser = parse_time)]
+    pub time: Option<Duration>,
+    /// Stop shrinking after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "20s")]
+    pub shrink_time: Duration,
+    /// Store the input that is found as a case of this name
+    #[arg(long, value_name = "NAME")]
+    pub save: Option<String>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    pub problem: PathBuf,
+    /// The solution to bundle [default: main]
+    #[arg(short, long, value_name = "NAME")]
+    pub solution: Option<PathBuf>,
+    /// Write it here [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace FILE even if it is not an earlier bundle
+    #[arg(long)]
+    pub force: bool,
+    /// Only compile it, for a problem that cannot be judged here
+    #[arg(long)]
+    pub no_judge: bool,
+    /// Judge it only on the cases that match
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<String>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Completions {
+    pub shell: clap_complete::Shell,
+}

@@ -1,0 +1,115 @@
+//! The command line. Scripts depend on it, so it only ever grows.
+
+mod arguments;
+mod options;
+
+pub use arguments::{
+    Add, Bundle, Compare, Completions, Import, Judge, List, Listen, New, Run, Stress,
+};
+pub use options::{Options, Reports, Selection, value_name};
+
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+/// Judge, compare and stress-test competitive-programming solutions
+#[derive(Parser)]
+#[command(name = "judge-harness", version, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; `auto` also follows NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value_t, display_order = 900)]
+    pub color: ColorChoice,
+    #[arg(skip)]
+    pub invocation: &'static str,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run solutions on their cases and show what is wrong
+    Judge(Judge),
+    /// Show the problems, or one problem's cases
+    List(List),
+    /// Make a solver crate and its folder of cases
+    New(New),
+    /// Run a solution on typed or piped input, with no verdict
+    Run(Run),
+    /// Store a new case, and judge the main solution on it
+    Add(Add),
+    /// Copy the cases of a folder, a zip or an ICPC package into a problem
+    Import(Import),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(Listen),
+    /// Show where solutions disagree, and rank the right ones by speed
+    Compare(Compare),
+    /// Find the smallest input on which a solution goes wrong
+    Stress(Stress),
+    /// Make the one file that an online judge takes
+    Bundle(Bundle),
+    /// Print a shell's completion script
+    Completions(Completions),
+}
+
+const EXAMPLES: [(&str, &[&str]); 11] = [
+    (
+        "judge",
+        &["two-sum", "two-sum --all --case 'sample-*'", "path/to/tests -s a.cpp --tolerance 1e-6"],
+    ),
+    ("list", &["", "two-sum"]),
+    ("new", &["abc300_a"]),
+    ("run", &["two-sum < input.txt", "two-sum --case sample-1 --debug"]),
+    ("add", &["two-sum", "two-sum big --input big.txt --from brute"]),
+    ("import", &["two-sum tests.zip"]),
+    ("listen", &[""]),
+    ("compare", &["two-sum", "path/to/tests -s a.cpp -s b.py --html report.html"]),
+    ("stress", &["two-sum --save tricky", ". -s a.cpp --against slow.py --gen gen.py"]),
+    ("bundle", &["two-sum -o submit.rs"]),
+    ("completions", &["fish > ~/.config/fish/completions/judge-harness.fish"]),
+];
+
+impl Cli {
+    /// Exits on bad usage, and after `--help`.
+    pub fn parse_as(invocation: &'static str, more_help: &str) -> Cli {
+        let mut command = Cli::command().bin_name(invocation);
+        if !more_help.is_empty() {
+            command = command.after_help(more_help.to_string());
+        }
+        for (name, examples) in EXAMPLES {
+            let lines: String = examples
+                .iter()
+                .map(|rest| format!("\n  {invocation} {name} {rest}").trim_end().to_string())
+                .collect();
+            command = command.mut_subcommand(name, |subcommand| {
+                subcommand.after_help(format!("Examples:{lines}"))
+            });
+        }
+        let cli =
+            Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        Cli { invocation, ..cli }
+    }
+
+    pub fn reports(&self) -> Option<&Reports> {
+        match &self.command {
+            Command::Judge(arguments) => Some(&arguments.reports),
+            Command::Compare(arguments) => Some(&arguments.reports),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        assert_eq!(Cli::command().get_subcommands().count(), EXAMPLES.len());
+        for (name, examples) in EXAMPLES {
+            for example in examples {
+                let words = shell_words::split(example.split(['<', '>']).next().unwrap()).unwrap();
+                let line =
+                    ["judge-harness", name].into_iter().chain(words.iter().map(String::as_str));
+                assert!(Cli::try_parse_from(line).is_ok(), "{name} {example}");
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Options that mean the same on every command that has them.
+
+use crate::problem::{CheckKind, Protocol, parse_tolerance};
+use crate::units::{self, parse_size, parse_time};
+use clap::{Args, ValueEnum};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args, Clone, Default)]
+pub struct Selection {
+    /// A solution, by name or as a source file; may be repeated
+    #[arg(short, long = "solution", value_name = "NAME|FILE")]
+    pub solutions: Vec<PathBuf>,
+    /// Any command as a solution, split as a shell would; may be repeated
+    #[arg(long = "cmd", value_name = "COMMAND")]
+    pub commands: Vec<String>,
+    /// Take every solution
+    #[arg(long)]
+    pub all: bool,
+    /// Only the cases that match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<String>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Checks and limits (these override problem.toml)")]
+pub struct Options {
+    /// How outputs are compared [default: lines]
+    #[arg(long, value_name = "KIND")]
+    pub check: Option<CheckKind>,
+    /// Accept this absolute or relative error; implies `--check tokens`
+    #[arg(long, value_name = "X", value_parser = parse_tolerance)]
+    pub tolerance: Option<f64>,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
+    /// A program that talks with the solution
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+    /// How those two are called [default: testlib]
+    #[arg(long)]
+    pub protocol: Option<Protocol>,
+    /// CPU time [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub time_limit: Option<Duration>,
+    /// Peak resident memory [default: 512MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory_limit: Option<u64>,
+    /// [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub output_limit: Option<u64>,
+    /// Multiply the time limit, for a slow machine or language
+    #[arg(long, value_name = "X", value_parser = parse_scale)]
+    pub time_scale: Option<f64>,
+    /// How many programs run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+    /// Build with overflow checks, assertions, backtraces and sanitizers
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports (`-` is stdout)")]
+pub struct Reports {
+    /// Every result, for scripts
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// One self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Tables for a post or a pull request
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
+    }
+
+    pub fn time_scale(&self) -> f64 {
+        self.time_scale.unwrap_or(1.0)
+    }
+
+    /// Those that can change a verdict, as the user would type them again.
+    pub fn words(&self) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let valued = [
+            ("--check", self.check.map(value_name)),
+            ("--tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("--checker", path(&self.checker)),
+            ("--interactor", path(&self.interactor)),
+            ("--protocol", self.protocol.map(value_name)),
+            ("--time-limit", self.time_limit.map(units::time_limit)),
+            ("--memory-limit", self.memory_limit.map(units::size_limit)),
+            ("--output-limit", self.output_limit.map(units::size_limit)),
+            ("--time-scale", self.time_scale.map(|scale| scale.to_string())),
+        ];
+        let pairs = valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        pairs.flatten().chain(self.debug.then(|| "--debug".into())).collect()
+    }
+}
+
+pub fn value_name(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+}
+
+fn parse_scale(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|scale| (0.001..=1000.0).contains(scale))
+        .ok_or("expected a number from 0.001 to 1000")
+}

@@ -1,0 +1,134 @@
+//! Calling a checker, and reading what a checker or an interactor has ruled.
+
+use super::outcome::{Outcome, Ruling, says};
+use super::{Judge, Verdict};
+use crate::build::Program;
+use crate::cases::Case;
+use crate::problem::{Helper, Protocol};
+use crate::process::{Command, Exit, Run};
+use crate::worker::Worker;
+use crate::{files, preview};
+use anyhow::Result;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const STDOUT: &str = "checker-stdout";
+const FEEDBACK: &str = "feedback/";
+
+pub fn check(
+    judge: &Judge,
+    worker: &mut Worker,
+    checker: &Program,
+    case: &Case,
+    input: &Path,
+    output: &Path,
+) -> Result<Ruling> {
+    let protocol = judge.settings.protocol.unwrap_or_default();
+    let answer = answer_path(judge, worker, case)?;
+    let (command, stdin) = match protocol {
+        Protocol::Testlib => (checker.command.clone().args([input, output, &answer]), None),
+        Protocol::Cms => (checker.command.clone().args([input, &answer, output]), None),
+        Protocol::Kattis => {
+            (kattis_command(worker, checker, case, input, &answer)?, Some(files::open(output)?))
+        }
+    };
+    let stdout = worker.file(STDOUT);
+    let run = worker.run(command, judge.helper_limits, stdin, &stdout)?;
+    Ok(ruling(judge, worker, Helper::Checker, checker, run, &start_of(&stdout)))
+}
+
+/// A case with no answer has an empty one, as far as helpers know.
+pub fn answer_path(judge: &Judge, worker: &Worker, case: &Case) -> Result<PathBuf> {
+    match &case.answer {
+        Some(answer) => Ok(judge.open_tidy(worker, case, answer, "answer")?.1),
+        None => files::recreate(&worker.file("answer")).map(|_| worker.file("answer")),
+    }
+}
+
+pub fn kattis_command(
+    worker: &Worker,
+    helper: &Program,
+    case: &Case,
+    input: &Path,
+    answer: &Path,
+) -> Result<Command> {
+    let feedback = worker.file(FEEDBACK);
+    let _ = fs::remove_dir_all(&feedback);
+    files::create_dir(&feedback)?;
+    Ok(helper.command.clone().args([input, answer, &feedback]).args(&case.flags))
+}
+
+pub fn ruling(
+    judge: &Judge,
+    worker: &Worker,
+    role: Helper,
+    helper: &Program,
+    run: Run,
+    stdout: &[u8],
+) -> Ruling {
+    let protocol = judge.settings.protocol.unwrap_or_default();
+    let feedback = |name| {
+        if protocol == Protocol::Kattis {
+            start_of(&worker.file(FEEDBACK).join(name))
+        } else {
+            Vec::new()
+        }
+    };
+    let sources = [feedback("judgemessage.txt"), feedback("judgeerror.txt"), run.stderr.clone()];
+    let said =
+        sources.iter().map(Vec::as_slice).chain((protocol != Protocol::Cms).then_some(stdout));
+    let message =
+        said.map(preview::message).find(|message| !message.is_empty()).unwrap_or_default();
+    let score = || {
+        String::from_utf8_lossy(stdout)
+            .lines()
+            .next()
+            .and_then(|line| line.trim().parse::<f64>().ok())
+    };
+
+    let verdict = match (protocol, run.exit) {
+        _ if run.exceeded.is_some() => Err(Outcome::of(run, helper, &judge.helper_limits).reason),
+        // An uncaught exception exits with 1, which testlib reads as a wrong answer.
+        (_, Exit::Code(1)) if says(&run, &helper.crashed) => Err("it crashed".into()),
+        (Protocol::Testlib, Exit::Code(0)) if score() == Some(0.0) => {
+            Err("it exited with 0 but printed a score of 0; try --protocol cms".into())
+        }
+        (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
+            Ok(Verdict::Accepted)
+        }
+        (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
+            Ok(Verdict::WrongAnswer)
+        }
+        (Protocol::Testlib, Exit::Code(7)) => {
+            Err("it gave points, and scoring is not supported".into())
+        }
+        (Protocol::Testlib, exit @ Exit::Code(42 | 43)) => {
+            Err(format!("{exit}; try --protocol kattis"))
+        }
+        (Protocol::Kattis, exit @ Exit::Code(_)) => Err(format!("{exit}, where 42 or 43 was due")),
+        (Protocol::Cms, Exit::Code(0)) => match score() {
+            Some(1.0) => Ok(Verdict::Accepted),
+            Some(0.0..1.0) => Ok(Verdict::WrongAnswer),
+            _ => Err("it printed no score from 0 to 1".into()),
+        },
+        (_, exit) => Err(exit.to_string()),
+    };
+    match verdict {
+        Ok(Verdict::WrongAnswer) if message.is_empty() => {
+            (Verdict::WrongAnswer, format!("rejected by the {}", role.noun()))
+        }
+        Ok(verdict) => (verdict, message),
+        Err(failure) => (
+            Verdict::JudgeError,
+            format!("the {} failed: {failure}\n{message}", role.noun()).trim_end().into(),
+        ),
+    }
+}
+
+/// A missing file is an empty one.
+pub fn start_of(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
+    bytes
+}

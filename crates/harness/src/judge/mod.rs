@@ -1,0 +1,130 @@
+//! Judging one program on one case. Every command that gives a verdict comes through here.
+
+mod checker;
+mod interactive;
+mod outcome;
+mod prepare;
+mod validator;
+
+pub use outcome::{Outcome, Verdict};
+pub use validator::Validator;
+
+use crate::build::Program;
+use crate::cases::{Case, text};
+use crate::check::Check;
+use crate::problem::Settings;
+use crate::process::Limits;
+use crate::session::Session;
+use crate::worker::Worker;
+use crate::{diff, files, preview};
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+/// The worker's scratch file that holds what the program printed, until the next run.
+pub const OUTPUT: &str = "output";
+const SHOWN_LINES: usize = 20;
+
+/// A problem's rules, with its helpers built.
+#[derive(Clone)]
+pub struct Judge<'a> {
+    pub session: &'a Session,
+    pub settings: Settings,
+    pub limits: Limits,
+    pub helper_limits: Limits,
+    pub checker: Option<Program>,
+    pub interactor: Option<Program>,
+}
+
+impl Judge<'_> {
+    /// A wrong solution is an `Ok`. An `Err` means that the judge could not do its job.
+    pub fn judge(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
+        if let Some(interactor) = &self.interactor {
+            return interactive::judge(self, worker, program, interactor, case);
+        }
+        let (outcome, input) = self.run(worker, program, case)?;
+        if outcome.verdict != Verdict::Unchecked {
+            return Ok(outcome);
+        }
+        let output = worker.file(OUTPUT);
+        let shown = |path: &Path, title| {
+            anyhow::Ok(preview::section(title, &preview::file(path, SHOWN_LINES)?.lines))
+        };
+        match (&self.checker, &case.answer) {
+            (Some(checker), _) => {
+                let mut outcome =
+                    outcome.ruled(checker::check(self, worker, checker, case, &input, &output)?);
+                if outcome.verdict != Verdict::Accepted {
+                    outcome.evidence = shown(&output, "output")?;
+                    outcome.evidence.extend(
+                        case.answer
+                            .as_ref()
+                            .map_or(Ok(Vec::new()), |answer| shown(answer, "the case's answer"))?,
+                    );
+                }
+                Ok(outcome)
+            }
+            (None, Some(answer)) => Ok(match self.difference(case, answer, &output)? {
+                None => Outcome { verdict: Verdict::Accepted, ..outcome },
+                Some(diff) => Outcome {
+                    verdict: Verdict::WrongAnswer,
+                    reason: diff.summary,
+                    mismatch: Some(diff.place),
+                    evidence: diff.lines,
+                    ..outcome
+                },
+            }),
+            (None, None) => Ok(Outcome {
+                reason: "no expected output".into(),
+                evidence: shown(&output, "output")?,
+                ..outcome
+            }),
+        }
+    }
+
+    /// Runs a program for its answer alone. The verdict is `UNCHECKED` if it ended well.
+    /// Also returns the path of the input as the program saw it.
+    pub fn run(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &Case,
+    ) -> Result<(Outcome, PathBuf)> {
+        let (input, input_path) = self.open_tidy(worker, case, &case.input, "input")?;
+        let output = worker.file(OUTPUT);
+        let run = worker.run(program.command.clone(), self.limits, Some(input), &output)?;
+        Ok((Outcome::of(run, program, &self.limits), input_path))
+    }
+
+    /// How `output` differs from `answer` under the problem's check, if it does.
+    pub fn difference(
+        &self,
+        case: &Case,
+        answer: &Path,
+        output: &Path,
+    ) -> Result<Option<diff::Diff>> {
+        let check = self.check(case)?;
+        let (mut answer_file, mut output) = (files::open(answer)?, files::open(output)?);
+        let compared = match check.is_literal() {
+            true => check.compare(&mut answer_file, &mut output),
+            false => check.compare(&mut text::decode(answer_file), &mut output),
+        };
+        let mismatch = compared.with_context(|| format!("cannot read {}", answer.display()))?;
+        Ok(mismatch.map(|mismatch| diff::explain(&mismatch, &check)))
+    }
+
+    pub fn open_tidy(
+        &self,
+        worker: &Worker,
+        case: &Case,
+        path: &Path,
+        spare: &str,
+    ) -> Result<(File, PathBuf)> {
+        text::open_tidy(path, self.check(case)?.is_literal(), || worker.file(spare))
+    }
+
+    fn check(&self, case: &Case) -> Result<Check> {
+        let flags_are_helpers = self.checker.is_some() || self.interactor.is_some();
+        self.settings.check_for(if flags_are_helpers { &[] } else { &case.flags })
+    }
+}

@@ -1,0 +1,77 @@
+//! Judge, compare and stress-test competitive-programming solutions.
+//!
+//! This crate is a program. Its only public item lets `cargo xtask` be that same program.
+
+mod build;
+mod bundle;
+mod cancel;
+mod cases;
+mod check;
+mod cli;
+mod commands;
+mod companion;
+mod diff;
+mod event;
+mod files;
+mod judge;
+mod names;
+mod package;
+mod pool;
+mod preview;
+mod problem;
+mod process;
+mod report;
+mod scaffold;
+mod select;
+mod session;
+mod stress;
+mod styled;
+mod timing;
+mod trial;
+mod units;
+mod worker;
+mod workspace;
+
+use cancel::Cancel;
+use cli::Cli;
+use commands::Status;
+use report::Reporters;
+use session::Session;
+use std::process::ExitCode;
+
+const INTERRUPTED: u8 = 130;
+/// What a shell reports for any program whose reader has gone.
+const CLOSED_PIPE: u8 = 141;
+
+/// Runs the command on this process's command line. Call it first thing in `main`: the executable
+/// is started again as a helper process, and that stops here.
+///
+/// `invocation` is what users type to start it, and `more_help` is added to `--help`.
+pub fn main(invocation: &'static str, more_help: &str) -> ExitCode {
+    process::serve_if_asked();
+    let cli = Cli::parse_as(invocation, more_help);
+    let interrupt = Cancel::on_signals().expect("these signals can be handled");
+    let status = match &cli.command {
+        cli::Command::Judge(arguments) if arguments.watch => {
+            commands::watch(&cli, arguments, &interrupt)
+        }
+        command => in_session(&cli, &interrupt, |session| commands::run(session, command)),
+    };
+    ExitCode::from(match status {
+        Some(status) => status as u8,
+        None if interrupt.is_cancelled() => INTERRUPTED,
+        None => CLOSED_PIPE,
+    })
+}
+
+/// Does some work and reports how it ended. `None` means that it was cancelled.
+fn in_session(
+    cli: &Cli,
+    cancel: &Cancel,
+    work: impl FnOnce(&Session) -> anyhow::Result<Status>,
+) -> Option<Status> {
+    let cancel = cancel.child();
+    let session = Session::new(cli.invocation, cancel.clone(), Reporters::new(cli, cancel));
+    let result = work(&session);
+    session.close().finish(result)
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    judge_harness::main("judge-harness", "")
+}

@@ -1,0 +1,107 @@
+//! Linux: the monitor adopts orphans, and reads the whole process tree from /proc.
+
+use super::Usage;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io, thread};
+
+pub const MAXRSS_UNIT: u64 = 1024;
+pub const LARGEST_STACK: u64 = 4 << 30;
+
+/// Still works after Cargo has replaced the file.
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+pub fn become_monitor() {
+    let _ = process::set_child_subreaper(Some(process::getpid()));
+    let _ = fs::write("/proc/self/comm", super::monitor::NAME);
+}
+
+/// A backstop, for when the monitor itself is killed.
+pub fn limit_cpu(pid: Pid, seconds: u64) {
+    let _ = process::prlimit(
+        Some(pid),
+        Resource::Cpu,
+        Rlimit { current: Some(seconds), maximum: Some(seconds) },
+    );
+}
+
+/// The CPU time of everything below the monitor, and the memory of the largest process there.
+pub fn sample(child: Pid) -> Usage {
+    let mut pids = descendants(process::getpid().as_raw_pid());
+    if pids.is_empty() {
+        pids.push(child.as_raw_pid());
+    }
+    let (mut ticks, mut pages) = (0, 0);
+    for pid in pids {
+        let fields = stat(format!("/proc/{pid}").as_ref());
+        let field = |number: usize| {
+            fields.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0u64)
+        };
+        // Numbered as in proc_pid_stat(5): utime, stime, cutime and cstime; then rss.
+        ticks += (14..=17).map(field).sum::<u64>();
+        pages = pages.max(field(24));
+    }
+    Usage {
+        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        memory: pages * rustix::param::page_size() as u64,
+        ..Usage::default()
+    }
+}
+
+/// Kills and reaps whatever left the process group and was adopted by the monitor.
+pub fn end_orphans() {
+    // Bounded, because a process that has changed its user cannot be killed.
+    for _ in 0..2000 {
+        while let Some(_reaped) = match process::wait(WaitOptions::NOHANG) {
+            Ok(reaped) => reaped,
+            Err(_no_children) => return,
+        } {}
+        for orphan in
+            descendants(process::getpid().as_raw_pid()).into_iter().filter_map(Pid::from_raw)
+        {
+            let _ = process::kill_process(orphan, Signal::KILL);
+        }
+        thread::sleep(Duration::from_micros(500));
+    }
+}
+
+/// Whether every thread below `root` is asleep, and one of them in a read from a pipe.
+pub fn descendants_await_input(root: i32) -> bool {
+    let threads: Vec<PathBuf> = descendants(root).into_iter().flat_map(threads).collect();
+    let reads_pipe = |thread: &PathBuf| {
+        fs::read_to_string(thread.join("wchan")).is_ok_and(|call| call.contains("pipe_read"))
+    };
+    let sleeps = |thread: &PathBuf| stat(thread).first().is_some_and(|state| state == "S");
+    threads.iter().any(reads_pipe) && threads.iter().all(sleeps)
+}
+
+fn descendants(root: i32) -> Vec<i32> {
+    let mut found = vec![root];
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        for thread in threads(pid) {
+            let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+            found.extend(children.split_whitespace().filter_map(|child| child.parse::<i32>().ok()));
+        }
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+/// The fields from the third on. The second is the name, which may hold anything.
+fn stat(dir: &Path) -> Vec<String> {
+    let line = fs::read(dir.join("stat")).unwrap_or_default();
+    let after_name = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+    String::from_utf8_lossy(after_name).split_whitespace().map(String::from).collect()
+}

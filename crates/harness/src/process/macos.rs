@@ -1,0 +1,42 @@
+//! macOS: only the child's memory is sampled. The wall deadline stops a busy loop, and a process
+//! that leaves the group is not found.
+
+use super::Usage;
+use rustix::process::Pid;
+use std::path::PathBuf;
+use std::{env, io, mem};
+
+pub const MAXRSS_UNIT: u64 = 1;
+pub const LARGEST_STACK: u64 = 65_520 << 10;
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    env::current_exe()
+}
+
+pub fn become_monitor() {}
+
+pub fn limit_cpu(_: Pid, _seconds: u64) {}
+
+#[allow(unsafe_code)]
+pub fn sample(child: Pid) -> Usage {
+    // SAFETY: `proc_taskinfo` holds only integers, for which zero is valid.
+    let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
+    let size = mem::size_of_val(&task) as i32;
+    // SAFETY: the buffer is a local of the size given. On failure it stays zeroed.
+    unsafe {
+        libc::proc_pidinfo(
+            child.as_raw_pid(),
+            libc::PROC_PIDTASKINFO,
+            0,
+            (&raw mut task).cast(),
+            size,
+        )
+    };
+    Usage { memory: task.pti_resident_size, ..Usage::default() }
+}
+
+pub fn end_orphans() {}
+
+pub fn descendants_await_input(_root: i32) -> bool {
+    false
+}

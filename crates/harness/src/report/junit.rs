@@ -1,0 +1,96 @@
+//! `--junit`: a suite for each solution. A test fails where the exit code would say so.
+
+use super::record::{Record, Sheet};
+use super::{escape_markup, results};
+use crate::judge::Verdict;
+use std::time::Duration;
+
+struct Test {
+    name: String,
+    time: Duration,
+    /// The element that says what went wrong, its message and its text.
+    trouble: Option<(&'static str, String, String)>,
+}
+
+pub fn render(record: &Record) -> String {
+    let mut suites: Vec<(String, Vec<Test>)> = record
+        .sheets
+        .iter()
+        .map(|sheet| (format!("{}.{}", sheet.problem, sheet.solution), tests(sheet)))
+        .collect();
+    let skipped =
+        record.skipped.iter().map(|skip| remark(&skip.subject(), "skipped", &skip.reason));
+    let general: Vec<Test> = skipped
+        .chain(record.stopped_by.iter().map(|error| remark("the run", "error", error)))
+        .collect();
+    if !general.is_empty() {
+        suites.push(("judge".into(), general));
+    }
+
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += &format!("<testsuites {}>\n", totals(suites.iter().flat_map(|(_, tests)| tests)));
+    for (suite, tests) in &suites {
+        let suite = escape_markup(suite);
+        xml += &format!("  <testsuite name=\"{suite}\" {}>\n", totals(tests.iter()));
+        for Test { name, time, trouble } in tests {
+            xml += &format!(
+                "    <testcase classname=\"{suite}\" name=\"{}\" time=\"{:.6}\">",
+                escape_markup(name),
+                time.as_secs_f64()
+            );
+            if let Some((element, message, text)) = trouble {
+                xml += &format!(
+                    "<{element} message=\"{}\">{text}</{element}>",
+                    escape_markup(message)
+                );
+            }
+            xml += "</testcase>\n";
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+fn tests(sheet: &Sheet) -> Vec<Test> {
+    let judged = sheet.results.iter().map(|result| Test {
+        name: result.case.clone().unwrap_or("build".into()),
+        time: result.outcome.usage.wall,
+        trouble: (!result.expected).then(|| {
+            let element = if result.verdict() == Verdict::JudgeError { "error" } else { "failure" };
+            let text = results::failure(result)
+                .iter()
+                .map(|line| escape_markup(&line.to_string()) + "\n")
+                .collect();
+            (element, format!("{}: {}", result.verdict().code(), result.outcome.reason), text)
+        }),
+    });
+    let not_run = sheet.cases[sheet.cases.len() - sheet.not_run..]
+        .iter()
+        .map(|case| remark(case, "skipped", "not run"));
+    judged
+        .chain(not_run)
+        .chain(sheet.unmet.iter().map(|unmet| remark("expected verdict", "failure", unmet)))
+        .collect()
+}
+
+fn remark(name: &str, element: &'static str, message: &str) -> Test {
+    Test {
+        name: name.into(),
+        time: Duration::ZERO,
+        trouble: Some((element, message.into(), String::new())),
+    }
+}
+
+fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> String {
+    let count = |wanted| {
+        tests
+            .clone()
+            .filter(|test| test.trouble.as_ref().is_some_and(|(element, ..)| *element == wanted))
+            .count()
+    };
+    let [failures, errors, skipped] = ["failure", "error", "skipped"].map(count);
+    format!(
+        "tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\" skipped=\"{skipped}\"",
+        tests.count()
+    )
+}

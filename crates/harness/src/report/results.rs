@@ -1,0 +1,150 @@
+//! Drawing results: a line for a case, a failure in full, and the closing summary.
+
+use super::record::{Record, Sheet, count_verdicts};
+use crate::event::CaseResult;
+use crate::judge::{Outcome, Verdict};
+use crate::styled::{Line, Role, SCREEN_WIDTH, shorten};
+use crate::{files, preview, units};
+
+pub fn verdict_role(result: &CaseResult) -> Role {
+    match result.verdict() {
+        Verdict::Accepted if result.expected => Role::Pass,
+        Verdict::Unchecked => Role::Caution,
+        _ if result.expected => Role::Caution,
+        _ => Role::Fail,
+    }
+}
+
+pub fn case_line(result: &CaseResult, name_width: usize) -> Line {
+    let line = Line::new(verdict_role(result), format!("  {:<3} ", result.verdict().code()));
+    let Some(case) = &result.case else { return line.then(Role::Plain, &result.outcome.reason) };
+    let usage = result.outcome.usage;
+    let measures = format!(" {:>8} {:>9}  ", units::time(usage.cpu), units::size(usage.memory));
+    let line = line.then(Role::Plain, case).pad(name_width + 6).then(Role::Faint, measures);
+    let reason = match result.outcome.mismatch {
+        Some(place) => format!("line {}, column {}", place.line, place.column),
+        None => result.outcome.reason.lines().next().unwrap_or_default().into(),
+    };
+    let room = SCREEN_WIDTH.saturating_sub(line.width()).max(24);
+    line.then(if result.expected { Role::Faint } else { Role::Plain }, shorten(&reason, room))
+}
+
+pub fn failure(result: &CaseResult) -> Vec<Line> {
+    let mut body = objection(result);
+    body.extend(explanation(&result.outcome));
+    if let Some(leads) = &result.leads {
+        match &leads.short_input {
+            Some(lines) => body.extend(preview::section("input", lines)),
+            None => body.push(labelled("input", Role::Plain, &files::shown(&leads.input))),
+        }
+        let saved = leads.saved_output.iter().filter(|_| leads.output_bytes > 0);
+        body.extend(saved.map(|path| labelled("output saved", Role::Plain, &files::shown(path))));
+        body.push(labelled("rerun", Role::Command, &leads.rerun));
+    }
+    [heading(result)].into_iter().chain(body.iter().map(Line::indented)).collect()
+}
+
+/// Nothing, unless there is stderr or the case is at fault.
+pub fn abridged_failure(result: &CaseResult) -> Vec<Line> {
+    let body = [objection(result), preview::tail(&result.outcome.stderr, 3)].concat();
+    let heading = (!body.is_empty()).then(|| [Line::default(), heading(result)]);
+    heading.into_iter().flatten().chain(body.iter().map(Line::indented)).collect()
+}
+
+/// One failure of each solution, an unexpected one if it has any.
+pub fn first_failures(sheets: &[Sheet]) -> Vec<Line> {
+    let firsts = sheets.iter().filter_map(|sheet| {
+        sheet
+            .failures()
+            .filter(|result| result.verdict() != Verdict::Unchecked)
+            .min_by_key(|result| result.expected)
+    });
+    firsts.flat_map(|result| failure(result).into_iter().chain([Line::default()])).collect()
+}
+
+/// The reason and the evidence. A diff states its own reason.
+pub fn explanation(outcome: &Outcome) -> Vec<Line> {
+    let reason = outcome.reason.lines().filter(|_| outcome.mismatch.is_none());
+    reason.map(|line| Line::new(Role::Heading, line)).chain(outcome.details()).collect()
+}
+
+pub fn labelled(label: &str, role: Role, text: &str) -> Line {
+    Line::new(Role::Faint, format!("{label}: ")).then(role, text)
+}
+
+pub fn summary(record: &Record) -> Vec<Line> {
+    let names: Vec<Line> = record
+        .sheets
+        .iter()
+        .map(|sheet| Line::new(Role::Heading, format!("{} {}", sheet.problem, sheet.solution)))
+        .collect();
+    let width = names.iter().map(Line::width).max().unwrap_or(0).min(36);
+    let mut lines = Vec::new();
+    for (sheet, name) in record.sheets.iter().zip(names) {
+        let mut line = standing(sheet)
+            .pad(7)
+            .join(&name.pad(width))
+            .then(Role::Plain, format!("  {}", counts(sheet)));
+        if let Some(CaseResult { case: Some(case), outcome, .. }) = sheet.slowest() {
+            line.push(Role::Faint, format!("; slowest {case}, {}", units::time(outcome.usage.cpu)));
+        }
+        lines.push(line);
+        lines
+            .extend(sheet.unmet.iter().map(|unmet| Line::default().pad(7).then(Role::Fail, unmet)));
+    }
+    lines.extend(skips(record));
+    lines
+}
+
+pub fn standing(sheet: &Sheet) -> Line {
+    match sheet.unmet.is_none() && sheet.results.iter().all(|result| result.expected) {
+        true if sheet.not_run > 0 => Line::new(Role::Caution, "cut"),
+        true => Line::new(Role::Pass, "ok"),
+        false => Line::new(Role::Fail, "FAILED"),
+    }
+}
+
+pub fn counts(sheet: &Sheet) -> String {
+    let mut parts = vec![count_verdicts(&sheet.results)];
+    parts.extend((sheet.not_run > 0).then(|| format!("{} not run", sheet.not_run)));
+    parts.extend(
+        (sheet.is_as_expected() && sheet.failures().next().is_some()).then(|| "as expected".into()),
+    );
+    parts.retain(|part| !part.is_empty());
+    parts.join(", ")
+}
+
+pub fn skips(record: &Record) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for skip in &record.skipped {
+        let mut reason = skip.reason.lines();
+        let first = reason.next().unwrap_or_default();
+        let subject = if first.starts_with(&skip.subject()) {
+            String::new()
+        } else {
+            format!("{}: ", skip.subject())
+        };
+        lines.push(Line::new(Role::Caution, "skipped ").then(Role::Plain, subject + first));
+        lines.extend(reason.map(|line| Line::new(Role::Plain, line)));
+    }
+    lines
+}
+
+fn heading(result: &CaseResult) -> Line {
+    let case = result.case.as_ref().map(|case| format!(" on {case}")).unwrap_or_default();
+    let expected = if result.expected { ", as expected" } else { "" };
+    Line::new(verdict_role(result), result.verdict().code())
+        .then(Role::Heading, format!(" {} {}{case}", result.problem, result.solution))
+        .then(Role::Faint, expected)
+}
+
+fn objection(result: &CaseResult) -> Vec<Line> {
+    let Some(objection) = result.leads.as_ref().and_then(|leads| leads.objection.as_ref()) else {
+        return Vec::new();
+    };
+    let blame = Line::new(Role::Caution, "the case is at fault; the validator rejects its input:");
+    [blame]
+        .into_iter()
+        .chain(objection.lines().map(|line| Line::new(Role::Caution, line).indented()))
+        .collect()
+}

@@ -1,0 +1,120 @@
+//! The terminal itself: colours, the progress bar, and a reader that may go away.
+
+use crate::cancel::Cancel;
+use crate::styled::{Line, Role, shorten_name};
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+pub struct Screen {
+    /// Whether stdout is kept for data, so that text for people goes to stderr.
+    stdout_is_data: bool,
+    /// For stdout, then stderr.
+    coloured: [bool; 2],
+    bar: Option<ProgressBar>,
+    cancel: Cancel,
+    pub failure: Option<io::Error>,
+}
+
+fn style(role: Role) -> Style {
+    match role {
+        Role::Plain => Style::new(),
+        Role::Faint => Style::new().dimmed(),
+        Role::Heading => Style::new().bold(),
+        Role::Pass => AnsiColor::Green.on_default(),
+        Role::Fail => AnsiColor::Red.on_default().bold(),
+        Role::Caution => AnsiColor::Yellow.on_default(),
+        Role::Command => AnsiColor::Cyan.on_default(),
+        Role::ExpectedCell => AnsiColor::Black.on(AnsiColor::Green),
+        Role::WrongCell => AnsiColor::BrightWhite.on(AnsiColor::Red).bold(),
+    }
+}
+
+impl Screen {
+    pub fn new(choice: ColorChoice, stdout_is_data: bool, cancel: Cancel) -> Screen {
+        let coloured = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())].map(
+            |detected| match choice {
+                ColorChoice::Auto => detected != anstream::ColorChoice::Never,
+                forced => forced == ColorChoice::Always,
+            },
+        );
+        Screen { stdout_is_data, coloured, bar: None, cancel, failure: None }
+    }
+
+    pub fn print(&mut self, lines: &[Line]) {
+        self.print_to(self.stdout_is_data, lines);
+    }
+
+    pub fn print_aside(&mut self, lines: &[Line]) {
+        self.print_to(true, lines);
+    }
+
+    pub fn data(&mut self, bytes: &[u8]) {
+        self.write(false, bytes);
+    }
+
+    pub fn clear(&mut self) {
+        if io::stdout().is_terminal() && !self.stdout_is_data {
+            self.write(false, b"\x1b[H\x1b[2J");
+        }
+    }
+
+    /// With a total of 0, a spinner. Nothing shows unless stderr is a terminal.
+    pub fn progress(&mut self, label: &str, done: u64, total: u64) {
+        let bar = self.bar.get_or_insert_with(|| {
+            let bar = ProgressBar::no_length();
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(Duration::from_millis(100));
+            }
+            bar
+        });
+        if bar.is_hidden() {
+            return;
+        }
+        if bar.length() != Some(total) {
+            let template = if total == 0 { "{spinner} {msg}" } else { "{bar:24} {msg}" };
+            bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+            bar.set_length(total);
+        }
+        bar.set_position(done);
+        bar.set_message(shorten_name(label, 52));
+    }
+
+    pub fn end_progress(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn print_to(&mut self, to_stderr: bool, lines: &[Line]) {
+        let mut text = String::new();
+        for line in lines {
+            for (role, span) in line.spans() {
+                let style =
+                    if self.coloured[usize::from(to_stderr)] { style(*role) } else { Style::new() };
+                text += &format!("{style}{span}{style:#}");
+            }
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        self.write(to_stderr, text.as_bytes());
+    }
+
+    fn write(&mut self, to_stderr: bool, bytes: &[u8]) {
+        let write = || match to_stderr {
+            true => io::stderr().write_all(bytes),
+            false => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        };
+        let written = match &self.bar {
+            Some(bar) if !bar.is_hidden() => bar.suspend(write),
+            _ => write(),
+        };
+        if let Err(error) = written {
+            self.failure.get_or_insert(error);
+            self.cancel.cancel();
+        }
+    }
+}

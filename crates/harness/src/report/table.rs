@@ -1,0 +1,38 @@
+//! Columns that line up, in any script.
+
+use crate::styled::{Line, Role};
+
+/// The first `left` columns are aligned left, and the rest right.
+pub fn draw(rows: &[Vec<Line>], left: usize, gap: usize) -> Vec<Line> {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    // A row of one cell is a remark, and spans the table.
+    let width = |column: usize| {
+        rows.iter()
+            .filter(|row| row.len() > 1)
+            .filter_map(|row| row.get(column))
+            .map(Line::width)
+            .max()
+    };
+    let widths: Vec<usize> = (0..columns).map(|column| width(column).unwrap_or(0)).collect();
+    let draw_row = |row: &Vec<Line>| {
+        row.iter().zip(&widths).enumerate().fold(
+            Line::default(),
+            |line, (column, (cell, &width))| {
+                let cell =
+                    if column < left { cell.clone().pad(width) } else { cell.align_right(width) };
+                line.then(Role::Plain, " ".repeat(if column == 0 { 0 } else { gap })).join(&cell)
+            },
+        )
+    };
+    rows.iter().map(draw_row).collect()
+}
+
+/// The first row is the heading.
+pub fn of_text(rows: &[Vec<String>]) -> Vec<Line> {
+    let styled = |(index, row): (usize, &Vec<String>)| {
+        row.iter()
+            .map(|cell| Line::new(if index == 0 { Role::Heading } else { Role::Plain }, cell))
+            .collect()
+    };
+    draw(&rows.iter().enumerate().map(styled).collect::<Vec<_>>(), usize::MAX, 2)
+}

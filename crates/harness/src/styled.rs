@@ -1,0 +1,140 @@
+//! Lines of text with roles in place of colours. Control codes cannot get into one.
+
+use std::fmt::{self, Display};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Everything that is drawn fits a terminal this wide.
+pub const SCREEN_WIDTH: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    Faint,
+    Heading,
+    Pass,
+    Fail,
+    Caution,
+    Command,
+    ExpectedCell,
+    WrongCell,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    spans: Vec<(Role, String)>,
+}
+
+impl Line {
+    pub fn new(role: Role, text: impl AsRef<str>) -> Line {
+        Line::default().then(role, text)
+    }
+
+    pub fn then(mut self, role: Role, text: impl AsRef<str>) -> Line {
+        self.push(role, text);
+        self
+    }
+
+    pub fn push(&mut self, role: Role, text: impl AsRef<str>) {
+        let text = printable(text.as_ref());
+        match self.spans.last_mut() {
+            Some((last, joined)) if *last == role => joined.push_str(&text),
+            _ if text.is_empty() => {}
+            _ => self.spans.push((role, text)),
+        }
+    }
+
+    pub fn join(mut self, other: &Line) -> Line {
+        self.spans.extend_from_slice(&other.spans);
+        self
+    }
+
+    /// Adds spaces up to `width` columns.
+    pub fn pad(self, width: usize) -> Line {
+        let missing = width.saturating_sub(self.width());
+        self.then(Role::Plain, " ".repeat(missing))
+    }
+
+    pub fn align_right(&self, width: usize) -> Line {
+        Line::default().pad(width.saturating_sub(self.width())).join(self)
+    }
+
+    pub fn indented(&self) -> Line {
+        Line::new(Role::Plain, "  ").join(self)
+    }
+
+    pub fn width(&self) -> usize {
+        self.spans.iter().map(|(_, text)| text.width()).sum()
+    }
+
+    pub fn spans(&self) -> &[(Role, String)] {
+        &self.spans
+    }
+}
+
+impl Display for Line {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.spans.iter().try_for_each(|(_, text)| formatter.write_str(text))
+    }
+}
+
+/// Escapes whatever a terminal would obey, or XML would refuse.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders || matches!(character, '\u{fffe}' | '\u{ffff}') {
+            shown.push_str(&escape(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+pub fn escape(character: char) -> String {
+    match character {
+        '\t' | '\r' | '\n' => character.escape_default().to_string(),
+        _ if character.is_ascii() => escape_byte(character as u8),
+        _ => character.escape_unicode().to_string(),
+    }
+}
+
+pub fn escape_byte(byte: u8) -> String {
+    format!("\\x{byte:02x}")
+}
+
+/// Decodes UTF-8, and escapes the bytes that are not.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| escape_byte(byte)));
+    }
+    text
+}
+
+/// Cuts `text` to `width` columns, ending in an ellipsis if anything is lost.
+pub fn shorten(text: &str, width: usize) -> String {
+    let text = printable(text);
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0).max(1);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// Like [`shorten`], but keeps both ends, since long names tend to differ at the end.
+pub fn shorten_name(name: &str, width: usize) -> String {
+    let name = printable(name);
+    if name.width() <= width {
+        return name;
+    }
+    let head = shorten(&name, width / 3 + 1);
+    let reversed: String = name.chars().rev().collect();
+    let tail = shorten(&reversed, width - head.width() + 1);
+    head.chars().chain(tail.chars().rev().skip(1)).collect()
+}

@@ -1,0 +1,251 @@
+//! Judging solutions on all of one problem's cases, and telling the reporters.
+
+use crate::build::{Builder, Built, Program};
+use crate::cases::Case;
+use crate::cli::Options;
+use crate::commands::Status;
+use crate::event::{CaseResult, Event, Leads, Skip, Start};
+use crate::judge::{self, Judge, Outcome, Validator, Verdict};
+use crate::problem::{Problem, Recipe};
+use crate::select::Plan;
+use crate::session::Session;
+use crate::worker::Worker;
+use crate::{files, names, pool, preview};
+use anyhow::{Result, bail};
+use std::ops::ControlFlow;
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The most lines that an input shown in full has.
+const SHORT_INPUT: usize = 16;
+
+pub struct Trial<'a> {
+    pub judge: Judge<'a>,
+    pub fail_fast: bool,
+    session: &'a Session,
+    builder: &'a Builder<'a>,
+    problem: &'a Problem,
+    options: &'a Options,
+}
+
+/// How one solution fared.
+pub struct Tally {
+    pub status: Status,
+    pub results: Vec<CaseResult>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(
+        session: &'a Session,
+        builder: &'a Builder,
+        problem: &'a Problem,
+        options: &'a Options,
+    ) -> Result<Trial<'a>> {
+        Ok(Trial {
+            judge: Judge::prepare(session, builder, problem, options)?,
+            fail_fast: false,
+            session,
+            builder,
+            problem,
+            options,
+        })
+    }
+
+    /// Builds the plan's solutions, and leaves out those that this machine cannot.
+    pub fn build<'p>(&self, plan: &'p Plan) -> Result<Vec<(&'p Recipe, Built)>> {
+        let mut entrants = Vec::new();
+        let build = |_: &mut Worker, index: usize| {
+            self.builder.solution(&plan.solutions[index], &self.judge.limits)
+        };
+        pool::in_order(
+            self.session,
+            self.options.jobs(),
+            plan.solutions.len(),
+            build,
+            |index, built| {
+                let recipe = &plan.solutions[index];
+                match built {
+                    Built::Unavailable(reason) if plan.named.contains(&recipe.name) => {
+                        bail!("cannot run {}: {reason}", recipe.name)
+                    }
+                    Built::Unavailable(reason) => {
+                        let (problem, solution) =
+                            (self.problem.name.clone(), Some(recipe.name.clone()));
+                        self.session.emit(Event::Skipped(Skip {
+                            problem,
+                            solution,
+                            case: None,
+                            reason,
+                        }));
+                    }
+                    built => entrants.push((recipe, built)),
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok(entrants)
+    }
+
+    pub fn judge_solution(&self, recipe: &Recipe, built: &Built, cases: &[Case]) -> Result<Tally> {
+        self.session.emit(Event::Started(Start {
+            problem: self.problem.name.clone(),
+            solution: recipe.name.clone(),
+            limits: self.judge.limits,
+            check: self.problem.describe_check(),
+            cases: cases.iter().map(|case| case.name.clone()).collect(),
+        }));
+        let mut results = Vec::new();
+        let mut record = |result: CaseResult| {
+            self.session.emit(Event::Judged(result.clone()));
+            let stop = self.fail_fast && !result.expected;
+            results.push(result);
+            if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let ran = match built {
+            Built::Ready(program) => self.run_cases(recipe, program, cases, record),
+            Built::Failed(message) => {
+                let _ = record(self.result(recipe, None, Outcome::compile_error(message), None));
+                Ok(())
+            }
+            Built::Unavailable(reason) => bail!("cannot run {}: {reason}", recipe.name),
+        };
+        let ran = ran.and_then(|()| self.blame_cases(&results, cases));
+
+        let not_run =
+            if matches!(built, Built::Ready(_)) { cases.len() - results.len() } else { 0 };
+        let unmet = if not_run == 0 { recipe.expectation.unmet(&results) } else { None };
+        let status = match results.iter().filter(|result| !result.expected).map(Status::of).max() {
+            None if unmet.is_none() => Status::Passed,
+            worst => worst.unwrap_or(Status::Failed),
+        };
+        self.session.emit(Event::Concluded { not_run, unmet });
+        ran.map(|()| Tally { status, results })
+    }
+
+    fn run_cases(
+        &self,
+        recipe: &Recipe,
+        program: &Program,
+        cases: &[Case],
+        mut record: impl FnMut(CaseResult) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let jobs = self.options.jobs().min(cases.len());
+        let (machine, slow_even_alone) = (RwLock::new(()), AtomicBool::new(false));
+        let task = |worker: &mut Worker, index: usize| {
+            let shared = machine.read();
+            let mut outcome = self.judge.judge(worker, program, &cases[index])?;
+            drop(shared);
+            // Once a solution is known to be slow, a run that had a core to itself is believed.
+            let had_a_core = outcome.usage.cpu >= outcome.usage.wall.mul_f64(0.8);
+            if outcome.verdict == Verdict::TimeLimit && jobs > 1 {
+                let _alone = machine.write();
+                if !(had_a_core && slow_even_alone.load(Ordering::Relaxed)) {
+                    outcome = self.judge.judge(worker, program, &cases[index])?;
+                    slow_even_alone
+                        .fetch_or(outcome.verdict == Verdict::TimeLimit, Ordering::Relaxed);
+                }
+            }
+            self.follow_up(worker, recipe, &cases[index], outcome)
+        };
+        pool::in_order(self.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
+    }
+
+    /// Keeps what a failure needs, before the worker's next run overwrites it.
+    pub fn follow_up(
+        &self,
+        worker: &Worker,
+        recipe: &Recipe,
+        case: &Case,
+        outcome: Outcome,
+    ) -> Result<CaseResult> {
+        if outcome.verdict == Verdict::Accepted {
+            return Ok(self.result(recipe, Some(case), outcome, None));
+        }
+        let mut saved_output = None;
+        if matches!(
+            outcome.verdict,
+            Verdict::WrongAnswer | Verdict::Unchecked | Verdict::RuntimeError
+        ) {
+            let [problem, solution, name] = [&self.problem.name, &recipe.name, &case.name]
+                .map(|name| names::as_file_name(name));
+            let path =
+                self.session.state_dir()?.join(format!("outputs/{problem}/{solution}/{name}.out"));
+            files::move_over(&worker.file(judge::OUTPUT), &path)?;
+            saved_output = Some(path);
+        }
+        let preview = preview::file(&case.input, SHORT_INPUT)?;
+        let [flag, solution] = recipe.selector.clone();
+        let mut words = vec!["judge".into(), self.problem.target.clone()];
+        words.extend((solution != "main").then_some([flag, solution]).into_iter().flatten());
+        words.extend(if case.name.starts_with('-') {
+            vec![format!("--case={}", case.name)]
+        } else {
+            vec!["--case".into(), case.name.clone()]
+        });
+        let leads = Leads {
+            input: case.input.clone(),
+            short_input: preview.whole.then_some(preview.lines),
+            output_bytes: saved_output
+                .as_ref()
+                .map_or(Ok(0), |path| path.metadata().map(|file| file.len()))?,
+            saved_output,
+            rerun: self.session.command_line(words.into_iter().chain(self.options.words())),
+            objection: None,
+        };
+        Ok(self.result(recipe, Some(case), outcome, Some(leads)))
+    }
+
+    fn result(
+        &self,
+        recipe: &Recipe,
+        case: Option<&Case>,
+        outcome: Outcome,
+        leads: Option<Leads>,
+    ) -> CaseResult {
+        let case = case.map(|case| case.name.clone());
+        let expected =
+            recipe.expectation.permits(case.as_deref().unwrap_or_default(), outcome.verdict);
+        CaseResult {
+            problem: self.problem.name.clone(),
+            solution: recipe.name.clone(),
+            case,
+            outcome,
+            expected,
+            leads,
+        }
+    }
+
+    /// The validator is built only now, so a run with no failure never pays for it.
+    fn blame_cases(&self, results: &[CaseResult], cases: &[Case]) -> Result<()> {
+        let has_failed = |result: &CaseResult| {
+            !result.expected && result.case.is_some() && result.verdict() != Verdict::Unchecked
+        };
+        let suspects: Vec<usize> =
+            (0..results.len()).filter(|&index| has_failed(&results[index])).collect();
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        let checked = Validator::build(self.builder, self.problem).and_then(|validator| {
+            let task = |worker: &mut Worker, index: usize| {
+                validator.objection(worker, &cases[suspects[index]].input)
+            };
+            pool::in_order(
+                self.session,
+                self.options.jobs(),
+                suspects.len(),
+                task,
+                |index, objection| {
+                    if let Some(objection) = objection {
+                        self.session.emit(Event::Blamed { index: suspects[index], objection });
+                    }
+                    Ok(ControlFlow::Continue(()))
+                },
+            )
+        });
+        self.session.cancel().check()?;
+        if let Err(error) = checked {
+            self.session.warn(format!("the failing cases were not validated: {error:#}"));
+        }
+        Ok(())
+    }
+}

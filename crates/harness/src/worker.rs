@@ -1,0 +1,98 @@
+//! A worker runs one program at a time, with a monitor and scratch files of its own.
+
+use crate::cancel::Cancel;
+use crate::files;
+use crate::process::{Command, Limits, Monitor, Run, Streams};
+use anyhow::Result;
+use std::fs::File;
+use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+pub struct Worker {
+    pub cancel: Cancel,
+    pub monitor: Monitor,
+    dir: PathBuf,
+    /// Where programs run, apart from the files that they are judged by.
+    workplace: PathBuf,
+}
+
+impl Worker {
+    pub fn new(scratch: &Path) -> Result<Worker> {
+        let dir = tempfile::tempdir_in(scratch)?.keep();
+        let workplace = dir.join("work");
+        files::create_dir(&workplace)?;
+        Ok(Worker { cancel: Cancel::default(), monitor: Monitor::spawn(scratch)?, dir, workplace })
+    }
+
+    /// The path of a scratch file. It holds until the name is used again.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.dir.join(name)
+    }
+
+    pub fn start(&mut self, mut command: Command, limits: Limits, streams: Streams) -> Result<()> {
+        self.cancel.check()?;
+        command.dir.get_or_insert_with(|| self.workplace.clone().into());
+        self.monitor.start(command, limits, streams)
+    }
+
+    pub fn finish(&mut self) -> Result<Run> {
+        let run = self.monitor.finish(&self.cancel)?;
+        self.cancel.check()?;
+        Ok(run)
+    }
+
+    /// Runs a program with its stdout going to `output`.
+    pub fn run(
+        &mut self,
+        command: Command,
+        limits: Limits,
+        input: Option<File>,
+        output: &Path,
+    ) -> Result<Run> {
+        let input = input.map_or_else(|| files::open("/dev/null".as_ref()), Ok)?;
+        self.start(command, limits, Streams::new(input, files::recreate(output)?))?;
+        self.finish()
+    }
+
+    /// Runs a tool that needs no input, and returns its stdout too.
+    pub fn capture(&mut self, command: Command, limits: Limits) -> Result<(Run, Vec<u8>)> {
+        let output = self.file("captured");
+        Ok((self.run(command, limits, None, &output)?, files::read(&output)?))
+    }
+}
+
+/// A worker that goes back among the idle when dropped.
+pub struct Lease<'a> {
+    worker: Option<Worker>,
+    idle: &'a Mutex<Vec<Worker>>,
+}
+
+impl<'a> Lease<'a> {
+    pub fn new(worker: Worker, idle: &'a Mutex<Vec<Worker>>) -> Lease<'a> {
+        Lease { worker: Some(worker), idle }
+    }
+}
+
+impl Deref for Lease<'_> {
+    type Target = Worker;
+
+    fn deref(&self) -> &Worker {
+        self.worker.as_ref().expect("only `drop` takes the worker")
+    }
+}
+
+impl DerefMut for Lease<'_> {
+    fn deref_mut(&mut self) -> &mut Worker {
+        self.worker.as_mut().expect("only `drop` takes the worker")
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        if let Some(mut worker) = self.worker.take() {
+            worker.monitor.abandon();
+            self.idle.lock().unwrap().push(worker);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the shipped solvers cost, and how long a user of the workspace waits.
+
+use super::lab::{Lab, feed, plain};
+use super::measure::{Row, medians, seconds, spawn};
+use crate::bugs::BUGS;
+use anyhow::Result;
+use std::fs::{self, File, OpenOptions};
+use std::io::Write;
+use std::process::Stdio;
+
+pub fn solvers(lab: &Lab) -> Result<()> {
+    let mut copy = plain(lab.compile("copy")?);
+    for (problem, case) in [("minesweeper", "largest"), ("bomberman", "largest-dense")] {
+        let input = lab.root.join(format!("cases/{problem}/{case}.in"));
+        let mut solver = plain(lab.solver(problem, problem)?);
+        let run = |program: &mut _| seconds(|| feed(program, &input).map(drop));
+        let [floor, ours] = medians(501, [&mut || run(&mut copy), &mut || run(&mut solver)])?;
+        Row::ratio(&format!("{problem} on its largest input"), ours, floor, 1.2).print();
+    }
+    Ok(())
+}
+
+pub fn stress_iterations(lab: &Lab) -> Result<()> {
+    const ITERATIONS: usize = 500;
+    let dir = lab.folder("empty")?;
+    // A generator that ignores SIZE keeps every input small, and equally so on both sides.
+    lab.compile("pair")?;
+    let mut copy = plain(lab.compile("copy")?);
+    fs::copy(lab.path("copy"), lab.path("twin"))?;
+    let (input, mut twin) = (dir.join(".input"), plain(lab.path("twin")));
+    let mut generator = plain(lab.path("pair"));
+    generator.args(["1", "1"]);
+    let mut bare_iteration = || {
+        let generated = generator.output()?.stdout;
+        let _ = fs::remove_file(&input);
+        File::create(&input)?.write_all(&generated)?;
+        feed(&mut copy, &input).and(feed(&mut twin, &input)).map(drop)
+    };
+    let count = ITERATIONS.to_string();
+    let words = [
+        "stress",
+        "empty",
+        "-s",
+        "copy",
+        "--against",
+        "twin",
+        "--gen",
+        "pair",
+        "-j",
+        "1",
+        "--iterations",
+        &count,
+    ];
+    let [floor, ours] = medians(
+        5,
+        [&mut || seconds(|| (0..ITERATIONS).try_for_each(|_| bare_iteration())), &mut || {
+            Ok(spawn(&mut lab.judge(&words)?, 0)?.seconds)
+        }],
+    )?;
+    Row::ratio("500 stress iterations, -j 1", ours, floor, 1.5).print();
+    Ok(())
+}
+
+/// Each is given as a source file, so the time includes compiling it.
+pub fn planted_bugs(lab: &Lab) -> Result<()> {
+    for bug in &BUGS {
+        let mut slowest: f64 = 0.0;
+        spawn(lab.judge(&["stress", bug.problem, "--iterations", "1"])?.current_dir(&lab.root), 0)?;
+        let source = lab.path(&format!("{}-{}.rs", bug.problem, bug.name));
+        fs::write(&source, bug.source())?;
+        for seed in ["1000", "2000", "3000", "4000", "5000"] {
+            let mut stress = lab.judge(&["stress", bug.problem, "--seed", seed, "-s"])?;
+            slowest = slowest.max(spawn(stress.arg(&source).current_dir(&lab.root), 1)?.seconds);
+        }
+        Row::wait(&format!("{} {}, worst of 5", bug.problem, bug.name), slowest, 5.0).print();
+    }
+    Ok(())
+}
+
+/// Measures the last commit, with its dependencies already downloaded.
+pub fn waits(lab: &Lab) -> Result<()> {
+    let clone = lab.path("clone");
+    spawn(plain("git").args(["clone", "--quiet"]).arg(&lab.root).arg(&clone), 0)?;
+    let cargo = |words: &[&str]| {
+        let mut command = plain("cargo");
+        Ok(spawn(
+            command
+                .args(words)
+                .current_dir(&clone)
+                .env_remove("CARGO_TARGET_DIR")
+                .stderr(Stdio::null()),
+            0,
+        )?
+        .seconds)
+    };
+    Row::wait("a fresh clone to its verdicts", cargo(&["xtask", "judge"])?, 60.0).print();
+    let [after_saving] = medians(
+        5,
+        [&mut || {
+            writeln!(
+                OpenOptions::new()
+                    .append(true)
+                    .open(clone.join("crates/solvers/bomberman/src/main.rs"))?,
+                "// saved"
+            )?;
+            cargo(&["xtask", "judge", "bomberman"])
+        }],
+    )?;
+    Row::wait("saving a solver to its verdicts", after_saving, 1.5).print();
+    let [floor, ours] =
+        medians(21, [&mut || cargo(&["build", "--release"]), &mut || cargo(&["xtask", "judge"])])?;
+    Row::ratio("cargo xtask judge, nothing changed", ours, floor, 5.0).print();
+    Ok(())
+}
