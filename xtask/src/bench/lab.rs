@@ -15,18 +15,9 @@ pub struct Lab {
     pub root: PathBuf,
 }
 
-/// Without what `cargo run` adds to the environment, which would slow the floors down.
+/// A command that reads nothing.
 pub fn plain(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
-    for (name, _) in env::vars_os() {
-        let text = name.to_string_lossy();
-        if text == "LD_LIBRARY_PATH"
-            || text.starts_with("CARGO_PKG_")
-            || text.starts_with("CARGO_MANIFEST_")
-        {
-            command.env_remove(name);
-        }
-    }
     command.stdin(Stdio::null());
     command
 }

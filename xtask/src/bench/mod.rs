@@ -7,6 +7,9 @@ mod workspace;
 
 use anyhow::{Result, ensure};
 use lab::Lab;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{env, io};
 
 type Group = fn(&Lab) -> Result<()>;
 
@@ -28,6 +31,9 @@ pub fn run(wanted: &[String]) -> Result<()> {
         "usage: cargo xtask bench [{}]...",
         names.join("|")
     );
+    if env::var_os("CARGO_MANIFEST_DIR").is_some() {
+        return Err(restart_without_cargos_variables()?.into());
+    }
     measure::print_heading();
     for (_, group) in GROUPS
         .iter()
@@ -36,4 +42,15 @@ pub fn run(wanted: &[String]) -> Result<()> {
         group(&Lab::new()?)?;
     }
     Ok(())
+}
+
+/// What `cargo run` adds to the environment slows every spawn, which would flatter the ratios.
+fn restart_without_cargos_variables() -> Result<io::Error> {
+    let is_cargos = |name: &str| {
+        name == "LD_LIBRARY_PATH"
+            || name.starts_with("CARGO_PKG_")
+            || name.starts_with("CARGO_MANIFEST_")
+    };
+    let kept = env::vars_os().filter(|(name, _)| !is_cargos(&name.to_string_lossy()));
+    Ok(Command::new(env::current_exe()?).args(env::args_os().skip(1)).env_clear().envs(kept).exec())
 }

@@ -17,6 +17,41 @@ pub fn own_executable() -> io::Result<PathBuf> {
 pub fn become_monitor() {
     let _ = process::set_child_subreaper(Some(process::getpid()));
     let _ = fs::write("/proc/self/comm", super::monitor::NAME);
+    shed_memory();
+}
+
+/// A child's peak memory starts at the monitor's own, most of which is code that never runs: the
+/// kernel maps 64 KiB or more around each page that is touched, though never across two mappings.
+/// So the code is dropped and cut into stripes. That takes the floor from 8 MiB to under 3, where
+/// `fork` would get it lower still, but cost a third of a process start on every run.
+#[allow(unsafe_code)]
+fn shed_memory() {
+    const STRIPE: usize = 16 << 10;
+    let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
+    for (index, line) in maps.lines().enumerate() {
+        // Code, and the tables at the start of the executable, hold nothing that the loader has changed.
+        let (span, is_code) = match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [span, "r-xp", _, _, inode, ..] if inode != "0" => (span, true),
+            [span, "r--p", "00000000", ..] if index == 0 => (span, false),
+            _ => continue,
+        };
+        let address = |hex| usize::from_str_radix(hex, 16).ok();
+        let Some((start, end)) =
+            span.split_once('-').and_then(|(start, end)| address(start).zip(address(end)))
+        else {
+            continue;
+        };
+        let advise = |start: usize, length: usize, advice| {
+            // SAFETY: the range is a read-only mapping of a file, so it is read back as it was.
+            unsafe { libc::madvise(start as *mut libc::c_void, length, advice) };
+        };
+        for stripe in (start..end).step_by(2 * STRIPE).filter(|_| is_code) {
+            advise(stripe, STRIPE.min(end - stripe), libc::MADV_RANDOM);
+        }
+        advise(start, end - start, libc::MADV_DONTNEED);
+    }
+    // This resets the peak to what is resident now.
+    let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
 /// A backstop, for when the monitor itself is killed.

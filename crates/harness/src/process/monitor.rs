@@ -32,11 +32,11 @@ fn serve() -> io::Result<()> {
     let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (child_exits, notifier) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-    platform::become_monitor();
     // Piped crash collectors ignore a limit of 0, and obey 1.
     set_soft_limit(Resource::Core, Some(1));
     let users_stack = getrlimit(Resource::Stack).current;
     let wakers = Wakers { harness: &harness, child_exits: &child_exits };
+    platform::become_monitor();
     loop {
         let (request, fds) = wire::receive(&harness)?;
         // Children inherit it, which spares them a slower kind of spawn.
