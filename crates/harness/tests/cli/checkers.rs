@@ -1,0 +1,81 @@
+use crate::sandbox::{Sandbox, lacks};
+use predicates::str::contains;
+
+#[track_caller]
+fn check(protocol: &str, checker: &str, verdict: &str, message: &str) {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("t/1", "in\r\n", "answer\r\n")
+        .write("t/problem.toml", "helper_time_limit = \"3s\"")
+        .write("check.sh", checker);
+    let code = ["AC", "WA", "JE"].iter().position(|known| *known == verdict).unwrap() as i32;
+    let report = sandbox
+        .json(&format!("judge t --cmd 'echo out' --checker check.sh --protocol {protocol}"), code);
+    let result = &report["results"][0];
+    assert!(
+        result["verdict"] == verdict && result["message"].as_str().unwrap().contains(message),
+        "{checker}: {result}"
+    );
+}
+
+#[test]
+fn testlib() {
+    check("testlib", "echo $(cat \"$1\" \"$2\" \"$3\") >&2", "AC", "in out answer");
+    for code in [1, 2, 4, 8] {
+        check("testlib", &format!("echo no >&2; exit {code}"), "WA", "no");
+    }
+    check("testlib", "exit 3", "JE", "exit code 3");
+    check("testlib", "exit 7", "JE", "scoring");
+    check("testlib", "exit 42", "JE", "--protocol kattis");
+    check("testlib", "echo 0.0", "JE", "--protocol cms");
+}
+
+#[test]
+fn kattis() {
+    check(
+        "kattis",
+        "echo $(cat \"$1\" \"$2\" -) > \"$3judgemessage.txt\"; exit 42",
+        "AC",
+        "in answer out",
+    );
+    check("kattis", "exit 43", "WA", "");
+    check("kattis", "exit 0", "JE", "42 or 43");
+}
+
+#[test]
+fn cms() {
+    check("cms", "echo 1.0; echo $(cat \"$1\" \"$2\" \"$3\") >&2", "AC", "in answer out");
+    check("cms", "echo 0.5", "WA", "");
+    for broken in ["echo yes", "echo nan", "echo 2", "echo 1; exit 1"] {
+        check("cms", broken, "JE", "");
+    }
+}
+
+#[test]
+fn a_checker_that_crashes_or_hangs_gives_no_verdict() {
+    check("testlib", "kill -SEGV $$", "JE", "SIGSEGV");
+    check("testlib", "sleep 600", "JE", "still running");
+    if !lacks("python3") {
+        let sandbox = Sandbox::new();
+        sandbox.case("t/1", "", "").write("t/check.py", "1 / 0");
+        sandbox.run("judge t --cmd true").code(2).stdout(contains("ZeroDivisionError"));
+    }
+}
+
+#[test]
+fn a_problems_own_checker_finds_its_header_and_needs_no_answer() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::workspace();
+    let checker = "#include <lib.h>\nint main(int n, char **v) { return getc(fopen(v[3], \"r\")) != EOF ? 3 : getc(fopen(v[2], \"r\")) != 'y'; }";
+    sandbox.solver(
+        "a",
+        &[("alt/check.c", checker), ("alt/lib.h", "#include <stdio.h>"), ("alt/main.sh", "cat")],
+    );
+    sandbox.write("cases/a/1.in", "yes").write("cases/a/2.in", "no");
+    assert_eq!(sandbox.verdicts("judge a --all", 1), "AC WA");
+    sandbox
+        .write("crates/solvers/a/alt/lib.h", "broken")
+        .refuses("judge a", "the checker check does not compile");
+}

@@ -1,0 +1,103 @@
+use crate::sandbox::{Sandbox, lacks};
+use std::process::Command;
+
+const HOSTILE: &str = "<script>alert(1)<|script> & ]]> ``` *x*";
+
+/// Compares a right solution with one that prints markup and invalid bytes.
+fn report(flag: &str) -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    let output = [b"\x00\x1b\xff\xef\xbf\xbe", HOSTILE.as_bytes()].concat();
+    sandbox
+        .case(&format!("t/{HOSTILE}"), output, "x\n")
+        .write("t/<img src=x>.sh", "tee /dev/stderr")
+        .write("t/right.sh", "echo x");
+    sandbox.run(&format!("compare t --runs 2 {flag} report.html")).code(1);
+    let text = sandbox.read("report.html");
+    (sandbox, text)
+}
+
+#[test]
+fn junit_is_valid_whatever_a_solver_prints() {
+    let (_, xml) = report("--junit");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let root = document.root_element();
+    assert_eq!([root.attribute("tests"), root.attribute("failures")], [Some("2"), Some("1")]);
+    let failure = root.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert_eq!(failure.parent().unwrap().attribute("name"), Some(HOSTILE));
+    assert!(failure.text().unwrap().contains("\\x00\\x1b\\xff\\u{fffe}<script>"));
+}
+
+#[test]
+fn markdown_keeps_names_and_output_as_text() {
+    let (_, markdown) = report("--markdown");
+    assert!(
+        markdown.contains(
+            "| &lt;script&gt;alert(1)&lt;\\|script&gt; &amp; \\]\\]&gt; \\`\\`\\` \\*x\\* | WA "
+        ),
+        "{markdown}"
+    );
+    assert!(
+        markdown.contains("\n````text\n") && markdown.contains("| 1 | right.sh |"),
+        "{markdown}"
+    );
+}
+
+#[test]
+fn a_run_that_broke_off_replaces_the_older_report() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("report.xml", "all passed")
+        .run("judge missing --cmd true --junit report.xml")
+        .code(2);
+    assert!(sandbox.read("report.xml").contains("errors=\"1\""));
+}
+
+#[test]
+fn the_page_works_in_a_browser_as_narrow_as_a_phone() {
+    if lacks("chromium") {
+        return;
+    }
+    let (sandbox, page) = report("--html");
+    assert!(
+        !page.contains("<script")
+            && !page.contains("<img")
+            && !page.contains("http:")
+            && !page.contains("https:")
+    );
+    let probe = "<iframe src=report.html width=360 onload=\"
+        const page = this.contentDocument, count = query => page.querySelectorAll(query).length;
+        const shade = () => this.contentWindow.getComputedStyle(page.body).backgroundColor;
+        document.title = ['fits', page.documentElement.scrollWidth <= 360, 'bars', count('svg rect'), 'marked',
+            count('.wrongcell') > 0, 'foreign', count('script, img'), 'on', shade()].join(' ')\"></iframe>";
+    sandbox.write("probe.html", probe);
+    for (scheme, background) in [(1, "rgb(255, 255, 255)"), (0, "rgb(18, 22, 28)")] {
+        let mut browser = Command::new("chromium");
+        browser.args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+        ]);
+        browser.args([
+            "--disable-component-update",
+            "--disable-sync",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+            "--allow-file-access-from-files",
+        ]);
+        browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        browser
+            .arg(format!("--blink-settings=preferredColorScheme={scheme}"))
+            .arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+        let dom = String::from_utf8(
+            browser.arg("--dump-dom").arg(sandbox.path("probe.html")).output().unwrap().stdout,
+        )
+        .unwrap();
+        assert!(
+            dom.contains(&format!(
+                "<title>fits true bars 2 marked true foreign 0 on {background}<"
+            )),
+            "{dom}"
+        );
+    }
+}
