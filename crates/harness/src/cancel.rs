@@ -58,8 +58,13 @@ impl Cancel {
         call: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
         let (sender, receiver) = mpsc::channel();
-        thread::spawn(move || sender.send(call()));
-        self.receive(&receiver)
+        let thread = thread::spawn(move || {
+            let result = call();
+            let _ = sender.send(());
+            result
+        });
+        self.receive(&receiver)?;
+        Ok(thread.join().expect("it has said that it is done"))
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Start {
     /// What decides whether an output is right.
     pub check: String,
     pub cases: Vec<String>,
+    /// Whether the user asked for this solution in particular.
+    pub is_named: bool,
 }
 
 #[derive(Clone)]

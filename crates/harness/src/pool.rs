@@ -4,7 +4,8 @@ use crate::cancel::{Cancel, Cancelled};
 use crate::session::Session;
 use crate::worker::Worker;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -14,12 +15,31 @@ use std::thread;
 ///
 /// Since results arrive in order, what is taken does not depend on `jobs`. On Ctrl-C, tasks that
 /// had finished are still taken.
-pub fn in_order<T: Send>(
+pub fn in_order<T: Send + 'static>(
     session: &Session,
     jobs: usize,
     count: usize,
     task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
     mut take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    // Hiding the type leaves one copy of the threads and the channel to compile, not one a caller.
+    run(
+        session,
+        jobs,
+        count,
+        &|worker, index| Ok(Box::new(task(worker, index)?)),
+        &mut |index, result| take(index, *result.downcast().expect("every task returns a `T`")),
+    )
+}
+
+type Erased = Box<dyn Any + Send>;
+
+fn run(
+    session: &Session,
+    jobs: usize,
+    count: usize,
+    task: &(dyn Fn(&mut Worker, usize) -> Result<Erased> + Sync),
+    take: &mut dyn FnMut(usize, Erased) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let stop = session.cancel().child();
     let next = AtomicUsize::new(0);
@@ -28,7 +48,7 @@ pub fn in_order<T: Send>(
         let _stop_when_done = StopOnDrop(&stop);
         let (sender, results) = mpsc::channel();
         for mut worker in workers {
-            let (sender, task, next) = (sender.clone(), &task, &next);
+            let (sender, next) = (sender.clone(), &next);
             worker.cancel = stop.clone();
             scope.spawn(move || {
                 while let index = next.fetch_add(1, Ordering::Relaxed)
@@ -41,7 +61,7 @@ pub fn in_order<T: Send>(
         }
         drop(sender);
 
-        let (mut early, mut due) = (BTreeMap::new(), 0);
+        let (mut early, mut due) = (HashMap::new(), 0);
         for (index, result) in results {
             early.insert(index, result);
             while let Some(result) = early.remove(&due) {

@@ -4,7 +4,7 @@ use crate::cases::Case;
 use crate::cli::{Options, Selection};
 use crate::event::{Event, Skip};
 use crate::names::{self, glob_finds};
-use crate::problem::{Helper, Problem, Protocol, Recipe};
+use crate::problem::{Expectation, Helper, Problem, Protocol, Recipe};
 use crate::session::Session;
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -13,8 +13,6 @@ pub struct Plan {
     pub problem: Problem,
     pub cases: Vec<Case>,
     pub solutions: Vec<Recipe>,
-    /// The names of those that the user asked for, which may not be skipped.
-    pub named: Vec<String>,
 }
 
 /// With no targets, every problem; those that cannot be judged are then skipped.
@@ -55,7 +53,7 @@ pub fn plans(
     let mut plans = Vec::new();
     for problem in problems {
         report_findings(session, &problem)?;
-        let (solutions, named) = solutions(&problem, selection, everything)?;
+        let solutions = solutions(&problem, selection, everything)?;
         let no_solution = || {
             format!(
                 "{} has no solution to run; give one with -s FILE or --cmd 'COMMAND'",
@@ -76,12 +74,7 @@ pub fn plans(
             }));
             continue;
         }
-        plans.push(Plan {
-            cases: matching(problem.cases(), &selection.cases),
-            problem,
-            solutions,
-            named,
-        });
+        plans.push(Plan { cases: matching(problem.cases(), &selection.cases), problem, solutions });
     }
     for glob in &selection.cases {
         let all = || plans.iter().flat_map(|plan| plan.problem.cases());
@@ -175,11 +168,7 @@ fn obstacle(session: &Session, problem: &Problem) -> Option<String> {
     problem.unsupported().or_else(no_cases)
 }
 
-fn solutions(
-    problem: &Problem,
-    selection: &Selection,
-    lenient: bool,
-) -> Result<(Vec<Recipe>, Vec<String>)> {
+fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<Vec<Recipe>> {
     let mut asked = Vec::new();
     for wanted in selection
         .solutions
@@ -197,17 +186,15 @@ fn solutions(
         false => Vec::new(),
     };
     solutions.retain(|solution| asked.iter().all(|recipe| recipe.origin != solution.origin));
-    let mut named = Vec::new();
     for mut recipe in asked {
         if let Some(stated) = problem.settings.solutions.get(&recipe.name) {
-            recipe.expectation = crate::problem::Expectation::at_least_once(stated.expect);
+            recipe.expectation = Expectation::at_least_once(stated.expect);
         }
         let is_taken = |name: &str| solutions.iter().any(|other| other.name == name);
         if is_taken(&recipe.name) {
             recipe.name = names::first_free(&recipe.selector[1], is_taken);
         }
-        named.push(recipe.name.clone());
-        solutions.push(recipe);
+        solutions.push(Recipe { is_named: true, ..recipe });
     }
-    Ok((solutions, named))
+    Ok(solutions)
 }

@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
             |index, built| {
                 let recipe = &plan.solutions[index];
                 match built {
-                    Built::Unavailable(reason) if plan.named.contains(&recipe.name) => {
+                    Built::Unavailable(reason) if recipe.is_named => {
                         bail!("cannot run {}: {reason}", recipe.name)
                     }
                     Built::Unavailable(reason) => {
@@ -92,6 +92,7 @@ impl<'a> Trial<'a> {
             solution: recipe.name.clone(),
             limits: self.judge.limits,
             check: self.problem.describe_check(),
+            is_named: recipe.is_named,
             cases: cases.iter().map(|case| case.name.clone()).collect(),
         }));
         let mut results = Vec::new();

@@ -8,7 +8,6 @@ use crate::session::Session;
 use crate::{files, preview, units};
 use anyhow::{Result, bail};
 use serde_json::Value;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -51,8 +50,9 @@ pub fn build(
     debug: bool,
     keep_in: &Path,
 ) -> Result<Vec<(Binary, Built)>> {
-    let packages: BTreeSet<&str> = wanted.iter().map(|binary| binary.package.as_str()).collect();
-    session.emit(Event::Building(Vec::from_iter(packages).join(", ")));
+    let mut packages: Vec<&str> = wanted.iter().map(|binary| binary.package.as_str()).collect();
+    packages.dedup();
+    session.emit(Event::Building(packages.join(", ")));
     // Another judge must not rebuild a binary between Cargo's exit and our link to it.
     let _lock = files::lock(&session.state_dir()?.join("cargo"), session.cancel())?;
     let mut results = Vec::new();

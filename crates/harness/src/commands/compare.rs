@@ -35,7 +35,8 @@ pub fn compare(session: &Session, arguments: &cli::Compare) -> Result<Status> {
         if let Built::Ready(program) = built
             && tally.results.iter().all(|result| result.verdict() == Verdict::Accepted)
         {
-            contenders.push(Contender::new(recipe, program));
+            let warm_up: Vec<_> = tally.results.iter().map(|result| result.outcome.usage).collect();
+            contenders.push(Contender::new(recipe, program, &warm_up));
         }
         tallies.push(tally);
     }

@@ -11,7 +11,7 @@ use crate::cli::{self, Cli};
 use crate::event::Event;
 use crate::workspace::Workspace;
 use crate::{cases, files, in_session};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 use std::{env, thread};
@@ -22,7 +22,7 @@ const QUIET: Duration = Duration::from_millis(100);
 /// Besides the extensions of the languages.
 const SETTINGS_AND_HEADERS: [&str; 4] = ["toml", "yaml", "h", "hpp"];
 
-type Snapshot = BTreeMap<PathBuf, (SystemTime, u64)>;
+type Snapshot = HashMap<PathBuf, (SystemTime, u64)>;
 
 /// Ends only when it is cancelled.
 pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<Status> {

@@ -7,10 +7,11 @@ use super::{CONTEXT, MOST_ROWS, View, marks};
 use crate::check::{Check, TokenRules};
 use crate::styled::{Line, Role, SCREEN_WIDTH};
 use crate::units::count;
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 /// `similar` is quadratic at worst, so it sees only this many lines of each side.
-const WINDOW: usize = 400;
+const WINDOW: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -34,11 +35,7 @@ pub fn shifted_lines(
         false => 0,
     };
     let (old, new) = (&old[..old.len() - common_end], &new[..new.len() - common_end]);
-    let operations = capture_diff_slices(
-        Algorithm::Myers,
-        &old[..old.len().min(WINDOW)],
-        &new[..new.len().min(WINDOW)],
-    );
+    let operations = operations(&old[..old.len().min(WINDOW)], &new[..new.len().min(WINDOW)]);
     let size = |op: &DiffOp| op.old_range().len().max(op.new_range().len());
     let changed: usize = operations.iter().filter(|op| op.tag() != DiffTag::Equal).map(size).sum();
     let by_position = wrong.iter().filter(|&&number| number < first + WINDOW).count();
@@ -85,6 +82,13 @@ pub fn shifted_lines(
         changed.max(old.len().abs_diff(new.len()))
     };
     Some(View { differing, lines: [vec![legend], draw(&entries)].concat() })
+}
+
+/// Names its one algorithm, so that the others are not compiled.
+fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let mut captured = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut captured, old, 0..old.len(), new, 0..new.len());
+    captured.into_inner().into_ops()
 }
 
 /// The line of each side that holds the wrong token, where the layouts differ.

@@ -12,7 +12,7 @@ const STDERR_LINES: usize = 12;
 /// A backtrace or a sanitizer's report says what went wrong at its start.
 const REPORT_LINES: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -38,6 +38,10 @@ const CODES: [(Verdict, &str); 9] = [
 ];
 
 impl Verdict {
+    pub fn all() -> [Verdict; 9] {
+        CODES.map(|(verdict, _)| verdict)
+    }
+
     pub fn code(self) -> &'static str {
         CODES[self as usize].1
     }

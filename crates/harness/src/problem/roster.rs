@@ -6,7 +6,7 @@ use crate::cases::text;
 use crate::files;
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Files in `alt/` that nobody would take for a program.
@@ -20,6 +20,8 @@ pub struct Recipe {
     pub expectation: Expectation,
     /// Why it cannot be judged faithfully.
     pub unsupported: Option<String>,
+    /// Whether the user asked for it in particular, so that it may not be skipped.
+    pub is_named: bool,
     /// The arguments that pick it on a command line.
     pub selector: [String; 2],
 }
@@ -36,7 +38,7 @@ pub enum Origin {
     Command(Vec<String>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Helper {
     Generator,
     Validator,
@@ -47,7 +49,7 @@ pub enum Helper {
 #[derive(Default)]
 pub struct Roster {
     pub solutions: Vec<Recipe>,
-    pub helpers: BTreeMap<Helper, Vec<Recipe>>,
+    pub helpers: HashMap<Helper, Vec<Recipe>>,
 }
 
 impl Helper {
@@ -72,6 +74,7 @@ impl Recipe {
             origin,
             expectation: Expectation::default(),
             unsupported: None,
+            is_named: false,
             selector,
         }
     }
@@ -167,7 +170,10 @@ impl Roster {
 
     /// The helpers that every verdict needs.
     pub fn judges(&self) -> impl Iterator<Item = &Recipe> {
-        self.helpers.range(Helper::Checker..=Helper::Interactor).flat_map(|(_, recipes)| recipes)
+        [Helper::Checker, Helper::Interactor]
+            .iter()
+            .filter_map(|role| self.helpers.get(role))
+            .flatten()
     }
 
     /// By name, then as a file, then by name with or without an extension.

@@ -1,10 +1,10 @@
 //! The harness's handle on a monitor.
 
-use super::wire::{self, Reply, Request};
+use super::wire::{self, Request};
 use super::{Command, Limits, Run, monitor, platform};
 use crate::cancel::{Cancel, PATIENCE};
 use anyhow::{Context, Result, anyhow, bail};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -15,7 +15,7 @@ use std::{env, process};
 /// Runs one program at a time.
 pub struct Monitor {
     process: Child,
-    socket: BufReader<UnixStream>,
+    socket: UnixStream,
     running: bool,
 }
 
@@ -52,7 +52,7 @@ impl Monitor {
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         undo_cargo_run(&mut command);
         let process = command.spawn().context("cannot start a monitor process")?;
-        Ok(Monitor { process, socket: BufReader::new(ours), running: false })
+        Ok(Monitor { process, socket: ours, running: false })
     }
 
     pub fn start(&mut self, command: Command, limits: Limits, streams: Streams) -> Result<()> {
@@ -60,7 +60,7 @@ impl Monitor {
         let mut fds = vec![streams.stdin.as_fd(), streams.stdout.as_fd()];
         fds.extend(streams.stderr.as_ref().map(AsFd::as_fd));
         let group = streams.stderr.is_some().then(|| rustix::process::getpgrp().as_raw_pid());
-        wire::send(self.socket.get_ref(), &Request { command, limits, group }, &fds)
+        wire::send(&self.socket, &wire::encode_request(&Request { command, limits, group }), &fds)
             .context("the monitor process is gone")?;
         self.running = true;
         Ok(())
@@ -68,21 +68,23 @@ impl Monitor {
 
     /// Waits until the program and all that it started have ended. `stop` ends them early.
     pub fn finish(&mut self, stop: &Cancel) -> Result<Run> {
-        let mut line = Vec::new();
+        let mut message = Vec::new();
         let mut stopped = false;
         self.running = false;
         loop {
             if !stopped && stop.is_cancelled() {
                 stopped = true;
-                self.socket.get_ref().write_all(wire::STOP)?;
+                self.socket.write_all(wire::STOP)?;
             }
-            match self.socket.read_until(b'\n', &mut line) {
-                Ok(_) if line.ends_with(b"\n") => break,
+            match wire::receive(&self.socket, &mut message) {
+                Ok(_) => break,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                 _ => bail!("the monitor process was killed while a program was running"),
             }
         }
-        serde_json::from_slice::<Reply>(&line)?.map_err(|reason| anyhow!(reason))
+        wire::decode_reply(&message)
+            .context("the monitor's reply makes no sense")?
+            .map_err(|reason| anyhow!(reason))
     }
 
     /// Tells, from another thread, whether the program is doing nothing but wait for input.

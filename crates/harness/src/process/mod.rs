@@ -18,12 +18,11 @@ pub use monitor::serve_if_asked;
 pub use unix::{is_executable, largest_stack, make_executable};
 
 use crate::units::{DAY, GIB, MIB};
-use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Command {
     /// The program, then its arguments.
     pub words: Vec<OsString>,
@@ -53,7 +52,7 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
@@ -80,7 +79,7 @@ impl Limits {
 }
 
 /// How one run went.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Run {
     pub exit: Exit,
     pub exceeded: Option<Limit>,
@@ -95,7 +94,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -103,7 +102,7 @@ pub struct Usage {
     pub memory: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
     Cpu,
     Wall,
@@ -111,7 +110,7 @@ pub enum Limit {
     Output,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {
     Code(i32),
     Signal(i32),

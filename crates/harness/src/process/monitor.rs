@@ -34,19 +34,22 @@ fn serve() -> io::Result<()> {
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
     // Piped crash collectors ignore a limit of 0, and obey 1.
     set_soft_limit(Resource::Core, Some(1));
+    let largest_stack = unix::largest_stack();
     let users_stack = getrlimit(Resource::Stack).current;
     let wakers = Wakers { harness: &harness, child_exits: &child_exits };
     platform::become_monitor();
     loop {
-        let (request, fds) = wire::receive(&harness)?;
+        let mut message = Vec::new();
+        let fds = wire::receive(&harness, &mut message)?;
+        let request = wire::decode_request(&message).ok_or(io::ErrorKind::InvalidData)?;
         // Children inherit it, which spares them a slower kind of spawn.
-        let stack = request.limits.stack.map(|stack| stack.min(unix::largest_stack()) & !0x3fff);
+        let stack = request.limits.stack.map(|stack| stack.min(largest_stack) & !0x3fff);
         set_soft_limit(Resource::Stack, stack.map(|stack| stack.max(1 << 20)).or(users_stack));
         let reply: Reply = run(&request, fds, &wakers).map_err(|error| {
             let program = request.command.words.first().cloned().unwrap_or_default();
             format!("cannot run {}: {error}", program.display())
         });
-        wire::send(&harness, &reply, &[])?;
+        wire::send(&harness, &wire::encode_reply(&reply), &[])?;
     }
 }
 

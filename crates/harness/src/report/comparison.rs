@@ -6,7 +6,7 @@ use crate::event::{Answers, Comparison, Ranked};
 use crate::judge::Verdict;
 use crate::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
 use crate::units;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// A matrix of up to this many cases is shown whole.
 const UNFOLDED: usize = 6;
@@ -60,7 +60,7 @@ pub fn draw(record: &Record, comparison: &Comparison) -> Vec<Line> {
 
 pub fn fold(sheets: &[Sheet]) -> Folding {
     let cases = sheets.first().map_or(0, |sheet| sheet.cases.len());
-    let mut seen: BTreeMap<Vec<Option<Verdict>>, usize> = BTreeMap::new();
+    let mut seen: HashMap<Vec<Option<Verdict>>, usize> = HashMap::new();
     let (mut shown, mut agreed) = (Vec::new(), 0);
     for index in 0..cases {
         let verdicts: Vec<_> =

@@ -22,7 +22,6 @@ pub fn render(record: &Record) -> String {
     );
     for sheets in record.by_problem() {
         body += &format!("<h1>{}</h1>\n", escape(&sheets[0].problem));
-        body += &standings(sheets);
         let compared = record.comparison.as_ref().filter(|compared| !compared.ranking.is_empty());
         if let Some(compared) = compared {
             let rows = compared
@@ -32,6 +31,7 @@ pub fn render(record: &Record) -> String {
             body += &format!("<h2>Ranking</h2>\n{}", table(&RANKING_TITLES, rows));
         }
         body += &charts(sheets, compared);
+        body += &format!("<h2>Solutions</h2>\n{}", standings(sheets));
         body += &matrix(sheets);
         body += &failures(sheets);
     }

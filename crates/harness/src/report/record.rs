@@ -2,7 +2,6 @@
 
 use crate::event::{CaseResult, Comparison, Event, Skip};
 use crate::judge::Verdict;
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 #[derive(Default)]
@@ -97,12 +96,14 @@ impl Sheet {
 }
 
 /// Such as "48 AC, 2 WA".
-pub fn count_verdicts<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> String {
-    let mut counts = BTreeMap::new();
-    for result in results {
-        *counts.entry(result.verdict()).or_insert(0) += 1;
-    }
-    let parts: Vec<String> =
-        counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.code())).collect();
-    parts.join(", ")
+pub fn count_verdicts(results: &[CaseResult]) -> String {
+    let part = |verdict: Verdict| match results
+        .iter()
+        .filter(|result| result.verdict() == verdict)
+        .count()
+    {
+        0 => None,
+        count => Some(format!("{count} {}", verdict.code())),
+    };
+    Verdict::all().into_iter().filter_map(part).collect::<Vec<_>>().join(", ")
 }

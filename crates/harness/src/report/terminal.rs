@@ -16,11 +16,13 @@ pub struct Terminal {
     /// Whether each case gets a line as it is judged.
     lists_cases: bool,
     name_width: usize,
+    /// Whether failures that were expected of the current solution are shown too.
+    shows_expected: bool,
 }
 
 impl Terminal {
     pub fn new(screen: Screen, lists_cases: bool) -> Terminal {
-        Terminal { screen, lists_cases, name_width: 0 }
+        Terminal { screen, lists_cases, name_width: 0, shows_expected: false }
     }
 
     /// `record` holds the events before this one.
@@ -50,7 +52,7 @@ impl Terminal {
                 }
             }
             (Event::Concluded { .. }, Some(sheet)) if self.lists_cases => {
-                self.screen.print(&failures(sheet))
+                self.screen.print(&failures(sheet, self.shows_expected))
             }
             (Event::Compared(compared), _) => {
                 self.screen.print(&comparison::draw(record, compared))
@@ -81,6 +83,7 @@ impl Terminal {
 
     fn start(&mut self, start: &Start) {
         let widths = start.cases.iter().map(|name| Line::new(Role::Plain, name).width());
+        self.shows_expected = start.is_named;
         self.name_width = widths.max().unwrap_or(0).min(40);
         if self.lists_cases {
             let (time, memory) =
@@ -105,10 +108,12 @@ fn message(role: Role, label: &str, text: &str) -> Vec<Line> {
 }
 
 /// The first few in full. Of the rest, only what their one line could not hold.
-fn failures(sheet: &Sheet) -> Vec<Line> {
+fn failures(sheet: &Sheet, shows_expected: bool) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut abridged = 0;
-    for (index, result) in sheet.failures().filter(|result| !result.expected).enumerate() {
+    for (index, result) in
+        sheet.failures().filter(|result| shows_expected || !result.expected).enumerate()
+    {
         let is_new_kind = sheet
             .failures()
             .find(|other| other.verdict() == result.verdict())

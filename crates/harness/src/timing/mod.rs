@@ -1,25 +1,30 @@
 //! Timing right solutions against each other: one run at a time, interleaved, and each checked.
 
+mod doubts;
 mod statistics;
 
 use crate::build::Program;
 use crate::cases::Case;
 use crate::event::{Event, Ranked};
-use crate::judge::{self, Verdict};
+use crate::judge::Verdict;
 use crate::problem::Recipe;
-use crate::process::{Limits, Usage};
+use crate::process::Usage;
 use crate::trial::Trial;
 use anyhow::Result;
+use doubts::{Doubt, doubts};
 use statistics::{median, spread};
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 const BUDGET: Duration = Duration::from_secs(10);
-/// A native program that is done sooner than this has done little but start.
-const START_UP: Duration = Duration::from_millis(5);
+/// A new league starts where a solution takes this many times as long, and these seconds more.
+const LEAGUE_RATIO: f64 = 4.0;
+const LEAGUE_MARGIN: f64 = 0.1;
 
 pub struct Contender<'a> {
     recipe: &'a Recipe,
     program: &'a Program,
+    warm_up: f64,
     /// For each round, the usage on each case.
     rounds: Vec<Vec<Usage>>,
     /// For each round, the wall time of all the cases, in seconds.
@@ -32,30 +37,20 @@ pub struct Race {
     pub had_flake: bool,
 }
 
-/// Why a ranking should not be taken at its word.
-pub enum Doubt {
-    OnlyStartUp(Vec<String>),
-    Unsettled(Vec<String>),
-}
-
-impl Doubt {
-    pub fn advice(&self) -> String {
-        match self {
-            Doubt::OnlyStartUp(names) => format!(
-                "the cases are so small that this times mostly process start-up for {}; add a larger case to compare the algorithms",
-                names.join(", ")
-            ),
-            Doubt::Unsettled(names) => format!(
-                "the order of {} is not settled; give more --runs, fewer cases with --case, or a quieter machine",
-                names.join(", ")
-            ),
+impl<'a> Contender<'a> {
+    pub fn new(recipe: &'a Recipe, program: &'a Program, warm_up: &[Usage]) -> Self {
+        Contender {
+            recipe,
+            program,
+            warm_up: seconds(warm_up),
+            rounds: Vec::new(),
+            totals: Vec::new(),
         }
     }
-}
 
-impl<'a> Contender<'a> {
-    pub fn new(recipe: &'a Recipe, program: &'a Program) -> Self {
-        Contender { recipe, program, rounds: Vec::new(), totals: Vec::new() }
+    /// The best guess so far at its seconds for a round.
+    fn pace(&self) -> f64 {
+        if self.totals.is_empty() { self.warm_up } else { median(&self.totals) }
     }
 
     /// The index of the case whose median is largest, and that median.
@@ -83,27 +78,19 @@ pub fn race(
     runs: Option<usize>,
 ) -> Result<Race> {
     let (started, entered) = (Instant::now(), contenders.len());
-    let mut running: Vec<usize> = (0..entered).collect();
-    for round in 1.. {
-        let flaky = run_round(trial, &mut contenders, &running, cases, round)?;
-        contenders.retain(|contender| !flaky.contains(&contender.recipe.name));
-        running = match runs {
-            Some(runs) if round < runs => (0..contenders.len()).collect(),
-            None if started.elapsed() < BUDGET => statistics::unsettled(&totals(&contenders)),
-            _ => Vec::new(),
-        };
-        if running.is_empty() {
-            break;
-        }
+    while let Some(heat) = next_heat(&contenders, runs, started.elapsed()) {
+        let round = contenders[heat[0]].rounds.len();
         let (done, total) = runs
-            .map_or((started.elapsed().as_millis(), BUDGET.as_millis()), |runs| {
-                (round as u128, runs as u128)
+            .map_or((started.elapsed().as_millis() as u64, BUDGET.as_millis() as u64), |runs| {
+                (round as u64, runs as u64)
             });
         trial.judge.session.emit(Event::Progressed {
             label: format!("timing, round {}", round + 1),
-            done: done as u64,
-            total: total as u64,
+            done,
+            total,
         });
+        let flaky = run_heat(trial, &mut contenders, heat, cases)?;
+        contenders.retain(|contender| !flaky.contains(&contender.recipe.name));
     }
     Ok(Race {
         ranking: ranking(&contenders, cases),
@@ -112,27 +99,54 @@ pub fn race(
     })
 }
 
+/// Who runs the next round: of those that need one, the league that has had the least time.
+///
+/// Far slower solutions race apart. They would use up the budget of a close race between quick
+/// ones, and leave cold caches to whoever came after them.
+fn next_heat(
+    contenders: &[Contender],
+    runs: Option<usize>,
+    elapsed: Duration,
+) -> Option<Vec<usize>> {
+    let all = 0..contenders.len();
+    let spent = |index: usize| contenders[index].totals.iter().sum::<f64>();
+    let rounds = |index: usize| contenders[index].totals.len();
+    let mut due: Vec<usize> = match runs {
+        Some(runs) => all.filter(|&index| rounds(index) < runs).collect(),
+        None if all.clone().any(|index| rounds(index) == 0) => {
+            all.filter(|&index| rounds(index) == 0).collect()
+        }
+        None if elapsed < BUDGET => statistics::unsettled(&totals(contenders)),
+        // One round says nothing of the noise, so a second is worth going over the budget for.
+        None => all
+            .filter(|&index| rounds(index) == 1 && spent(index) < BUDGET.as_secs_f64() / 2.0)
+            .collect(),
+    };
+    due.sort_by(|&a, &b| contenders[a].pace().total_cmp(&contenders[b].pace()));
+    let leagues = due.chunk_by(|&a, &b| {
+        contenders[b].pace() < LEAGUE_RATIO * contenders[a].pace() + LEAGUE_MARGIN
+    });
+    let time_had = |league: &[usize]| league.iter().map(|&index| spent(index)).sum::<f64>();
+    leagues.min_by(|a, b| time_had(a).total_cmp(&time_had(b))).map(Vec::from)
+}
+
 /// Returns the names of those that failed this time.
-fn run_round(
+fn run_heat(
     trial: &Trial,
     contenders: &mut [Contender],
-    running: &[usize],
+    mut heat: Vec<usize>,
     cases: &[Case],
-    round: usize,
 ) -> Result<Vec<String>> {
     let session = trial.judge.session;
     let mut worker = session.worker()?;
     let mut usages = vec![Vec::new(); contenders.len()];
     let mut flaky = Vec::new();
-    for (number, case) in cases.iter().enumerate() {
-        // Whoever goes first pays for a cold cache, so they take turns.
-        for &index in
-            running.iter().cycle().skip((round + number) % running.len().max(1)).take(running.len())
-        {
+    for case in cases {
+        // A run is a little faster or slower for what ran before it, so the order is shuffled.
+        let order = RandomState::new();
+        heat.sort_by_key(|index| order.hash_one(index));
+        for index in heat.clone() {
             let Contender { recipe, program, .. } = contenders[index];
-            if flaky.contains(&recipe.name) {
-                continue;
-            }
             let outcome = trial.judge.judge(&mut worker, program, case)?;
             usages[index].push(outcome.usage);
             if outcome.verdict != Verdict::Accepted {
@@ -144,16 +158,19 @@ fn run_round(
                 ));
                 session.emit(Event::Flaked(trial.follow_up(&worker, recipe, case, outcome)?));
                 flaky.push(recipe.name.clone());
+                heat.retain(|&other| other != index);
             }
         }
     }
-    for (contender, usages) in
-        contenders.iter_mut().zip(usages).filter(|(_, usages)| !usages.is_empty())
-    {
-        contender.totals.push(usages.iter().map(|usage| usage.wall.as_secs_f64()).sum());
-        contender.rounds.push(usages);
+    for index in heat {
+        contenders[index].totals.push(seconds(&usages[index]));
+        contenders[index].rounds.push(std::mem::take(&mut usages[index]));
     }
     Ok(flaky)
+}
+
+fn seconds(usages: &[Usage]) -> f64 {
+    usages.iter().map(|usage| usage.wall.as_secs_f64()).sum()
 }
 
 fn totals<'a>(contenders: &'a [Contender]) -> Vec<&'a [f64]> {
@@ -178,34 +195,4 @@ fn ranking(contenders: &[Contender], cases: &[Case]) -> Vec<Ranked> {
         }
     };
     ranks.iter().map(entry).collect()
-}
-
-fn doubts(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Doubt>> {
-    let mut only_starting = Vec::new();
-    for contender in contenders {
-        if contender.slowest(|usage| usage.wall).1 < start_up(trial, contender.program)? {
-            only_starting.push(contender.recipe.name.clone());
-        }
-    }
-    let open = statistics::unsettled(&totals(contenders))
-        .into_iter()
-        .map(|index| contenders[index].recipe.name.clone());
-    let open: Vec<String> = open.collect();
-    let doubts = [
-        (!only_starting.is_empty()).then_some(Doubt::OnlyStartUp(only_starting)),
-        (open.len() > 1).then_some(Doubt::Unsettled(open)),
-    ];
-    Ok(doubts.into_iter().flatten().collect())
-}
-
-/// For an interpreter, half as much again as it takes to give up on an empty input.
-fn start_up(trial: &Trial, program: &Program) -> Result<Duration> {
-    if !program.needs_runtime {
-        return Ok(START_UP);
-    }
-    let mut worker = trial.judge.session.worker()?;
-    let limits = Limits { wall: Duration::from_millis(500), ..trial.judge.limits };
-    let output = worker.file(judge::OUTPUT);
-    let run = worker.run(program.command.clone(), limits, None, &output)?;
-    Ok(if run.exceeded.is_some() { START_UP } else { run.usage.wall.mul_f64(1.5).max(START_UP) })
 }

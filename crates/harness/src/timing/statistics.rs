@@ -5,7 +5,7 @@ const NEGLIGIBLE: f64 = 0.03;
 /// A tie is settled once the difference is known to be under this.
 const CLOSE: f64 = 0.05;
 const FEWEST_ROUNDS: usize = 10;
-/// Enough where one solution takes half as long again as the other, every time.
+/// Enough where one solution is far behind the other in every round.
 const FEWEST_ROUNDS_IF_OBVIOUS: usize = 3;
 
 pub fn median(values: &[f64]) -> f64 {
@@ -61,8 +61,10 @@ fn is_settled(slow: &[f64], fast: &[f64]) -> bool {
 }
 
 fn is_obvious(slow: &[f64], fast: &[f64]) -> bool {
-    // The 5 ms keep one hiccup in a very short run from deciding.
-    slow.iter().zip(fast).all(|(slow, fast)| *slow > 1.5 * fast + 0.005)
+    // The more rounds show it, the smaller a gap will do. The 5 ms keep one hiccup in a very
+    // short run from deciding.
+    let gap = 1.0 + 0.5 / slow.len().min(fast.len()).min(FEWEST_ROUNDS_IF_OBVIOUS) as f64;
+    slow.iter().zip(fast).all(|(slow, fast)| *slow > gap * fast + 0.005)
 }
 
 /// A 99% interval for the trimmed mean of the per-round log ratios (Tukey and McLaughlin).
