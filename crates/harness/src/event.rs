@@ -13,7 +13,10 @@ pub enum Event {
     Asked(String),
     /// Something else is about to write to the terminal.
     TerminalLent,
-    SourcesChanged,
+    /// This run is one of many, each started by a save.
+    Watching {
+        is_first: bool,
+    },
     Building(String),
     Progressed {
         label: String,

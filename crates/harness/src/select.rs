@@ -52,7 +52,7 @@ pub fn plans(
 
     let mut plans = Vec::new();
     for problem in problems {
-        report_findings(session, &problem)?;
+        report_findings(session, &problem, selection.all)?;
         let solutions = solutions(&problem, selection, everything)?;
         let no_solution = || {
             format!(
@@ -63,15 +63,15 @@ pub fn plans(
         let obstacle =
             obstacle(session, &problem).or_else(|| solutions.is_empty().then(no_solution));
         if let Some(reason) = obstacle {
-            let is_package =
-                problem.package.as_ref().is_some_and(|package| package.unsupported.is_some());
-            ensure!(everything || is_package, reason);
-            session.emit(Event::Skipped(Skip {
-                problem: problem.name,
-                solution: None,
-                case: None,
-                reason,
-            }));
+            if everything || problem.package.is_some() {
+                session.emit(Event::Skipped(Skip {
+                    problem: problem.name,
+                    solution: None,
+                    case: None,
+                    reason: reason.clone(),
+                }));
+            }
+            ensure!(everything, reason);
             continue;
         }
         plans.push(Plan { cases: matching(problem.cases(), &selection.cases), problem, solutions });
@@ -137,7 +137,7 @@ pub fn matching(cases: &[Case], globs: &[String]) -> Vec<Case> {
     cases.iter().filter(is_wanted).cloned().collect()
 }
 
-fn report_findings(session: &Session, problem: &Problem) -> Result<()> {
+fn report_findings(session: &Session, problem: &Problem, takes_all: bool) -> Result<()> {
     problem.found.warnings.iter().for_each(|warning| session.warn(warning));
     ensure!(problem.found.faults.is_empty(), problem.found.faults.join("\n"));
     for (case, reason) in problem.package.iter().flat_map(|package| package.skipped_cases.clone()) {
@@ -153,10 +153,12 @@ fn report_findings(session: &Session, problem: &Problem) -> Result<()> {
         if !solutions.iter().any(|solution| solution.name == *name) {
             let hint =
                 names::suggest(name, solutions.iter().map(|solution| solution.name.as_str()));
-            session.warn(format!(
+            let message = format!(
                 "{}: problem.toml expects a verdict of `{name}`, which is not a solution{hint}",
                 problem.name
-            ));
+            );
+            ensure!(!takes_all, message);
+            session.warn(message);
         }
     }
     Ok(())
@@ -187,7 +189,9 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
     };
     solutions.retain(|solution| asked.iter().all(|recipe| recipe.origin != solution.origin));
     for mut recipe in asked {
-        if let Some(stated) = problem.settings.solutions.get(&recipe.name) {
+        if let Some((_, stated)) =
+            problem.settings.solutions.iter().find(|(name, _)| recipe.is_called(name))
+        {
             recipe.expectation = Expectation::at_least_once(stated.expect);
         }
         let is_taken = |name: &str| solutions.iter().any(|other| other.name == name);

@@ -114,7 +114,9 @@ impl<'a> Trial<'a> {
 
         let not_run =
             if matches!(built, Built::Ready(_)) { cases.len() - results.len() } else { 0 };
-        let unmet = if not_run == 0 { recipe.expectation.unmet(&results) } else { None };
+        // The case that should break it may be one that was filtered out.
+        let is_whole = not_run == 0 && cases.len() == self.problem.cases().len();
+        let unmet = if is_whole { recipe.expectation.unmet(&results) } else { None };
         let status = match results.iter().filter(|result| !result.expected).map(Status::of).max() {
             None if unmet.is_none() => Status::Passed,
             worst => worst.unwrap_or(Status::Failed),

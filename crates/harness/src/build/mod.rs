@@ -4,6 +4,7 @@ mod cache;
 mod cargo;
 mod java;
 mod languages;
+mod source;
 mod sources;
 
 pub use languages::Languages;

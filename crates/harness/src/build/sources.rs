@@ -2,29 +2,21 @@
 
 use super::cache::Shelf;
 use super::languages::{Language, Placeholders};
-use super::{Built, Program, java, locate};
-use crate::cases::text;
+use super::source::Source;
+use super::{Built, Program, locate};
 use crate::event::Event;
 use crate::files::{self, Digest};
 use crate::process::{self, Command, Limits};
 use crate::session::Session;
+use crate::units;
 use crate::units::{KIB, MIB};
-use crate::{bundle, units};
 use anyhow::{Result, ensure};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
-
-/// A source file as the compiler should see it.
-struct Source {
-    original: PathBuf,
-    /// A file name and text to use in its place, if it will not do as it is.
-    substitute: Option<(String, String)>,
-    main_class: Option<String>,
-}
 
 pub fn build(session: &Session, path: &Path, limits: &Limits, debug: bool) -> Result<Built> {
     if path.is_dir() && ["build", "run"].iter().any(|script| path.join(script).is_file()) {
@@ -44,6 +36,17 @@ pub fn build(session: &Session, path: &Path, limits: &Limits, debug: bool) -> Re
     let mut key = fingerprint(path)?;
     let owned = all.iter().filter(|file| language.owns(file));
     let sources = owned.map(|file| Source::read(session, file)).collect::<Result<Vec<_>>>()?;
+    let needs_entry = language
+        .compile
+        .iter()
+        .chain([&language.run])
+        .any(|template| template.contains("{source}"));
+    if needs_entry && Source::entry(&sources).is_none() {
+        return Ok(Built::Unavailable(format!(
+            "cannot tell which file of {} to start; call it `main`",
+            files::name(path)
+        )));
+    }
     let flags = language.debug_flags.as_ref().filter(|_| debug).unwrap_or(&language.flags);
     let dir = if path.is_dir() { path } else { files::parent(path) };
     let placeholders = |out: &Path| placeholders(&sources, dir, out, flags, limits);
@@ -81,11 +84,7 @@ pub fn build(session: &Session, path: &Path, limits: &Limits, debug: bool) -> Re
         return program(language, &placeholders(&out)?, debug);
     }
     let out = shelf.begin()?;
-    for source in &sources {
-        if let Some((_, text)) = &source.substitute {
-            files::create(&source.path(out.path()), text.as_bytes())?;
-        }
-    }
+    Source::stage(&sources, language, out.path())?;
     if let Some(template) = &language.compile
         && let Some(message) =
             compile(session, path, placeholders(out.path())?.command(template)?.in_dir(out.path()))?
@@ -155,34 +154,6 @@ fn fingerprint(path: &Path) -> Result<Digest> {
     Ok(digest)
 }
 
-impl Source {
-    fn read(session: &Session, path: &Path) -> Result<Source> {
-        let (mut name, mut text, mut main_class) = (files::name(path), text::read(path)?, None);
-        if files::extension(path) == "java" {
-            let outline = java::outline(&text);
-            name = outline.public_class.map_or(name, |class| format!("{class}.java"));
-            main_class = outline.main_class;
-        }
-        if let Some(workspace) =
-            session.workspace.as_ref().filter(|_| files::extension(path) == "rs")
-        {
-            text = bundle::with_kit_if_used(workspace, path).unwrap_or(text);
-        }
-        let is_changed = name != files::name(path) || text.as_bytes() != files::read(path)?;
-        Ok(Source {
-            original: path.into(),
-            substitute: is_changed.then_some((name, text)),
-            main_class,
-        })
-    }
-
-    fn path(&self, out: &Path) -> PathBuf {
-        self.substitute
-            .as_ref()
-            .map_or(self.original.clone(), |(name, _)| out.join("source").join(name))
-    }
-}
-
 fn placeholders(
     sources: &[Source],
     dir: &Path,
@@ -190,10 +161,7 @@ fn placeholders(
     flags: &str,
     limits: &Limits,
 ) -> Result<Placeholders> {
-    let is_entry = |source: &&Source| {
-        matches!(&*files::stem(&source.original).to_lowercase(), "__main__" | "main")
-    };
-    let entry = sources.iter().find(is_entry).unwrap_or(&sources[0]);
+    let entry = Source::entry(sources).unwrap_or(&sources[0]);
     let class = [entry].into_iter().chain(sources).find_map(|source| source.main_class.as_deref());
     let memory = limits.memory / MIB;
     // The runtime needs room of its own, beside the heap and below the stack's end.

@@ -57,6 +57,10 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
             _ if item.attributes.iter().any(is_test) => {
                 edits.push((item.range.clone(), String::new()))
             }
+            // Edition 2021 does not need it, and the crate may become a module.
+            ("extern", None) if name == "crate" && item.tokens.len() == 4 => {
+                edits.push((item.range.clone(), String::new()))
+            }
             ("mod" | "impl", Some(_)) => collect(
                 &item.children(),
                 Folders { modules: &inner, paths: &inner },

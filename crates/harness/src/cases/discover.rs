@@ -98,7 +98,8 @@ fn is_clutter(entry: &DirEntry) -> bool {
         let name = entry.file_name();
         name == "__MACOSX" || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists()
     };
-    let is_backup = entry.file_name().as_encoded_bytes().ends_with(b"~");
+    let is_backup =
+        entry.file_type().is_file() && entry.file_name().as_encoded_bytes().ends_with(b"~");
     entry.depth() > 0
         && (entry.is_hidden() || is_backup || entry.file_type().is_dir() && is_cache())
 }

@@ -31,13 +31,13 @@ const LAYOUTS: &[Layout] = &[
         is_telling: |_| true,
     },
     // COCI
-    Layout { input: "*.in.*", answers: &["*.out.*"], name: "*.*", is_telling: starts_with_digit },
+    Layout { input: "*.in.*", answers: &["*.out.*"], name: "*.*", is_telling: is_test_label },
     // Editor plug-ins
     Layout {
         input: "input*.txt",
         answers: &["output*.txt"],
         name: "input*",
-        is_telling: |number| number.contains(|c: char| c.is_ascii_digit()),
+        is_telling: |number| number.is_empty() || number.contains(|c: char| c.is_ascii_digit()),
     },
     // CMS, HackerRank
     Layout {
@@ -47,7 +47,12 @@ const LAYOUTS: &[Layout] = &[
         is_telling: |_| true,
     },
     // AtCoder
-    Layout { input: "in/*.txt", answers: &["out/*.txt"], name: "in/*", is_telling: is_bare_name },
+    Layout {
+        input: "in/*.txt",
+        answers: &["out/*.txt"],
+        name: "in/*",
+        is_telling: |name| !name.eq_ignore_ascii_case("readme"),
+    },
     Layout { input: "in/*", answers: &["out/*"], name: "in/*", is_telling: is_bare_name },
     // Polygon
     Layout {
@@ -126,8 +131,9 @@ fn is_build_file(stem: &str) -> bool {
     matches!(stem, "Makefile" | "MANIFEST" | "configure" | "requirements") || stem.ends_with(".h")
 }
 
-fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+/// Such as `1a` or `b`, and not `bak`.
+fn is_test_label(label: &str) -> bool {
+    label.len() <= 2 || label.starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn is_bare_name(name: &str) -> bool {

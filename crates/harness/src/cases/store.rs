@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::fmt;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -20,6 +19,7 @@ pub struct Store {
     cases: HashMap<String, Case>,
     /// The names of the cases with each input.
     by_input: HashMap<u128, Vec<String>>,
+    strays: Vec<String>,
     _lock: File,
 }
 
@@ -33,15 +33,17 @@ pub enum Refusal {
 impl Store {
     pub fn open(dir: &Path, literal: bool, cancel: &Cancel) -> Result<Store> {
         let _lock = files::lock(dir, cancel)?;
+        let found = discover(dir, false)?;
         let mut store = Store {
             dir: dir.into(),
             literal,
             cancel: cancel.clone(),
             cases: HashMap::new(),
             by_input: HashMap::new(),
+            strays: found.strays,
             _lock,
         };
-        for case in discover(dir, false)?.cases {
+        for case in found.cases {
             cancel.check()?;
             store.remember(store.digest(&case.input)?, case);
         }
@@ -103,8 +105,14 @@ impl Store {
         let digest = self.digest(input)?;
         let old = self.cases.get(name);
         let input_path = old.map_or_else(|| self.path(name, "in"), |old| old.input.clone());
-        let answer_path =
-            old.and_then(|old| old.answer.clone()).unwrap_or_else(|| self.path(name, "out"));
+        let old_answer = old.map_or_else(|| self.orphan(name), |old| old.answer.clone());
+        if let Some(old_answer) = old_answer.as_ref().filter(|_| answer.is_none()) {
+            bail!(
+                "{} would no longer belong to its input; give --output or --from, or remove it",
+                files::shown(old_answer)
+            );
+        }
+        let answer_path = old_answer.unwrap_or_else(|| self.path(name, "out"));
         if old.is_some_and(|old| old.answer.is_none()) && input_path != self.path(name, "in") {
             bail!(
                 "{} is not named NAME.in, so it cannot be given an answer here; add the file by hand",
@@ -143,14 +151,10 @@ impl Store {
 
     /// A copy in its stored form, safely on the disk and only a rename away.
     fn draft(&self, source: &Path) -> Result<NamedTempFile> {
-        let (mut source, mut draft) = (files::open(source)?, files::draft_in(&self.dir)?);
-        let filled = match self.literal {
-            true => io::copy(&mut source, draft.as_file_mut()).map(drop),
-            false => text::tidy(source, draft.as_file_mut()),
-        };
-        filled
-            .and_then(|()| draft.as_file().sync_data())
-            .with_context(|| format!("cannot write in {}", self.dir.display()))?;
+        let mut draft = files::draft_in(&self.dir)?;
+        let filled = text::copy(source, self.literal, draft.as_file_mut())
+            .and_then(|()| Ok(draft.as_file().sync_data()?));
+        filled.with_context(|| format!("cannot write in {}", self.dir.display()))?;
         Ok(draft)
     }
 
@@ -160,10 +164,27 @@ impl Store {
     }
 
     fn occupant(&self, name: &str) -> Option<PathBuf> {
-        let mut lookalikes =
-            ["in", "out", "ans", "sol"].into_iter().map(|extension| self.path(name, extension));
-        let known = self.cases.get(name).map(|case| case.input.clone());
-        known.or_else(|| lookalikes.find(|path| path.symlink_metadata().is_ok()))
+        let known =
+            self.cases.get(name).map(|case| case.input.clone()).or_else(|| self.orphan(name));
+        known.or_else(|| {
+            ["in", "out"]
+                .into_iter()
+                .map(|extension| self.path(name, extension))
+                .find(|path| path.symlink_metadata().is_ok())
+        })
+    }
+
+    /// A file that would become the answer of a new `NAME.in`.
+    fn orphan(&self, name: &str) -> Option<PathBuf> {
+        let is_answer = |extension: &str| {
+            ["out", "ans", "sol"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        let found = self.strays.iter().find(|stray| {
+            stray
+                .rsplit_once('.')
+                .is_some_and(|(stem, extension)| stem == name && is_answer(extension))
+        });
+        found.map(|stray| self.dir.join(stray))
     }
 
     fn path(&self, name: &str, extension: &str) -> PathBuf {
@@ -183,11 +204,8 @@ impl Store {
     }
 
     fn digest(&self, path: &Path) -> Result<u128> {
-        if self.literal {
-            return Digest::of_file(path);
-        }
         let mut digest = Digest::default();
-        text::tidy(files::open(path)?, &mut digest)?;
+        text::copy(path, self.literal, &mut digest)?;
         Ok(digest.finish())
     }
 }

@@ -50,20 +50,23 @@ pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
     sink.write_all(if line_open { b"\n" } else { b"" })
 }
 
+/// Copies a file, in its tidy form unless it must be taken literally.
+pub fn copy(path: &Path, literal: bool, sink: &mut impl Write) -> Result<()> {
+    let mut source = files::open(path)?;
+    let copied = if literal { io::copy(&mut source, sink).map(drop) } else { tidy(source, sink) };
+    copied.with_context(|| format!("cannot copy {}", path.display()))
+}
+
 /// Opens `path` if it is tidy or must be taken literally; else a tidy copy, made at `spare`.
-pub fn open_tidy(
-    path: &Path,
-    literal: bool,
-    spare: impl FnOnce() -> PathBuf,
-) -> Result<(File, PathBuf)> {
+pub fn open_tidy(path: &Path, literal: bool, spare: impl FnOnce() -> PathBuf) -> Result<File> {
     let mut file = files::open(path)?;
     let unreadable = || format!("cannot read {}", path.display());
     if literal || is_tidy(&mut file).with_context(unreadable)? {
-        return Ok((file, path.into()));
+        return Ok(file);
     }
     let spare = spare();
     tidy(file, &mut files::recreate(&spare)?).with_context(unreadable)?;
-    Ok((files::open(&spare)?, spare))
+    files::open(&spare)
 }
 
 /// May say no to a tidy file that starts like a byte-order mark. That only costs a copy.

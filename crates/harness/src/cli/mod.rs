@@ -84,6 +84,13 @@ impl Cli {
         }
         let cli =
             Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        if let Some(mistake) = cli.reports().and_then(Reports::mistake) {
+            clap::Error::raw(
+                clap::error::ErrorKind::ValueValidation,
+                crate::styled::printable(&mistake) + "\n",
+            )
+            .exit();
+        }
         Cli { invocation, ..cli }
     }
 

@@ -1,5 +1,8 @@
 //! Options that mean the same on every command that has them.
 
+use crate::build::Languages;
+use crate::cases::text;
+use crate::files;
 use crate::problem::{CheckKind, Protocol, parse_tolerance};
 use crate::units::{self, parse_size, parse_time};
 use clap::{Args, ValueEnum};
@@ -75,6 +78,34 @@ pub struct Reports {
     /// Tables for a post or a pull request
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+}
+
+impl Reports {
+    /// Two reports in one place, or one where a case or a source is, as in `--json a.cpp`.
+    pub fn mistake(&self) -> Option<String> {
+        const PRECIOUS: [&str; 7] = ["in", "out", "ans", "sol", "a", "toml", "yaml"];
+        const REPORT_STARTS: [&str; 5] =
+            ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run"];
+        let paths: Vec<&PathBuf> =
+            [&self.json, &self.junit, &self.html, &self.markdown].into_iter().flatten().collect();
+        let is_source =
+            |path| Languages::load().is_ok_and(|languages| languages.of(path).is_some());
+        let is_report = |path| {
+            text::read(path).is_ok_and(|text| {
+                text.is_empty() || REPORT_STARTS.iter().any(|start| text.starts_with(start))
+            })
+        };
+        paths.iter().enumerate().find_map(|(index, &path)| {
+            if paths[..index].contains(&path) {
+                return Some(format!("two reports cannot both go to `{}`", path.display()));
+            }
+            let is_precious = path.is_file()
+                && (PRECIOUS.contains(&files::extension(path)) || is_source(path))
+                && !is_report(path);
+            is_precious
+                .then(|| format!("a report would overwrite {}; name another file", path.display()))
+        })
+    }
 }
 
 impl Options {

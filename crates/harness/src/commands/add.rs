@@ -129,7 +129,7 @@ fn answer_from(
     );
     let mut worker = judge.session.worker()?;
     let case = Case { input: input.into(), flags: judge.settings.flags_for(""), ..Case::default() };
-    let (outcome, _) = judge.run(&mut worker, program, &case)?;
+    let outcome = judge.run(&mut worker, program, &case)?;
     ensure!(
         outcome.verdict == Verdict::Unchecked,
         "nothing was stored, because {name} got {}",

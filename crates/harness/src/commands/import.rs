@@ -1,12 +1,12 @@
 use super::{Status, new};
 use crate::build::Builder;
-use crate::cases::{Intake, archive};
+use crate::cases::{Intake, archive, archive::Unpacked};
 use crate::cli::{self, Options};
 use crate::judge::Judge;
 use crate::problem::{Helper, Problem, SETTINGS_FILE, Settings};
 use crate::session::Session;
 use crate::{files, scaffold};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use std::path::Path;
 
 pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
@@ -15,72 +15,97 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
         scaffold::check_name(&arguments.problem)?;
     }
     let scratch = session.scratch_dir()?;
-    let unpacked = match arguments.source.is_dir() {
-        true => archive::Unpacked { root: arguments.source.clone(), rejected: Vec::new() },
-        false => archive::unpack(&arguments.source, scratch.path(), session.cancel())?,
-    };
-    let source = Problem::load_folder(session, &unpacked.root)?;
-    // A scratch path would mean nothing to the user.
-    let in_users_terms = |text: &str| {
-        text.replace(&files::shown(&source.dir), &arguments.source.display().to_string())
-    };
-    source.found.warnings.iter().for_each(|warning| session.warn(in_users_terms(warning)));
-    let mut rejections: Vec<String> = source
-        .found
-        .faults
-        .iter()
-        .map(|fault| in_users_terms(fault))
-        .chain(unpacked.rejected)
-        .collect();
-    rejections.extend(
-        source
-            .package
-            .iter()
-            .flat_map(|package| &package.skipped_cases)
-            .map(|(case, why)| format!("{case}: {why}")),
-    );
-    let nothing = in_users_terms(&source.explain_strays());
-    ensure!(!source.cases().is_empty(), [rejections, vec![nothing]].concat().join("\n"));
-
+    let (source, rejections) = open_source(session, &arguments.source, scratch.path())?;
     let builder = Builder::new(session, false)?;
-    let mut settings = source.settings.clone();
-    if source.package.is_some() {
-        settings = Judge::prepare(session, &builder, &source, &Options::default())?.settings;
-    }
+    let mut rules = match source.package {
+        Some(_) => Judge::prepare(session, &builder, &source, &Options::default())?.settings,
+        None => source.settings.clone(),
+    };
     if !is_known || source.package.is_some() {
         new::create(session, &arguments.problem, &Settings::default())?;
     }
     let mut problem = Problem::load(session, arguments.problem.as_ref())?;
-    if source.package.is_some() || !is_known {
+    let is_blank = problem.cases().is_empty();
+    if is_blank && problem.settings.check.is_none() {
         // These decide how the cases are stored, so they hold before they are written down.
-        problem.settings = settings.clone();
+        problem.settings = rules.clone();
     }
 
     let mut intake = Intake::new(session, &builder, &problem)?;
     rejections.iter().for_each(|reason| intake.reject(reason));
-    settings.case_flags.clear();
+    rules.case_flags.clear();
+    let mut took_any = false;
     for case in source.cases() {
-        let taken = intake.take(
-            &short_name(&case.name, source.package.is_some()),
-            &case.input,
-            case.answer.as_deref(),
-        )?;
-        if let Some(name) =
-            taken.filter(|_| case.flags != settings.flags.clone().unwrap_or_default())
-        {
-            settings.case_flags.entry(name).or_insert(case.flags.clone());
+        let name = short_name(&case.name, source.package.is_some());
+        let Some(name) = intake.take(&name, &case.input, case.answer.as_deref())? else { continue };
+        took_any = true;
+        if case.flags != rules.flags.clone().unwrap_or_default() {
+            rules.case_flags.entry(name).or_insert(case.flags.clone());
         }
     }
-    if source.package.is_some() || !is_known {
-        copy_helpers(session, &source, &problem)?;
-        for key in settings.add_to_file(&problem.dir)? {
-            session.warn(format!(
-                "{SETTINGS_FILE} keeps its own `{key}`, which differs from the source's"
-            ));
-        }
+    if took_any && (is_blank || source.package.is_some()) {
+        adopt_rules(session, &source, &rules, &problem)?;
+    } else if took_any && is_judged_differently(&source, &problem) {
+        let (theirs, ours) = (source.describe_check(), problem.describe_check());
+        session.warn(format!(
+            "the source is judged by {theirs}, and {} stays with {ours}",
+            problem.name
+        ));
     }
     session.note(format!("{}: {}", problem.name, intake.summary()));
     Ok(if intake.rejected > 0 { Status::Failed } else { Status::Passed })
+}
+
+/// The source as a problem with at least one case, and what had to be left out of it.
+fn open_source(session: &Session, path: &Path, scratch: &Path) -> Result<(Problem, Vec<String>)> {
+    let Unpacked { root, mut rejected } = match path.is_dir() {
+        true => Unpacked { root: path.into(), rejected: Vec::new() },
+        false => archive::unpack(path, scratch, session.cancel())?,
+    };
+    let source = Problem::load_folder(session, &root)?;
+    // A scratch path would mean nothing to the user.
+    let in_users_terms =
+        |text: &str| text.replace(&files::shown(&source.dir), &path.display().to_string());
+    source.found.warnings.iter().for_each(|warning| session.warn(in_users_terms(warning)));
+    rejected.extend(source.found.faults.iter().map(|fault| in_users_terms(fault)));
+    for (case, reason) in source.package.iter().flat_map(|package| &package.skipped_cases) {
+        rejected.push(format!("{case}: {reason}"));
+    }
+    if source.cases().is_empty() {
+        rejected.push(in_users_terms(&source.explain_strays()));
+        bail!(rejected.join("\n"));
+    }
+    Ok((source, rejected))
+}
+
+fn is_judged_differently(source: &Problem, problem: &Problem) -> bool {
+    match source.roster.judges().next() {
+        Some(_) => problem.roster.judges().next().is_none(),
+        None => {
+            source.dir.join(SETTINGS_FILE).exists()
+                && source.describe_check() != problem.describe_check()
+        }
+    }
+}
+
+/// Gives the problem whichever of the source's helpers and settings it lacks.
+fn adopt_rules(
+    session: &Session,
+    source: &Problem,
+    rules: &Settings,
+    problem: &Problem,
+) -> Result<()> {
+    copy_helpers(session, source, problem)?;
+    let (added, differing) = rules.add_to_file(&problem.dir)?;
+    if !added.is_empty() {
+        session.note(format!("{SETTINGS_FILE} now sets {}", added.join(", ")));
+    }
+    for key in differing {
+        session.warn(format!(
+            "{SETTINGS_FILE} keeps its own `{key}`, which differs from the source's"
+        ));
+    }
+    Ok(())
 }
 
 /// Without the folders that only said which file was the input.
@@ -95,11 +120,9 @@ fn short_name(name: &str, from_package: bool) -> String {
     parts.join("/")
 }
 
-/// A package's output validator becomes the problem's `check` or `interact`.
+/// The source's checker and interactor become the folders `alt/check` and `alt/interact`.
 fn copy_helpers(session: &Session, source: &Problem, problem: &Problem) -> Result<()> {
-    for role in
-        [Helper::Checker, Helper::Interactor].into_iter().filter(|_| source.package.is_some())
-    {
+    for role in [Helper::Checker, Helper::Interactor] {
         let Some(original) = source.roster.helper(role)?.and_then(|recipe| recipe.source()) else {
             continue;
         };
@@ -127,7 +150,7 @@ fn copy_helpers(session: &Session, source: &Problem, problem: &Problem) -> Resul
             .any(|(path, contents)| files::read(path).ok().as_ref() != Some(contents))
         {
             session.warn(format!(
-                "{} keeps its own {}, which differs from the package's",
+                "{} keeps its own {}, which differs from the source's",
                 problem.name,
                 role.noun()
             ));

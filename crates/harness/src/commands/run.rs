@@ -45,16 +45,21 @@ pub fn run(session: &Session, arguments: &cli::Run) -> Result<Status> {
     };
 
     let mut worker = session.worker()?;
-    let input = case
-        .map(|case| {
-            text::open_tidy(&case.input, problem.settings.is_literal(), || worker.file("input"))
-        })
-        .transpose()?;
+    let literal = problem.settings.is_literal();
+    let input = match case {
+        Some(case) => Some(text::open_tidy(&case.input, literal, || worker.file("input"))?.into()),
+        None if literal || io::stdin().is_terminal() => None,
+        None => {
+            let (reader, mut writer) = io::pipe()?;
+            std::thread::spawn(move || text::tidy(io::stdin(), &mut writer));
+            Some(reader.into())
+        }
+    };
     session.emit(match input.is_none() && io::stdin().is_terminal() {
         true => Event::Asked("type the input; Ctrl-D ends it".into()),
         false => Event::TerminalLent,
     });
-    worker.start(program.command.clone(), limits, Streams::live(input.map(|(file, _)| file))?)?;
+    worker.start(program.command.clone(), limits, Streams::live(input)?)?;
     let outcome = Outcome::of(worker.finish()?, &program, &limits);
     let ended_well = outcome.verdict == Verdict::Unchecked;
     if !ended_well || io::stderr().is_terminal() {

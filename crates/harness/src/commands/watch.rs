@@ -24,8 +24,13 @@ const SETTINGS_AND_HEADERS: [&str; 4] = ["toml", "yaml", "h", "hpp"];
 
 type Snapshot = HashMap<PathBuf, (SystemTime, u64)>;
 
-/// Ends only when it is cancelled.
+/// Ends when it is cancelled, or at once if there is nothing to watch.
 pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<Status> {
+    if !folders(arguments).iter().any(|folder| folder.is_dir()) {
+        return in_session(cli, interrupt, |session| {
+            judge(session, arguments, &mut Failing::new())
+        });
+    }
     let mut failing = Failing::new();
     let mut seen = snapshot(arguments);
     let mut is_first = true;
@@ -37,9 +42,7 @@ pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<St
                 stale.cancel();
             });
             let judged = in_session(cli, &stale, |session| {
-                if !std::mem::take(&mut is_first) {
-                    session.emit(Event::SourcesChanged);
-                }
+                session.emit(Event::Watching { is_first: std::mem::take(&mut is_first) });
                 judge(session, arguments, &mut failing)
             });
             // Cancelled, but not by us: the reader of our output has gone.

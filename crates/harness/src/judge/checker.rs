@@ -1,9 +1,9 @@
 //! Calling a checker, and reading what a checker or an interactor has ruled.
 
 use super::outcome::{Outcome, Ruling, says};
-use super::{Judge, Verdict};
+use super::{Judge, OUTPUT, Verdict};
 use crate::build::Program;
-use crate::cases::Case;
+use crate::cases::{Case, text};
 use crate::problem::{Helper, Protocol};
 use crate::process::{Command, Exit, Run};
 use crate::worker::Worker;
@@ -16,21 +16,14 @@ use std::path::{Path, PathBuf};
 const STDOUT: &str = "checker-stdout";
 const FEEDBACK: &str = "feedback/";
 
-pub fn check(
-    judge: &Judge,
-    worker: &mut Worker,
-    checker: &Program,
-    case: &Case,
-    input: &Path,
-    output: &Path,
-) -> Result<Ruling> {
+pub fn check(judge: &Judge, worker: &mut Worker, checker: &Program, case: &Case) -> Result<Ruling> {
     let protocol = judge.settings.protocol.unwrap_or_default();
-    let answer = answer_path(judge, worker, case)?;
+    let ([input, answer], output) = (&copies(judge, worker, case)?, &worker.file(OUTPUT));
     let (command, stdin) = match protocol {
-        Protocol::Testlib => (checker.command.clone().args([input, output, &answer]), None),
-        Protocol::Cms => (checker.command.clone().args([input, &answer, output]), None),
+        Protocol::Testlib => (checker.command.clone().args([input, output, answer]), None),
+        Protocol::Cms => (checker.command.clone().args([input, answer, output]), None),
         Protocol::Kattis => {
-            (kattis_command(worker, checker, case, input, &answer)?, Some(files::open(output)?))
+            (kattis_command(worker, checker, case, input, answer)?, Some(files::open(output)?))
         }
     };
     let stdout = worker.file(STDOUT);
@@ -38,12 +31,17 @@ pub fn check(
     Ok(ruling(judge, worker, Helper::Checker, checker, run, &start_of(&stdout)))
 }
 
-/// A case with no answer has an empty one, as far as helpers know.
-pub fn answer_path(judge: &Judge, worker: &Worker, case: &Case) -> Result<PathBuf> {
-    match &case.answer {
-        Some(answer) => Ok(judge.open_tidy(worker, case, answer, "answer")?.1),
-        None => files::recreate(&worker.file("answer")).map(|_| worker.file("answer")),
+/// Copies of the input and the answer, which is empty if the case has none. A helper that is called
+/// by the wrong protocol may write where it should read, and must not reach the case itself.
+pub fn copies(judge: &Judge, worker: &Worker, case: &Case) -> Result<[PathBuf; 2]> {
+    let copies = ["case-input", "case-answer"].map(|name| worker.file(name));
+    for (original, copy) in [Some(&case.input), case.answer.as_ref()].into_iter().zip(&copies) {
+        let mut copy = files::recreate(copy)?;
+        if let Some(original) = original {
+            text::copy(original, judge.check(case)?.is_literal(), &mut copy)?;
+        }
     }
+    Ok(copies)
 }
 
 pub fn kattis_command(
@@ -91,8 +89,8 @@ pub fn ruling(
         _ if run.exceeded.is_some() => Err(Outcome::of(run, helper, &judge.helper_limits).reason),
         // An uncaught exception exits with 1, which testlib reads as a wrong answer.
         (_, Exit::Code(1)) if says(&run, &helper.crashed) => Err("it crashed".into()),
-        (Protocol::Testlib, Exit::Code(0)) if score() == Some(0.0) => {
-            Err("it exited with 0 but printed a score of 0; try --protocol cms".into())
+        (Protocol::Testlib, Exit::Code(0)) if matches!(score(), Some(0.0..1.0)) => {
+            Err("it exited with 0 but printed a score below 1; try --protocol cms".into())
         }
         (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
             Ok(Verdict::Accepted)

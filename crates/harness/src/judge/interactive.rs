@@ -4,6 +4,7 @@
 //! question is never who exited first, which is a race, but whether the interactor had ruled
 //! before it was told that the solution was gone.
 
+use super::outcome::says;
 use super::{Judge, OUTPUT, Outcome, Verdict, checker};
 use crate::build::Program;
 use crate::cancel::Cancel;
@@ -16,6 +17,7 @@ use crate::{files, preview};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::path::Path;
 use std::sync::Mutex;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
@@ -48,8 +50,7 @@ pub fn judge(
     interactor: &Program,
     case: &Case,
 ) -> Result<Outcome> {
-    let (_, input) = judge.open_tidy(worker, case, &case.input, "input")?;
-    let answer = checker::answer_path(judge, worker, case)?;
+    let [input, answer] = checker::copies(judge, worker, case)?;
     // A testlib interactor writes here what a checker then reads.
     let output = worker.file(OUTPUT);
     files::recreate(&output)?;
@@ -99,19 +100,19 @@ pub fn judge(
     let deadlocked = solution.exceeded == Some(Limit::Wall);
     let mut outcome = Outcome::of(solution, program, &judge.limits);
     // An exception at the end-of-file from a failed solution is no fault of the interactor.
-    let blamed = Program {
-        crashed: interactor.crashed.clone().filter(|_| unprompted),
-        ..interactor.clone()
-    };
-    let ruling = checker::ruling(judge, worker, Helper::Interactor, &blamed, interactor_run, &[]);
+    let is_excused = !unprompted && says(&interactor_run, &interactor.crashed);
+    let ruling =
+        checker::ruling(judge, worker, Helper::Interactor, interactor, interactor_run, &[]);
     outcome = match (ruling.0, outcome.verdict) {
-        (Verdict::JudgeError, _) => outcome.ruled(ruling),
+        (Verdict::JudgeError, _) if !is_excused => outcome.ruled(ruling),
         (Verdict::WrongAnswer, _) if unprompted => outcome.ruled(ruling),
         (Verdict::Accepted, Verdict::Unchecked) => {
             match judge.checker.as_ref().filter(|_| !is_kattis) {
-                Some(checker) => {
-                    outcome.ruled(checker::check(judge, worker, checker, case, &input, &output)?)
-                }
+                Some(checker) => outcome.ruled(checker::check(judge, worker, checker, case)?),
+                None if !is_kattis && is_left_unjudged(judge, case, &output)? => outcome.ruled((
+                    Verdict::Accepted,
+                    "no checker reads TOUT, which is not the answer".into(),
+                )),
                 None => outcome.ruled(ruling),
             }
         }
@@ -124,6 +125,13 @@ pub fn judge(
         outcome.evidence = preview::section("end of the dialogue", &transcript(dialogue));
     }
     Ok(outcome)
+}
+
+/// Some testlib interactors leave the verdict to a checker, which the user may have forgotten.
+fn is_left_unjudged(judge: &Judge, case: &Case, output: &Path) -> Result<bool> {
+    let is_written = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
+    let both = case.answer.as_deref().filter(is_written).zip(Some(output).filter(is_written));
+    both.map_or(Ok(false), |(answer, output)| Ok(judge.difference(case, answer, output)?.is_some()))
 }
 
 /// Waits for both to end. Also returns how much the solution printed.

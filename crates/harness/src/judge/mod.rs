@@ -18,8 +18,7 @@ use crate::session::Session;
 use crate::worker::Worker;
 use crate::{diff, files, preview};
 use anyhow::{Context, Result};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The worker's scratch file that holds what the program printed, until the next run.
 pub const OUTPUT: &str = "output";
@@ -42,7 +41,7 @@ impl Judge<'_> {
         if let Some(interactor) = &self.interactor {
             return interactive::judge(self, worker, program, interactor, case);
         }
-        let (outcome, input) = self.run(worker, program, case)?;
+        let outcome = self.run(worker, program, case)?;
         if outcome.verdict != Verdict::Unchecked {
             return Ok(outcome);
         }
@@ -52,8 +51,7 @@ impl Judge<'_> {
         };
         match (&self.checker, &case.answer) {
             (Some(checker), _) => {
-                let mut outcome =
-                    outcome.ruled(checker::check(self, worker, checker, case, &input, &output)?);
+                let mut outcome = outcome.ruled(checker::check(self, worker, checker, case)?);
                 if outcome.verdict != Verdict::Accepted {
                     outcome.evidence = shown(&output, "output")?;
                     outcome.evidence.extend(
@@ -83,17 +81,12 @@ impl Judge<'_> {
     }
 
     /// Runs a program for its answer alone. The verdict is `UNCHECKED` if it ended well.
-    /// Also returns the path of the input as the program saw it.
-    pub fn run(
-        &self,
-        worker: &mut Worker,
-        program: &Program,
-        case: &Case,
-    ) -> Result<(Outcome, PathBuf)> {
-        let (input, input_path) = self.open_tidy(worker, case, &case.input, "input")?;
+    pub fn run(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
+        let input =
+            text::open_tidy(&case.input, self.check(case)?.is_literal(), || worker.file("input"))?;
         let output = worker.file(OUTPUT);
         let run = worker.run(program.command.clone(), self.limits, Some(input), &output)?;
-        Ok((Outcome::of(run, program, &self.limits), input_path))
+        Ok(Outcome::of(run, program, &self.limits))
     }
 
     /// How `output` differs from `answer` under the problem's check, if it does.
@@ -111,16 +104,6 @@ impl Judge<'_> {
         };
         let mismatch = compared.with_context(|| format!("cannot read {}", answer.display()))?;
         Ok(mismatch.map(|mismatch| diff::explain(&mismatch, &check)))
-    }
-
-    pub fn open_tidy(
-        &self,
-        worker: &Worker,
-        case: &Case,
-        path: &Path,
-        spare: &str,
-    ) -> Result<(File, PathBuf)> {
-        text::open_tidy(path, self.check(case)?.is_literal(), || worker.file(spare))
     }
 
     fn check(&self, case: &Case) -> Result<Check> {

@@ -35,7 +35,7 @@ impl Validator {
     /// What is wrong with the input, if anything.
     pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
         for program in &self.programs {
-            let (input, _) = text::open_tidy(input, self.literal, || worker.file("input"))?;
+            let input = text::open_tidy(input, self.literal, || worker.file("input"))?;
             let stdout = worker.file("validator-stdout");
             let run = worker.run(program.command.clone(), self.limits, Some(input), &stdout)?;
             if run.exceeded.is_some() {

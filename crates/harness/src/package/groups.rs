@@ -4,9 +4,11 @@ use super::yaml::Document;
 use crate::problem::Problem;
 use anyhow::Result;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const OUTPUT_FLAGS: [&str; 2] = ["/output_validator_args", "/output_validator_flags"];
+const INPUT_FLAGS: [&str; 2] = ["/input_validator_args", "/input_validator_flags"];
 
 #[derive(Default)]
 pub struct Groups {
@@ -17,34 +19,14 @@ pub struct Groups {
 /// Gives each case its validator flags, and takes out those that need more than stdin.
 pub fn apply(problem: &mut Problem, is_legacy: bool, common_flags: &[String]) -> Result<Groups> {
     let mut groups = Groups::default();
-    let mut documents: HashMap<PathBuf, Document> = HashMap::new();
+    let mut settings = Inherited { root: &problem.dir, is_legacy, documents: HashMap::new() };
     for mut case in std::mem::take(&mut problem.found.cases) {
-        let folders = case.input.ancestors().skip(1).take_while(|folder| *folder != problem.dir);
-        let own = (!is_legacy).then(|| case.input.with_extension("yaml"));
-        let nearest_first: Vec<PathBuf> = own
-            .into_iter()
-            .chain(folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name))))
-            .collect();
-        for path in &nearest_first {
-            if !documents.contains_key(path) {
-                documents.insert(path.clone(), Document::read(path)?);
-            }
-        }
-        let find = |keys: &[&'static str]| {
-            let mut places = nearest_first
-                .iter()
-                .map(|path| &documents[path])
-                .flat_map(|document| keys.iter().map(move |&key| (document, key)));
-            places.find(|(document, key)| document.get(key).is_some())
-        };
-        let words = |keys| find(keys).map_or(Ok(Vec::new()), |(document, key)| document.words(key));
-
-        case.flags =
-            [common_flags, &words(&["/output_validator_args", "/output_validator_flags"])?]
-                .concat();
+        case.flags = [common_flags, &settings.words(&case.input, &OUTPUT_FLAGS)?].concat();
         groups.input_validators_take_arguments |=
-            find(&["/input_validator_args", "/input_validator_flags"]).is_some();
-        if !words(&["/args"])?.is_empty() || case.input.with_extension("files").is_dir() {
+            settings.find(&case.input, &INPUT_FLAGS)?.is_some();
+        if !settings.words(&case.input, &["/args"])?.is_empty()
+            || case.input.with_extension("files").is_dir()
+        {
             groups
                 .skipped_cases
                 .push((case.name, "arguments and files for a submission are not supported".into()));
@@ -52,7 +34,45 @@ pub fn apply(problem: &mut Problem, is_legacy: bool, common_flags: &[String]) ->
             problem.found.cases.push(case);
         }
     }
-    problem.settings.flags =
-        problem.cases().first().map(|case| case.flags.clone()).filter(|flags| !flags.is_empty());
+    // For inputs that are in no group: those of `stress`, or added after an import.
+    let flags =
+        [common_flags, &settings.words(&problem.dir.join("data/secret/.new.in"), &OUTPUT_FLAGS)?]
+            .concat();
+    problem.settings.flags = Some(flags).filter(|flags| !flags.is_empty());
     Ok(groups)
+}
+
+struct Inherited<'a> {
+    root: &'a Path,
+    is_legacy: bool,
+    documents: HashMap<PathBuf, Document>,
+}
+
+impl Inherited<'_> {
+    fn words(&mut self, input: &Path, keys: &[&'static str]) -> Result<Vec<String>> {
+        self.find(input, keys)?
+            .map_or(Ok(Vec::new()), |(path, key)| self.documents[&path].words(key))
+    }
+
+    /// The nearest file that sets one of the keys for this input, and that key.
+    fn find(
+        &mut self,
+        input: &Path,
+        keys: &[&'static str],
+    ) -> Result<Option<(PathBuf, &'static str)>> {
+        let own = (!self.is_legacy).then(|| input.with_extension("yaml"));
+        let folders = input.ancestors().skip(1).take_while(|folder| *folder != self.root);
+        for path in own
+            .into_iter()
+            .chain(folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name))))
+        {
+            if !self.documents.contains_key(&path) {
+                self.documents.insert(path.clone(), Document::read(&path)?);
+            }
+            if let Some(key) = keys.iter().find(|key| self.documents[&path].get(key).is_some()) {
+                return Ok(Some((path, key)));
+            }
+        }
+        Ok(None)
+    }
 }

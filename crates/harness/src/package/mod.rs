@@ -110,6 +110,20 @@ pub fn read(problem: &mut Problem) -> Result<()> {
             recipes.filter(|recipe| recipe.unsupported.is_none()).collect(),
         );
     }
+    for folder in files::children(&dir.join("data"))?
+        .iter()
+        .filter(|path| path.is_dir() || files::extension(path) == "in")
+    {
+        let name = files::name(folder);
+        if !["sample", "secret", "invalid", "valid"]
+            .iter()
+            .any(|known| name == *known || name.starts_with(&format!("{known}_")))
+        {
+            problem.found.warnings.push(format!(
+                "data/{name} is not judged; a package's cases go in data/sample and data/secret"
+            ));
+        }
+    }
     problem.package = Some(Package {
         timing: timing(&metadata, is_legacy)?,
         unsupported,

@@ -95,6 +95,12 @@ impl Problem {
         } else {
             problem.settings = Settings::read(&problem.dir)?;
             problem.roster = Roster::find(&problem, session.languages()?)?;
+            let is_nested = |stray: &&String| {
+                stray.ends_with("/problem.toml") || stray.ends_with("/problem.yaml")
+            };
+            for nested in problem.found.strays.iter().filter(is_nested) {
+                problem.found.warnings.push(format!("{nested} has no effect here; judge its folder by itself to use its check and limits"));
+            }
             for case in &mut problem.found.cases {
                 case.flags = problem.settings.flags_for(&case.name);
             }

@@ -107,13 +107,14 @@ impl Settings {
     }
 
     /// Adds to a folder's problem.toml the keys that it lacks, and leaves its own text as it is.
-    /// Returns the keys for which it has another value.
-    pub fn add_to_file(&self, dir: &Path) -> Result<Vec<String>> {
+    /// Returns the keys that were added, and those for which it has another value.
+    pub fn add_to_file(&self, dir: &Path) -> Result<(Vec<String>, Vec<String>)> {
         let path = dir.join(SETTINGS_FILE);
         let own = if path.exists() { text::read(&path)? } else { String::new() };
         let stated: toml::Table = toml::Table::try_from(Settings::parse(&own)?)?;
         let (known, new): (toml::Table, toml::Table) =
             toml::Table::try_from(self)?.into_iter().partition(|(key, _)| stated.contains_key(key));
+        let added = new.keys().cloned().collect();
         // Plain keys must come before the first table.
         let (tables, keys): (toml::Table, toml::Table) =
             new.into_iter().partition(|(_, value)| value.is_table());
@@ -131,11 +132,8 @@ impl Settings {
             })?;
             files::replace(&path, merged.as_bytes())?;
         }
-        Ok(known
-            .into_iter()
-            .filter(|(key, value)| stated[key] != *value)
-            .map(|(key, _)| key)
-            .collect())
+        let differing = known.into_iter().filter(|(key, value)| stated[key] != *value);
+        Ok((added, differing.map(|(key, _)| key).collect()))
     }
 
     pub fn limits(&self, time_scale: f64) -> Limits {

@@ -31,11 +31,11 @@ impl Streams {
         Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
     }
 
-    /// The user's own streams, with stdin replaced if a file is given.
-    pub fn live(stdin: Option<std::fs::File>) -> io::Result<Streams> {
+    /// The user's own streams, with stdin replaced if one is given.
+    pub fn live(stdin: Option<OwnedFd>) -> io::Result<Streams> {
         let users = || io::stdin().as_fd().try_clone_to_owned();
         Ok(Streams {
-            stdin: stdin.map_or_else(users, |file| Ok(file.into()))?,
+            stdin: stdin.map_or_else(users, Ok)?,
             stdout: io::stdout().as_fd().try_clone_to_owned()?,
             stderr: Some(io::stderr().as_fd().try_clone_to_owned()?),
         })

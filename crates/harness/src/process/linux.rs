@@ -54,6 +54,10 @@ fn shed_memory() {
     let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
+pub fn widen_pipe(pipe: &io::PipeReader) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
 /// A backstop, for when the monitor itself is killed.
 pub fn limit_cpu(pid: Pid, seconds: u64) {
     let _ = process::prlimit(

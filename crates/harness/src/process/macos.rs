@@ -15,6 +15,8 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 pub fn become_monitor() {}
 
+pub fn widen_pipe(_: &io::PipeReader) {}
+
 pub fn limit_cpu(_: Pid, _seconds: u64) {}
 
 #[allow(unsafe_code)]

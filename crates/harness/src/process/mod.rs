@@ -5,6 +5,7 @@
 //! The monitor also outlives a harness that is killed, and ends what is still running.
 
 mod client;
+mod drain;
 mod monitor;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
@@ -15,6 +16,7 @@ mod wire;
 
 pub use client::{Monitor, Streams};
 pub use monitor::serve_if_asked;
+pub use std::os::unix::fs::symlink;
 pub use unix::{is_executable, largest_stack, make_executable};
 
 use crate::units::{DAY, GIB, MIB};

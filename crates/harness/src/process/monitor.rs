@@ -1,9 +1,9 @@
 //! The monitor process: takes requests on its stdin until the harness is gone.
 
-use super::supervise::{Wakers, supervise};
+use super::supervise::{Post, supervise};
 use super::wire::{self, Reply, Request};
 use super::{Run, platform, unix};
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -36,32 +36,32 @@ fn serve() -> io::Result<()> {
     set_soft_limit(Resource::Core, Some(1));
     let largest_stack = unix::largest_stack();
     let users_stack = getrlimit(Resource::Stack).current;
-    let wakers = Wakers { harness: &harness, child_exits: &child_exits };
+    let mut post = Post { harness, child_exits, buffer: vec![0; 128 << 10] };
     platform::become_monitor();
     loop {
         let mut message = Vec::new();
-        let fds = wire::receive(&harness, &mut message)?;
+        let fds = wire::receive(&post.harness, &mut message)?;
         let request = wire::decode_request(&message).ok_or(io::ErrorKind::InvalidData)?;
         // Children inherit it, which spares them a slower kind of spawn.
         let stack = request.limits.stack.map(|stack| stack.min(largest_stack) & !0x3fff);
         set_soft_limit(Resource::Stack, stack.map(|stack| stack.max(1 << 20)).or(users_stack));
-        let reply: Reply = run(&request, fds, &wakers).map_err(|error| {
+        let reply: Reply = run(&request, fds, &mut post).map_err(|error| {
             let program = request.command.words.first().cloned().unwrap_or_default();
             format!("cannot run {}: {error}", program.display())
         });
-        wire::send(&harness, &wire::encode_reply(&reply), &[])?;
+        wire::send(&post.harness, &wire::encode_reply(&reply), &[])?;
     }
 }
 
-fn run(request: &Request, fds: Vec<OwnedFd>, wakers: &Wakers) -> io::Result<Run> {
+fn run(request: &Request, fds: Vec<OwnedFd>, post: &mut Post) -> io::Result<Run> {
     let invalid = || io::Error::from(io::ErrorKind::InvalidInput);
     let (program, arguments) = request.command.words.split_first().ok_or_else(invalid)?;
     let mut fds = fds.into_iter();
     let (stdin, stdout) = fds.next().zip(fds.next()).ok_or_else(invalid)?;
     let stdout = fs::File::from(stdout);
-    let output = match request.group.is_none() && stdout.metadata()?.is_file() {
-        true => Some(stdout.try_clone()?),
-        false => None,
+    let (stdout, output) = match request.group.is_none() && stdout.metadata()?.is_file() {
+        true => (Stdio::piped(), Some(stdout)),
+        false => (stdout.into(), None),
     };
 
     let mut command = Command::new(program);
@@ -72,11 +72,10 @@ fn run(request: &Request, fds: Vec<OwnedFd>, wakers: &Wakers) -> io::Result<Run>
         command.current_dir(dir);
     }
     let started = Instant::now();
-    let mut child = command.spawn()?;
+    let child = command.spawn()?;
     // Our ends of its pipes would keep the other side from seeing end-of-file.
     drop(command);
-    let process = unix::Process::new(Pid::from_child(&child));
-    supervise(process, started, &request.limits, child.stderr.take(), output, wakers)
+    supervise(child, started, &request.limits, output, post)
 }
 
 fn set_soft_limit(resource: Resource, wanted: Option<u64>) {

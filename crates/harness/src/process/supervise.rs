@@ -1,76 +1,87 @@
 //! Watching one running program until it exits, passes a limit or is told to stop.
 
+use super::drain::{Drain, HeadAndTail, REST};
 use super::{Limit, Limits, Run, Usage, platform, unix};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::process::ChildStderr;
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 /// How often a runaway is looked for. An exit is noticed at once.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
-const STDERR_HEAD: usize = 8 << 10;
-const STDERR_TAIL: usize = 8 << 10;
 
-pub struct Wakers<'a> {
+/// What a monitor keeps from one run to the next.
+pub struct Post {
     /// Readable when the harness says stop, or is gone.
-    pub harness: &'a UnixStream,
-    pub child_exits: &'a UnixStream,
+    pub harness: UnixStream,
+    pub child_exits: UnixStream,
+    pub buffer: Vec<u8>,
 }
 
+/// `output` is where the child's stdout goes, if that is a pipe of ours.
 pub fn supervise(
-    process: unix::Process,
+    mut child: Child,
     started: Instant,
     limits: &Limits,
-    stderr: Option<ChildStderr>,
     output: Option<File>,
-    wakers: &Wakers,
+    post: &mut Post,
 ) -> io::Result<Run> {
+    let process = unix::Process::new(Pid::from_child(&child));
     platform::limit_cpu(process.pid(), limits.cpu.as_secs() + 2);
-    let output_size =
-        || output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len());
-    let mut stderr = Capture { pipe: stderr, kept: Vec::new(), cut: false };
+    let (mut output, mut nowhere, mut stderr) = (output, io::sink(), HeadAndTail::default());
+    let mut drains = [
+        Drain::new(
+            child.stdout.take().map(Into::into),
+            output.as_mut().map_or(&mut nowhere, |file| file),
+        ),
+        Drain::new(child.stderr.take().map(Into::into), &mut stderr),
+    ];
     let mut sampled = Usage::default();
-    let mut next_sample = SAMPLE_EVERY;
     loop {
-        let [stop, child_exited, has_stderr] =
-            wait(wakers, &stderr, next_sample.saturating_sub(started.elapsed()))?;
-        if has_stderr {
-            stderr.read();
+        let until_sample = (sampled.wall + SAMPLE_EVERY).saturating_sub(started.elapsed());
+        let [stop, child_exited, ready @ ..] = wait(post, &drains, until_sample)?;
+        for (drain, _) in drains.iter_mut().zip(ready).filter(|(_, is_ready)| *is_ready) {
+            drain.pour(&mut post.buffer)?;
         }
         if child_exited {
-            let _ = (&mut &*wakers.child_exits).read(&mut [0; 64]);
+            let _ = post.child_exits.read(&mut post.buffer);
         }
         if stop || (child_exited && process.has_exited()?) {
             break;
         }
-        if started.elapsed() >= next_sample {
-            let now = platform::sample(process.pid());
-            sampled = Usage { wall: started.elapsed(), ..larger(sampled, now) };
-            if exceeded(limits, sampled, output_size()).is_some() {
-                break;
-            }
-            next_sample = sampled.wall + SAMPLE_EVERY;
+        if started.elapsed() >= sampled.wall + SAMPLE_EVERY {
+            sampled = Usage {
+                wall: started.elapsed(),
+                ..larger(sampled, platform::sample(process.pid()))
+            };
+        }
+        if exceeded(limits, sampled, drains[0].total).is_some() {
+            break;
         }
     }
     let wall = started.elapsed();
     let (exit, measured) = process.end()?;
-    stderr.drain();
+    drains.iter_mut().try_for_each(|drain| drain.finish(&mut post.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
-    let exceeded = exceeded(limits, usage, output_size());
-    Ok(Run { exit, exceeded, usage, stderr: stderr.finish() })
+    let exceeded = exceeded(limits, usage, drains[0].total);
+    Ok(Run { exit, exceeded, usage, stderr: stderr.into_bytes() })
 }
 
-fn wait(wakers: &Wakers, stderr: &Capture, timeout: Duration) -> io::Result<[bool; 3]> {
-    let mut fds = vec![
-        PollFd::new(wakers.harness, PollFlags::IN),
-        PollFd::new(wakers.child_exits, PollFlags::IN),
-    ];
-    fds.extend(stderr.pipe.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+/// Whether the harness, an exit, stdout and stderr each want attention.
+fn wait(post: &Post, drains: &[Drain; 2], timeout: Duration) -> io::Result<[bool; 4]> {
+    let timeout = if drains.iter().any(Drain::is_resting) { timeout.min(REST) } else { timeout };
+    let [stdout, stderr] = drains.each_ref().map(|drain| drain.pipe().map(AsFd::as_fd));
+    let watched = [Some(post.harness.as_fd()), Some(post.child_exits.as_fd()), stdout, stderr];
+    let mut fds: Vec<PollFd> =
+        watched.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
-    Ok([0, 1, 2].map(|index| fds.get(index).is_some_and(|fd| !fd.revents().is_empty())))
+    let mut events = fds.iter().map(PollFd::revents);
+    Ok(watched.map(|fd| fd.and_then(|_| events.next()).is_some_and(|events| !events.is_empty())))
 }
 
 fn larger(a: Usage, b: Usage) -> Usage {
@@ -85,45 +96,4 @@ fn exceeded(limits: &Limits, usage: Usage, output: u64) -> Option<Limit> {
         (Limit::Wall, usage.wall > limits.wall),
     ];
     passed.into_iter().find_map(|(limit, passed)| passed.then_some(limit))
-}
-
-/// The head and the tail of a stream.
-struct Capture {
-    pipe: Option<ChildStderr>,
-    kept: Vec<u8>,
-    cut: bool,
-}
-
-impl Capture {
-    fn read(&mut self) {
-        let mut chunk = [0; 16 << 10];
-        match self.pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
-            Some(Ok(count @ 1..)) => self.kept.extend_from_slice(&chunk[..count]),
-            _ => self.pipe = None,
-        }
-        if self.kept.len() > STDERR_HEAD + STDERR_TAIL {
-            self.kept.drain(STDERR_HEAD..self.kept.len() - STDERR_TAIL);
-            self.cut = true;
-        }
-    }
-
-    /// Takes what a full pipe can hold. End-of-file may never come, if a grandchild escaped.
-    fn drain(&mut self) {
-        if let Some(pipe) = &self.pipe
-            && rustix::io::ioctl_fionbio(pipe, true).is_ok()
-        {
-            for _ in 0..64 {
-                if self.pipe.is_some() {
-                    self.read();
-                }
-            }
-        }
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        if self.cut {
-            self.kept.splice(STDERR_HEAD..STDERR_HEAD, "\n…\n".bytes());
-        }
-        self.kept
-    }
 }

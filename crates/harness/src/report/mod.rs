@@ -53,11 +53,11 @@ impl Reporters {
         };
         let lists_cases = !matches!(cli.command, Command::Compare(_) | Command::Bundle(_));
         let terminal = Terminal::new(Screen::new(cli.color, stdout_is_data, cancel), lists_cases);
-        let watches = matches!(&cli.command, Command::Judge(arguments) if arguments.watch);
-        Reporters { terminal, record: Record::default(), files, watches }
+        Reporters { terminal, record: Record::default(), files, watches: false }
     }
 
     pub fn report(&mut self, event: Event) {
+        self.watches |= matches!(event, Event::Watching { .. });
         self.terminal.show(&event, &self.record);
         self.record.absorb(event);
     }

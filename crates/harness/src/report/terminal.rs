@@ -39,7 +39,7 @@ impl Terminal {
                 self.screen.print_aside(&message(Role::Caution, "warning: ", text))
             }
             (Event::Asked(text), _) => self.screen.print_aside(&[Line::new(Role::Command, text)]),
-            (Event::SourcesChanged, _) => self.screen.clear(),
+            (Event::Watching { is_first: false }, _) => self.screen.clear(),
             (Event::Building(what), _) => self.screen.progress(&format!("building {what}"), 0, 0),
             (Event::Progressed { label, done, total }, _) => {
                 self.screen.progress(label, *done, *total)

@@ -117,7 +117,7 @@ impl Stress<'_> {
         let mut case =
             Case { input: input.path.clone(), flags: self.flags.clone(), ..Case::default() };
         if let Some(reference) = &self.reference {
-            let (outcome, _) = self.judge.run(worker, reference, &case)?;
+            let outcome = self.judge.run(worker, reference, &case)?;
             if outcome.verdict != Verdict::Unchecked {
                 return Ok(Attempt::ReferenceFailed(Box::new(outcome)));
             }

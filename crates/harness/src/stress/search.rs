@@ -11,7 +11,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-/// Sizes climb from 0 to 100 in this many inputs, and then start again.
+/// Short, so that even a solution that takes seconds to start meets the largest size.
+const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, 100];
+/// After that, sizes climb from 0 to 100 in this many inputs, and then start again.
 const SWEEP: usize = 16;
 
 pub struct Bounds {
@@ -29,6 +31,9 @@ pub struct Search {
 /// Depends on the index alone, so that a seed finds the same input on any machine. Most sizes are
 /// small, and each sweep is shifted so that all of them come up in time.
 pub fn size_at(index: usize, largest: u64) -> u64 {
+    let Some(index) = index.checked_sub(FIRST_SWEEP.len()) else {
+        return FIRST_SWEEP[index] * largest / 100;
+    };
     let shift = (index / SWEEP * 7 % 10) as f64 / 10.0;
     let progress = (((index % SWEEP) as f64 + shift) / (SWEEP - 1) as f64).min(1.0);
     (progress.powi(3) * largest as f64).round() as u64
@@ -107,6 +112,12 @@ pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
     {
         let variety = units::count(distinct.len(), "different one");
         session.warn(format!("the generator keeps printing the same input ({variety} in {}); seed it with its first argument", found.tried));
+    }
+    found.largest_size = found.largest_size.min(largest.load(Ordering::Relaxed));
+    if ended.is_ok() && found.failure.is_none() && found.tried < FIRST_SWEEP.len() {
+        session.warn(
+            "too few inputs were tried to reach the largest size; give more --time or --iterations",
+        );
     }
     if session.cancel().is_cancelled() && found.failure.is_none() {
         session.note(format!("no difference in {} so far", units::count(found.tried, "input")));

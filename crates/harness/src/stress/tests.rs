@@ -116,7 +116,7 @@ fn a_list_keeps_only_the_values_that_matter() {
 }
 
 #[test]
-fn sizes_reach_both_ends_within_one_sweep() {
-    let sizes: Vec<u64> = (0..16).map(|index| size_at(index, 100)).collect();
-    assert!(sizes.is_sorted() && sizes[0] == 0 && sizes[15] == 100);
+fn sizes_reach_both_ends_within_five_inputs() {
+    let sizes: Vec<u64> = (0..5).map(|index| size_at(index, 100)).collect();
+    assert!(sizes.is_sorted() && sizes[0] == 0 && sizes[4] == 100);
 }

@@ -40,7 +40,7 @@ fn a_refusal_changes_nothing() {
     sandbox
         .write("cases/a/old.in", "1\r\n")
         .write("cases/a/old.ans", "2\n")
-        .write("cases/a/orphan.out", "")
+        .write("cases/a/orphan.OUT", "")
         .write("outside/x", "");
     std::os::unix::fs::symlink("../../outside", sandbox.path("cases/a/link")).unwrap();
     let before = sandbox.files("cases");
@@ -50,6 +50,7 @@ fn a_refusal_changes_nothing() {
         ("add a --from brute", "1", "`old` already has this input"),
         ("add a --from brute", "-1", "line 1: negative"),
         ("add a --from crash", "5", "crash got RE"),
+        ("add a old --force --checker main", "5", "old.ans would no longer belong"),
         ("add a", "5", "expected output is missing"),
         ("add a --from brute", "", "no input was given"),
         ("add a ../up --from brute", "5", "cannot name a case"),

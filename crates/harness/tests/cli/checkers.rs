@@ -27,7 +27,7 @@ fn testlib() {
     check("testlib", "exit 3", "JE", "exit code 3");
     check("testlib", "exit 7", "JE", "scoring");
     check("testlib", "exit 42", "JE", "--protocol kattis");
-    check("testlib", "echo 0.0", "JE", "--protocol cms");
+    check("testlib", "echo 0.5", "JE", "--protocol cms");
 }
 
 #[test]
@@ -78,4 +78,12 @@ fn a_problems_own_checker_finds_its_header_and_needs_no_answer() {
     sandbox
         .write("crates/solvers/a/alt/lib.h", "broken")
         .refuses("judge a", "the checker check does not compile");
+}
+
+#[test]
+fn a_checker_cannot_write_over_the_case() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "in\n", "out\n").write("t/check.sh", "echo lost | tee \"$@\"");
+    sandbox.run("judge t --cmd true").success();
+    assert_eq!([sandbox.read("t/1.in"), sandbox.read("t/1.out")], ["in\n", "out\n"]);
 }

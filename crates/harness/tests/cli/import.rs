@@ -79,3 +79,20 @@ fn an_archive_that_is_too_large_or_lies_is_refused() {
         .stderr(contains("empty.zip has no cases").and(contains("a.txt")));
     assert!(!sandbox.path("cases").exists());
 }
+
+#[test]
+fn only_a_problem_without_cases_takes_a_folders_rules() {
+    let sandbox = Sandbox::workspace();
+    sandbox
+        .case("from/1", "a", "b")
+        .write("from/check.sh", "echo 1")
+        .write("from/problem.toml", "protocol = \"cms\"");
+    sandbox.run("import blank from").success().stdout(contains("now sets protocol"));
+    assert_eq!(sandbox.verdicts("judge blank --cmd cat", 0), "AC");
+    sandbox
+        .case("cases/old/0", "", "")
+        .run("import old from")
+        .success()
+        .stderr(contains("judged by checker check.sh"));
+    assert_eq!(sandbox.verdicts("judge old --cmd cat", 1), "AC WA");
+}

@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Sandbox, column, lacks};
 use predicates::prelude::*;
 use predicates::str::contains;
 
@@ -70,4 +70,16 @@ fn an_interactive_problem_is_not_judged_without_its_interactor() {
     let sandbox = Sandbox::new();
     sandbox.case("t/1", "", "").write("t/problem.toml", "interactive = true");
     sandbox.refuses("judge t --cmd true", "is interactive");
+}
+
+#[test]
+fn an_interactor_that_trips_over_a_crashed_solution_is_excused() {
+    if !lacks("python3") {
+        let sandbox = Sandbox::new();
+        sandbox.write("t/1.in", "").write("t/interact.py", "input()");
+        assert_eq!(
+            sandbox.verdicts("judge t --protocol kattis --cmd false --time-limit 20s", 1),
+            "RE"
+        );
+    }
 }

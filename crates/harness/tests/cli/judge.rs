@@ -130,3 +130,20 @@ fn the_installed_program_knows_itself() {
     sandbox.run("completions bash").success().stdout(contains("--time-limit"));
     sandbox.refuses("new a", "needs a workspace");
 }
+
+#[test]
+fn reopening_stdout_erases_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("t/both", "", "1\n2\n")
+        .case("t/last", "", "2\n")
+        .write("a.sh", "echo 1 > /dev/stdout; echo 2 > /dev/stdout");
+    assert_eq!(sandbox.verdicts("judge t -s a.sh", 1), "AC WA");
+}
+
+#[test]
+fn settings_that_would_be_ignored_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/a/1", "", "").write("t/a/problem.toml", "check = \"exact\"");
+    sandbox.run("judge t --cmd cat").stderr(contains("a/problem.toml has no effect here"));
+}

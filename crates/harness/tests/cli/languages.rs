@@ -86,7 +86,7 @@ fn a_changed_header_or_module_is_never_served_from_the_cache() {
         "s/a.c",
         "#include <stdio.h>\n#include \"../my lib/n.h\"\nint main() { printf(\"%d\", N); }",
     );
-    sandbox.write("s/a.rs", "mod n; fn main() { print!(\"{}\", n::N) }");
+    sandbox.write("s/a.rs", "\u{feff}mod n; fn main() { print!(\"{}\", n::N) }");
     for (n, verdicts, code) in [(1, "AC AC", 0), (2, "WA WA", 1), (1, "AC AC", 0)] {
         sandbox
             .write("my lib/n.h", format!("#define N {n}"))

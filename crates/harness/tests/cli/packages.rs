@@ -157,3 +157,18 @@ fn a_validator_may_bring_its_own_scripts() {
     assert_eq!(sandbox.verdicts("judge p", 1), "AC WA");
     assert_eq!(sandbox.files("p/output_validators"), ["v/build"]);
 }
+
+#[test]
+fn a_groups_flags_stay_with_its_cases_after_an_import() {
+    let sandbox = Sandbox::workspace();
+    sandbox
+        .write("p/problem.yaml", "")
+        .write("p/.timelimit", "5")
+        .write("p/data/sample/1.in", "1")
+        .write("p/data/sample/1.ans", "2");
+    sandbox
+        .write("p/data/sample/testdata.yaml", "output_validator_flags: float_tolerance 9")
+        .run("import a p")
+        .success();
+    assert_eq!(sandbox.case("cases/a/new", "3", "4").verdicts("judge a --cmd cat", 1), "WA AC");
+}

@@ -101,3 +101,13 @@ fn the_page_works_in_a_browser_as_narrow_as_a_phone() {
         );
     }
 }
+
+#[test]
+fn a_report_never_lands_on_a_case_or_a_source() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "1", "1").write("a.cpp", "mine");
+    sandbox.refuses("judge t --cmd cat --json t/1.out", "would overwrite t/1.out");
+    sandbox.refuses("judge t --cmd cat --html a.cpp", "would overwrite a.cpp");
+    sandbox.refuses("judge t --cmd cat --json - --junit -", "two reports");
+    assert_eq!([sandbox.read("t/1.out"), sandbox.read("a.cpp")], ["1", "mine"]);
+}

@@ -66,7 +66,7 @@ fn a_slow_reference_lowers_the_size_and_a_dull_generator_is_named() {
         .run("stress . --gen size.sh --against slow.sh --iterations 32 --time-limit 500ms -j 1")
         .success();
     run.stderr(
-        contains("the reference is too slow at size 65").and(contains("keeps printing").not()),
+        contains("the reference is too slow at size 100").and(contains("keeps printing").not()),
     );
     sandbox
         .run("stress . --gen same.sh --iterations 9")

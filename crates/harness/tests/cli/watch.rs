@@ -36,3 +36,8 @@ fn each_save_is_judged_once_and_failures_go_first() {
         harness.log()
     );
 }
+
+#[test]
+fn a_target_that_does_not_exist_is_not_waited_for() {
+    Sandbox::new().refuses("judge missing --watch", "no problem or folder");
+}

@@ -63,6 +63,11 @@ fn a_solution_that_should_fail_must_fail() {
     sandbox.run("judge a --all").code(1).stdout(contains("the cases are too weak"));
     sandbox.case("cases/a/2", "2", "2");
     assert_eq!(sandbox.verdicts("judge a --all", 0), "AC WA");
+    assert_eq!(sandbox.verdicts("judge a --all --case 1", 0), "AC");
+    sandbox.run("judge a -s lazy").success().stdout(contains("expected `2`, got `1`"));
+    sandbox
+        .write("cases/a/problem.toml", "[solutions.lazzy]\nexpect = \"WA\"\n")
+        .refuses("judge a --all", "did you mean `lazy`?");
     sandbox.write("cases/a/problem.toml", "[solutions.lazy]\nexpect = \"TLE\"\n");
     sandbox.run("judge a --all").code(1).stdout(contains("expected TLE"));
 }
@@ -113,7 +118,7 @@ fn run_passes_the_streams_through() {
         "saved\r\n",
         "other",
     );
-    sandbox.pipe("run a", "typed\n").success().stdout("typed\n").stderr("aside\n");
+    sandbox.pipe("run a", "\u{feff}typed\r\n").success().stdout("typed\n").stderr("aside\n");
     sandbox.run("run a --case 1").success().stdout("saved\n");
     sandbox.run("run a -s bad").code(1).stderr(contains("exit code 7"));
     sandbox.refuses("run a --case 2", "no case `2`");

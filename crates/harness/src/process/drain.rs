@@ -1,0 +1,108 @@
+//! Emptying a running program's pipes.
+//!
+//! Stdout is a pipe even though it ends up in a file. Given the file itself, a program that opens
+//! /dev/stdout would erase what it had printed, and a wrong output could pass.
+
+use super::platform;
+use std::io::{self, ErrorKind, PipeReader, Read, Write};
+use std::os::fd::OwnedFd;
+use std::time::{Duration, Instant};
+
+/// After a trickle, the pipe is left alone this long. A program that flushes every line would
+/// otherwise pay for waking us each time.
+pub const REST: Duration = Duration::from_millis(1);
+const TRICKLE: usize = 16 << 10;
+const KEPT_HEAD: usize = 8 << 10;
+const KEPT_TAIL: usize = 8 << 10;
+
+pub struct Drain<'a> {
+    pipe: Option<PipeReader>,
+    sink: &'a mut dyn Write,
+    rests_until: Option<Instant>,
+    is_widened: bool,
+    pub total: u64,
+}
+
+impl<'a> Drain<'a> {
+    pub fn new(pipe: Option<OwnedFd>, sink: &'a mut dyn Write) -> Drain<'a> {
+        Drain {
+            pipe: pipe.map(PipeReader::from),
+            sink,
+            rests_until: None,
+            is_widened: false,
+            total: 0,
+        }
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.pipe.is_some() && self.rests_until.is_some_and(|until| Instant::now() < until)
+    }
+
+    /// What to wait on, if anything.
+    pub fn pipe(&self) -> Option<&PipeReader> {
+        self.pipe.as_ref().filter(|_| !self.is_resting())
+    }
+
+    /// Moves what one read gives.
+    pub fn pour(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let Some(pipe) = &mut self.pipe else { return Ok(()) };
+        let count = match pipe.read(buffer) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
+            read => read?,
+        };
+        if count == 0 {
+            self.pipe = None;
+            return Ok(());
+        }
+        // Most outputs come in one piece, and need neither of these.
+        if self.total > 0 {
+            if !std::mem::replace(&mut self.is_widened, true) {
+                platform::widen_pipe(pipe);
+            }
+            self.rests_until = (count < TRICKLE).then(|| Instant::now() + REST);
+        }
+        self.total += count as u64;
+        self.sink.write_all(&buffer[..count])
+    }
+
+    /// Takes what is left. End-of-file may never come, if a grandchild has escaped.
+    pub fn finish(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let more_than_a_pipe_holds = self.total + (16 << 20);
+        self.pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
+        while self.pipe.is_some() && self.total < more_than_a_pipe_holds {
+            self.pour(buffer)?;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps both ends of what is written to it.
+#[derive(Default)]
+pub struct HeadAndTail {
+    kept: Vec<u8>,
+    is_cut: bool,
+}
+
+impl HeadAndTail {
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        if self.is_cut {
+            self.kept.splice(KEPT_HEAD..KEPT_HEAD, "\n…\n".bytes());
+        }
+        self.kept
+    }
+}
+
+impl Write for HeadAndTail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.kept.extend_from_slice(bytes);
+        if self.kept.len() > KEPT_HEAD + KEPT_TAIL {
+            self.kept.drain(KEPT_HEAD..self.kept.len() - KEPT_TAIL);
+            self.is_cut = true;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
