@@ -34,12 +34,15 @@ pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
             sink.write_all(chunk)?;
         } else {
             // A carriage return is held back until it is known not to end a line.
-            for &byte in chunk {
-                if byte != b'\r' && byte != b'\n' {
-                    tidied.resize(tidied.len() + returns, b'\r');
+            for (index, piece) in chunk.split(|&byte| byte == b'\r').enumerate() {
+                returns += usize::from(index > 0);
+                if let Some(&next) = piece.first() {
+                    if next != b'\n' {
+                        tidied.resize(tidied.len() + returns, b'\r');
+                    }
+                    tidied.extend_from_slice(piece);
+                    returns = 0;
                 }
-                returns = if byte == b'\r' { returns + 1 } else { 0 };
-                tidied.extend(Some(byte).filter(|&byte| byte != b'\r'));
             }
             sink.write_all(&tidied)?;
             tidied.clear();

@@ -123,7 +123,11 @@ impl<'a> Stream<'a> {
             self.forget(self.cursor.saturating_sub(BEFORE + 8));
             let size = self.buffer.len();
             if size < FULL_BUFFER || size < self.cursor + least {
-                self.buffer.resize((2 * size).min(FULL_BUFFER.max(self.cursor + least)), 0);
+                // Not `resize`, which a dev build fills byte by byte.
+                let mut larger =
+                    vec![0; (2 * size).min(FULL_BUFFER).max(self.cursor + least.min(8 * size))];
+                larger[..self.end].copy_from_slice(&self.buffer[..self.end]);
+                self.buffer = larger;
             }
         }
         let count = self.source.read(&mut self.buffer[self.end..])?;

@@ -3,7 +3,7 @@
 use crate::check::{Check, Excerpt, Place, is_space};
 
 /// Lines past this many are not counted.
-const MOST_LINES: usize = 30_000;
+const MOST_LINES: usize = 12_000;
 
 pub struct Side<'a> {
     excerpt: &'a Excerpt,
