@@ -76,7 +76,7 @@ pub struct CaseResult {
 }
 
 /// What helps to follow up a failure.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Leads {
     pub input: PathBuf,
     /// The whole input, if it is short.

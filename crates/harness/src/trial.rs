@@ -138,11 +138,13 @@ impl<'a> Trial<'a> {
             let shared = machine.read();
             let mut outcome = self.judge.judge(worker, program, &cases[index])?;
             drop(shared);
-            // Once a solution is known to be slow, a run that had a core to itself is believed.
-            let had_a_core = outcome.usage.cpu >= outcome.usage.wall.mul_f64(0.8);
+            // Once a solution is known to be slow, a run is believed unless it had to share a core:
+            // that is, if it ran nearly all the time, or slept nearly all of it.
+            let shared_a_core =
+                (0.05..0.8).contains(&outcome.usage.cpu.div_duration_f64(outcome.usage.wall));
             if outcome.verdict == Verdict::TimeLimit && jobs > 1 {
                 let _alone = machine.write();
-                if !(had_a_core && slow_even_alone.load(Ordering::Relaxed)) {
+                if shared_a_core || !slow_even_alone.load(Ordering::Relaxed) {
                     outcome = self.judge.judge(worker, program, &cases[index])?;
                     slow_even_alone
                         .fetch_or(outcome.verdict == Verdict::TimeLimit, Ordering::Relaxed);

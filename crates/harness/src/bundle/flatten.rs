@@ -58,7 +58,7 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
                 edits.push((item.range.clone(), String::new()))
             }
             // Edition 2021 does not need it, and the crate may become a module.
-            ("extern", None) if name == "crate" && item.tokens.len() == 4 => {
+            ("extern", None) if matches!(&item.tokens[..], [_, _, library, _] if name == "crate" && library.to_string() != "alloc") => {
                 edits.push((item.range.clone(), String::new()))
             }
             ("mod" | "impl", Some(_)) => collect(

@@ -16,7 +16,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
-    /// When to use colour; `auto` also follows NO_COLOR
+    /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value_t, display_order = 900)]
     pub color: ColorChoice,
     #[arg(skip)]
@@ -35,7 +35,7 @@ pub enum Command {
     Run(Run),
     /// Store a new case, and judge the main solution on it
     Add(Add),
-    /// Copy the cases of a folder, a zip or an ICPC package into a problem
+    /// Copy in the cases of a folder, a zip or an ICPC package
     Import(Import),
     /// Receive problems from the Competitive Companion browser extension
     Listen(Listen),

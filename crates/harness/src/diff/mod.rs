@@ -58,7 +58,7 @@ pub fn explain(mismatch: &Mismatch, check: &Check) -> Diff {
     Diff {
         summary: format!("{location}: {fault}"),
         place,
-        lines: [vec![opening], view.lines].concat(),
+        lines: [vec![opening], view.lines, rounding_hint(&expected, &actual, check)].concat(),
     }
 }
 
@@ -72,6 +72,17 @@ fn wrong_lines(expected: &Side, actual: &Side, first: usize, check: &Check) -> V
         _ => true,
     };
     [first].into_iter().chain(later.filter(differs)).collect()
+}
+
+/// For two reals that are nearly equal, where no tolerance has been set.
+fn rounding_hint(expected: &Side, actual: &Side, check: &Check) -> Vec<Line> {
+    let (wanted, found) = (expected.token_at_fault(), actual.token_at_fault());
+    let rules = TokenRules::with_tolerance(Some(1e-4));
+    let has_tolerance =
+        matches!(check, Check::Tokens(own) if own.as_numbers(wanted, found).is_some());
+    let is_rounding = !has_tolerance && wanted != found && rules.fault_in(wanted, found).is_none();
+    let hint = "nearly equal: if the problem allows an error, set `tolerance` or --tolerance";
+    Vec::from_iter(is_rounding.then(|| Line::new(Role::Caution, hint)))
 }
 
 fn describe_fault(expected: &Side, actual: &Side, check: &Check) -> String {

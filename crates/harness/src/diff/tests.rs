@@ -72,6 +72,12 @@ fn numbers() {
 }
 
 #[test]
+fn only_nearly_equal_reals_suggest_a_tolerance() {
+    assert!(drawn(Check::Lines, "2.333333333\n", "2.3333333\n").contains("--tolerance"));
+    assert!(!drawn(Check::Lines, "1000000\n", "1000001\n").contains("--tolerance"));
+}
+
+#[test]
 fn huge_outputs() {
     let line = "ab".repeat(2_000_000);
     let one_line = drawn(Check::Lines, format!("{line}x{line}"), format!("{line}y{line}"));

@@ -62,9 +62,12 @@ pub fn first_failures(sheets: &[Sheet]) -> Vec<Line> {
     firsts.flat_map(|result| failure(result).into_iter().chain([Line::default()])).collect()
 }
 
-/// The reason and the evidence. A diff states its own reason.
+/// The reason and the evidence. A diff, like a compiler, states its own reason.
 pub fn explanation(outcome: &Outcome) -> Vec<Line> {
-    let reason = outcome.reason.lines().filter(|_| outcome.mismatch.is_none());
+    let reason = outcome
+        .reason
+        .lines()
+        .filter(|_| outcome.mismatch.is_none() && outcome.verdict != Verdict::CompileError);
     reason.map(|line| Line::new(Role::Heading, line)).chain(outcome.details()).collect()
 }
 

@@ -14,6 +14,7 @@ pub struct Screen {
     stdout_is_data: bool,
     /// For stdout, then stderr.
     coloured: [bool; 2],
+    shows_progress: bool,
     bar: Option<ProgressBar>,
     cancel: Cancel,
     pub failure: Option<io::Error>,
@@ -41,7 +42,10 @@ impl Screen {
                 forced => forced == ColorChoice::Always,
             },
         );
-        Screen { stdout_is_data, coloured, bar: None, cancel, failure: None }
+        // What reads a pipe may write to the terminal at any time, and would garble the bar.
+        let shows_progress =
+            io::stderr().is_terminal() && (stdout_is_data || io::stdout().is_terminal());
+        Screen { stdout_is_data, coloured, shows_progress, bar: None, cancel, failure: None }
     }
 
     pub fn print(&mut self, lines: &[Line]) {
@@ -62,18 +66,16 @@ impl Screen {
         }
     }
 
-    /// With a total of 0, a spinner. Nothing shows unless stderr is a terminal.
+    /// With a total of 0, a spinner.
     pub fn progress(&mut self, label: &str, done: u64, total: u64) {
-        let bar = self.bar.get_or_insert_with(|| {
-            let bar = ProgressBar::no_length();
-            if !bar.is_hidden() {
-                bar.enable_steady_tick(Duration::from_millis(100));
-            }
-            bar
-        });
-        if bar.is_hidden() {
+        if !self.shows_progress {
             return;
         }
+        let bar = self.bar.get_or_insert_with(|| {
+            let bar = ProgressBar::no_length();
+            bar.enable_steady_tick(Duration::from_millis(100));
+            bar
+        });
         if bar.length() != Some(total) {
             let template = if total == 0 { "{spinner} {msg}" } else { "{bar:24} {msg}" };
             bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
@@ -109,8 +111,8 @@ impl Screen {
             false => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
         };
         let written = match &self.bar {
-            Some(bar) if !bar.is_hidden() => bar.suspend(write),
-            _ => write(),
+            Some(bar) => bar.suspend(write),
+            None => write(),
         };
         if let Err(error) = written {
             self.failure.get_or_insert(error);

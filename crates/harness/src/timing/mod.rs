@@ -148,7 +148,13 @@ fn run_heat(
         for index in heat.clone() {
             let Contender { recipe, program, .. } = contenders[index];
             let outcome = trial.judge.judge(&mut worker, program, case)?;
-            usages[index].push(outcome.usage);
+            // In a dialogue, the wall time is largely the interactor's.
+            let wall = if trial.judge.interactor.is_some() {
+                outcome.usage.cpu
+            } else {
+                outcome.usage.wall
+            };
+            usages[index].push(Usage { wall, ..outcome.usage });
             if outcome.verdict != Verdict::Accepted {
                 session.warn(format!(
                     "{} is flaky: it passed {}, and then got {} on it",
