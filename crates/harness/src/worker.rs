@@ -3,7 +3,7 @@
 use crate::cancel::Cancel;
 use crate::files;
 use crate::process::{Command, Limits, Monitor, Run, Streams};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -51,7 +51,10 @@ impl Worker {
         output: &Path,
     ) -> Result<Run> {
         let input = input.map_or_else(|| files::open("/dev/null".as_ref()), Ok)?;
-        self.start(command, limits, Streams::new(input, files::recreate(output)?))?;
+        // The monitor cuts it to length. Writing over the last output is cheaper than a new file.
+        let opened = File::options().write(true).create(true).truncate(false).open(output);
+        let output = opened.with_context(|| format!("cannot write {}", output.display()))?;
+        self.start(command, limits, Streams::new(input, output))?;
         self.finish()
     }
 

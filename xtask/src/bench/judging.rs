@@ -18,25 +18,21 @@ pub fn tiny_cases(lab: &Lab) -> Result<()> {
     let judge = |folder, jobs| {
         Ok(spawn(&mut lab.judge(&["judge", folder, "--cmd", "./copy", "-j", jobs])?, 0)?.seconds)
     };
-    let [floor, serial, parallel, many, other] = medians(
-        5,
-        [
-            &mut || {
-                seconds(|| inputs.iter().try_for_each(|input| feed(&mut solver, input).map(drop)))
-            },
-            &mut || judge("thousand", "1"),
-            &mut || judge("thousand", "2"),
-            &mut || judge("many", "1"),
-            &mut || {
-                oj(lab, "thousand", "./copy")
-                    .map_or(Ok(0.0), |mut oj| Ok(spawn(&mut oj, 0)?.seconds))
-            },
-        ],
+    let mut bare_loop =
+        || seconds(|| inputs.iter().try_for_each(|input| feed(&mut solver, input).map(drop)));
+    let [floor, serial, parallel] = medians(
+        11,
+        [&mut bare_loop, &mut || judge("thousand", "1"), &mut || judge("thousand", "2")],
     )?;
-    let oj = if other > 0.0 { format!("{:.1}×", other / floor) } else { String::new() };
-    Row { oj, ..Row::ratio("1,000 tiny cases, -j 1", serial, floor, 1.3) }.print();
+    let mut row = Row::ratio("1,000 tiny cases, -j 1", serial, floor, 1.3);
+    if let Some(mut oj) = oj(lab, "thousand", "./copy") {
+        let [floor, theirs] = medians(1, [&mut bare_loop, &mut || Ok(spawn(&mut oj, 0)?.seconds)])?;
+        row.oj = format!("{:.1}×", theirs / floor);
+    }
+    row.print();
     Row::ratio("1,000 tiny cases, -j 2", parallel, floor, 0.8).print();
-    Row::ratio("10,000 tiny cases, against our 1,000", many, serial, 11.0).print();
+    let [few, many] = medians(3, [&mut || judge("thousand", "1"), &mut || judge("many", "1")])?;
+    Row::ratio("10,000 tiny cases, against our 1,000", many, few, 11.0).print();
     Ok(())
 }
 

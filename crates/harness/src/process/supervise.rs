@@ -22,7 +22,8 @@ pub struct Post {
     pub buffer: Vec<u8>,
 }
 
-/// `output` is where the child's stdout goes, if that is a pipe of ours.
+/// `output` is where the child's stdout goes, if that is a pipe of ours. It is written from its
+/// start, and cut to what was printed.
 pub fn supervise(
     mut child: Child,
     started: Instant,
@@ -67,7 +68,9 @@ pub fn supervise(
     let (exit, measured) = process.end()?;
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut post.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
-    let exceeded = exceeded(limits, usage, drains[0].total);
+    let printed = drains[0].total;
+    output.map_or(Ok(()), |file| file.set_len(printed))?;
+    let exceeded = exceeded(limits, usage, printed);
     Ok(Run { exit, exceeded, usage, stderr: stderr.into_bytes() })
 }
 

@@ -147,3 +147,14 @@ fn settings_that_would_be_ignored_are_named() {
     sandbox.case("t/a/1", "", "").write("t/a/problem.toml", "check = \"exact\"");
     sandbox.run("judge t --cmd cat").stderr(contains("a/problem.toml has no effect here"));
 }
+
+#[test]
+fn nothing_is_left_of_the_output_before() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("t/1", "a\nb\n", "a\nb\n")
+        .case("t/2", "a\n", "a\nb\n")
+        .case("t/3", "c\n", "c\n")
+        .case("t/4", "", "c\n");
+    assert_eq!(sandbox.verdicts("judge t --cmd cat -j 1", 1), "AC WA AC WA");
+}
