@@ -116,11 +116,14 @@ fn next_heat(
         None if all.clone().any(|index| rounds(index) == 0) => {
             all.filter(|&index| rounds(index) == 0).collect()
         }
-        None if elapsed < BUDGET => statistics::unsettled(&totals(contenders)),
-        // One round says nothing of the noise, so a second is worth going over the budget for.
-        None => all
-            .filter(|&index| rounds(index) == 1 && spent(index) < BUDGET.as_secs_f64() / 2.0)
-            .collect(),
+        None => {
+            // Past the budget, two things are still worth having: a second round, since one says
+            // nothing of the noise; and a fair share for quick solutions that slow ones crowded out.
+            let share = |index| BUDGET.as_secs_f64() / if rounds(index) == 1 { 2.0 } else { 10.0 };
+            let mut open = statistics::unsettled(&totals(contenders));
+            open.retain(|&index| elapsed < BUDGET || spent(index) < share(index));
+            open
+        }
     };
     due.sort_by(|&a, &b| contenders[a].pace().total_cmp(&contenders[b].pace()));
     let leagues = due.chunk_by(|&a, &b| {
