@@ -22,7 +22,6 @@ const SHORT_INPUT: usize = 16;
 pub struct Trial<'a> {
     pub judge: Judge<'a>,
     pub fail_fast: bool,
-    session: &'a Session,
     builder: &'a Builder<'a>,
     problem: &'a Problem,
     options: &'a Options,
@@ -44,7 +43,6 @@ impl<'a> Trial<'a> {
         Ok(Trial {
             judge: Judge::prepare(session, builder, problem, options)?,
             fail_fast: false,
-            session,
             builder,
             problem,
             options,
@@ -58,7 +56,7 @@ impl<'a> Trial<'a> {
             self.builder.solution(&plan.solutions[index], &self.judge.limits)
         };
         pool::in_order(
-            self.session,
+            self.judge.session,
             self.options.jobs(),
             plan.solutions.len(),
             build,
@@ -71,7 +69,7 @@ impl<'a> Trial<'a> {
                     Built::Unavailable(reason) => {
                         let (problem, solution) =
                             (self.problem.name.clone(), Some(recipe.name.clone()));
-                        self.session.emit(Event::Skipped(Skip {
+                        self.judge.session.emit(Event::Skipped(Skip {
                             problem,
                             solution,
                             case: None,
@@ -87,7 +85,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn judge_solution(&self, recipe: &Recipe, built: &Built, cases: &[Case]) -> Result<Tally> {
-        self.session.emit(Event::Started(Start {
+        self.judge.session.emit(Event::Started(Start {
             problem: self.problem.name.clone(),
             solution: recipe.name.clone(),
             limits: self.judge.limits,
@@ -97,7 +95,7 @@ impl<'a> Trial<'a> {
         }));
         let mut results = Vec::new();
         let mut record = |result: CaseResult| {
-            self.session.emit(Event::Judged(result.clone()));
+            self.judge.session.emit(Event::Judged(result.clone()));
             let stop = self.fail_fast && !result.expected;
             results.push(result);
             if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -121,7 +119,7 @@ impl<'a> Trial<'a> {
             None if unmet.is_none() => Status::Passed,
             worst => worst.unwrap_or(Status::Failed),
         };
-        self.session.emit(Event::Concluded { not_run, unmet });
+        self.judge.session.emit(Event::Concluded { not_run, unmet });
         ran.map(|()| Tally { status, results })
     }
 
@@ -138,8 +136,8 @@ impl<'a> Trial<'a> {
             let shared = machine.read();
             let mut outcome = self.judge.judge(worker, program, &cases[index])?;
             drop(shared);
-            // Once a solution is known to be slow, a run is believed unless it had to share a core:
-            // that is, if it ran nearly all the time, or slept nearly all of it.
+            // Once a solution is known to be slow, only a run that had to share a core is tried
+            // again. One that ran nearly all the time, or slept nearly all of it, did not.
             let shared_a_core =
                 (0.05..0.8).contains(&outcome.usage.cpu.div_duration_f64(outcome.usage.wall));
             if outcome.verdict == Verdict::TimeLimit && jobs > 1 {
@@ -152,7 +150,7 @@ impl<'a> Trial<'a> {
             }
             self.follow_up(worker, recipe, &cases[index], outcome)
         };
-        pool::in_order(self.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
+        pool::in_order(self.judge.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
     }
 
     /// Keeps what a failure needs, before the worker's next run overwrites it.
@@ -173,8 +171,11 @@ impl<'a> Trial<'a> {
         ) {
             let [problem, solution, name] = [&self.problem.name, &recipe.name, &case.name]
                 .map(|name| names::as_file_name(name));
-            let path =
-                self.session.state_dir()?.join(format!("outputs/{problem}/{solution}/{name}.out"));
+            let path = self
+                .judge
+                .session
+                .state_dir()?
+                .join(format!("outputs/{problem}/{solution}/{name}.out"));
             files::move_over(&worker.file(judge::OUTPUT), &path)?;
             saved_output = Some(path);
         }
@@ -194,7 +195,7 @@ impl<'a> Trial<'a> {
                 .as_ref()
                 .map_or(Ok(0), |path| path.metadata().map(|file| file.len()))?,
             saved_output,
-            rerun: self.session.command_line(words.into_iter().chain(self.options.words())),
+            rerun: self.judge.session.command_line(words.into_iter().chain(self.options.words())),
             objection: None,
         };
         Ok(self.result(recipe, Some(case), outcome, Some(leads)))
@@ -235,21 +236,23 @@ impl<'a> Trial<'a> {
                 validator.objection(worker, &cases[suspects[index]].input)
             };
             pool::in_order(
-                self.session,
+                self.judge.session,
                 self.options.jobs(),
                 suspects.len(),
                 task,
                 |index, objection| {
                     if let Some(objection) = objection {
-                        self.session.emit(Event::Blamed { index: suspects[index], objection });
+                        self.judge
+                            .session
+                            .emit(Event::Blamed { index: suspects[index], objection });
                     }
                     Ok(ControlFlow::Continue(()))
                 },
             )
         });
-        self.session.cancel().check()?;
+        self.judge.session.cancel().check()?;
         if let Err(error) = checked {
-            self.session.warn(format!("the failing cases were not validated: {error:#}"));
+            self.judge.session.warn(format!("the failing cases were not validated: {error:#}"));
         }
         Ok(())
     }

@@ -64,15 +64,14 @@ impl Store {
         names::first_free(wanted, |name| self.occupant(name).is_some())
     }
 
-    /// `prefix` and the number after the highest in use.
-    pub fn next_name(&self, prefix: &str) -> String {
-        let numbers =
-            self.cases.keys().filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok());
+    /// The number after the highest in use.
+    pub fn next_name(&self) -> String {
+        let numbers = self.cases.keys().filter_map(|name| name.parse::<u32>().ok());
         let mut number = numbers.max().map_or(1, |highest| u64::from(highest) + 1);
-        while self.occupant(&format!("{prefix}{number}")).is_some() {
+        while self.occupant(&number.to_string()).is_some() {
             number += 1;
         }
-        format!("{prefix}{number}")
+        number.to_string()
     }
 
     /// Stores a case whose input is new, under a name that is free unless `force` is given.

@@ -51,7 +51,7 @@ pub fn add(session: &Session, arguments: &cli::Add) -> Result<Status> {
     };
 
     let mut store = Store::open(&problem.dir, literal, session.cancel())?;
-    let name = name.map_or_else(|| store.next_name(""), String::from);
+    let name = name.map_or_else(|| store.next_name(), String::from);
     let mut case = store.add(&name, &input, answer.as_deref(), arguments.force)?;
     drop(store);
     announce(session, &case);
