@@ -81,6 +81,8 @@ pub struct Leads {
     pub input: PathBuf,
     /// The whole input, if it is short.
     pub short_input: Option<Vec<Line>>,
+    /// A character of the input that is not what it seems.
+    pub lookalike: Option<String>,
     pub saved_output: Option<PathBuf>,
     pub output_bytes: u64,
     pub rerun: String,

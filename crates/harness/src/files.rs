@@ -7,12 +7,64 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
-/// A hidden file in `dir`, to be filled and then renamed into place.
+pub const DRAFT: &str = ".draft-";
+const DRAFT_END: &str = ".tmp";
+
+/// A hidden file in `dir`, to be filled and then renamed into place. It is locked while we live,
+/// which tells it from one that a killed process left.
 pub fn draft_in(dir: &Path) -> Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".draft-")
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .suffix(DRAFT_END)
         .make_in(dir, |path| File::create_new(path))
-        .with_context(|| format!("cannot write in {}", dir.display()))
+        .with_context(|| format!("cannot write in {}", dir.display()))?;
+    let _ = draft.as_file().lock();
+    Ok(draft)
+}
+
+/// Removes the drafts that killed processes left in `dir`.
+pub fn sweep_drafts(dir: &Path) {
+    remove_abandoned(dir, |name| name.starts_with(DRAFT) && name.ends_with(DRAFT_END));
+}
+
+/// Removes the files and folders with such names that no process has locked.
+pub fn remove_abandoned(dir: &Path, is_meant: impl Fn(&str) -> bool) {
+    for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if is_meant(&name(&path)) && File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+    }
+}
+
+/// Makes a folder whole or not at all: `fill` works in `staging`, and the result is renamed.
+pub fn create_folder(
+    path: &Path,
+    staging: &Path,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    remove_abandoned(staging, |name| name.starts_with(".new-"));
+    let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(staging)?;
+    let lock = open(draft.path())?;
+    let _ = lock.lock();
+    let staged = draft.path().join(name(path));
+    fill(&staged)?;
+    create_dir(parent(path))?;
+    fs::rename(&staged, path).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Copies a file, or the files below a folder, into `dir`.
+pub fn copy_into(source: &Path, dir: &Path) -> Result<()> {
+    let base = if source.is_dir() { source } else { parent(source) };
+    for file in below(source)? {
+        let copy = dir.join(file.strip_prefix(base)?);
+        create_dir(parent(&copy))?;
+        fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(())
+}
+
+pub fn size(path: &Path) -> Result<u64> {
+    Ok(path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len())
 }
 
 /// Replaces the file that the user named.
@@ -42,6 +94,7 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<bool> {
 }
 
 fn filled_draft(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    sweep_drafts(parent(path));
     let mut draft = draft_in(parent(path))?;
     draft.write_all(contents)?;
     Ok(draft)

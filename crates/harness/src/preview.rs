@@ -1,6 +1,6 @@
 //! Bounded views of text of any size.
 
-use crate::styled::{Line, Role, decode, shorten};
+use crate::styled::{Line, Role, decode, escape, lookalike, shorten};
 use crate::{cases::text, units};
 use anyhow::{Context, Result};
 use std::io::Read;
@@ -52,7 +52,8 @@ pub fn file(path: &Path, most: usize) -> Result<Preview> {
     let mut bytes = Vec::new();
     let read = text::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes);
     read.with_context(|| format!("cannot read {}", path.display()))?;
-    let lines = head(&bytes, most);
+    let reveal = |c: char| if lookalike(c).is_some() { escape(c) } else { c.into() };
+    let lines = head(decode(&bytes).chars().map(reveal).collect::<String>().as_bytes(), most);
     let narrow = bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= LONGEST_LINE);
     let whole = narrow && lines.len() <= most && (bytes.len() as u64) < MOST_BYTES;
     Ok(Preview { lines, whole })

@@ -5,8 +5,7 @@ use crate::cases::text;
 use crate::files;
 use crate::problem::{SETTINGS_FILE, Settings};
 use crate::workspace::Workspace;
-use anyhow::{Context, Result, ensure};
-use std::fs;
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 const TEMPLATE: &str = include_str!("../templates/main.rs");
@@ -20,23 +19,18 @@ pub fn complete(workspace: &Workspace, name: &str, settings: &Settings) -> Resul
     check_name(name)?;
     let solver = workspace.solvers().join(name);
     let is_new = !solver.exists();
-    let draft =
-        tempfile::Builder::new().prefix(".new-").tempdir_in(workspace.root.join("crates"))?;
-    let staged = draft.path().join(name);
-    if is_new {
-        let own = workspace.root.join(OWN_TEMPLATE);
-        let source = if own.exists() { text::read(&own)? } else { TEMPLATE.into() };
-        let manifest = MANIFEST.replace("{package}", &package_name(workspace, name)?);
-        files::create(&staged.join("Cargo.toml"), manifest.as_bytes())?;
-        files::create(&staged.join("src/main.rs"), source.as_bytes())?;
-    }
+    let own = workspace.root.join(OWN_TEMPLATE);
+    let source = if is_new && own.exists() { text::read(&own)? } else { TEMPLATE.into() };
     files::create(
         &workspace.cases().join(name).join(SETTINGS_FILE),
         settings.to_toml()?.as_bytes(),
     )?;
     if is_new {
-        fs::rename(&staged, &solver)
-            .with_context(|| format!("cannot create {}", solver.display()))?;
+        let manifest = MANIFEST.replace("{package}", &package_name(workspace, name)?);
+        files::create_folder(&solver, &workspace.staging(), |staged| {
+            files::create(&staged.join("Cargo.toml"), manifest.as_bytes())?;
+            files::create(&staged.join("src/main.rs"), source.as_bytes()).map(drop)
+        })?;
     }
     Ok(is_new.then(|| solver.join("src/main.rs")))
 }

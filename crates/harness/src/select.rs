@@ -7,6 +7,7 @@ use crate::names::{self, glob_finds};
 use crate::problem::{Expectation, Helper, Problem, Protocol, Recipe};
 use crate::session::Session;
 use anyhow::{Result, bail, ensure};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct Plan {
@@ -28,14 +29,11 @@ pub fn plans(
         Some(workspace) => workspace.problems()?.into_iter().map(PathBuf::from).collect(),
         None => bail!("name a folder of cases, as in `{} judge . -s a.cpp`", session.invocation),
     };
-    let mut problems: Vec<Problem> = Vec::new();
-    for target in targets {
-        let mut problem = load(session, &target, options)?;
-        problem.name = names::first_free(&problem.name, |name| {
-            problems.iter().any(|other| other.name == name)
-        });
-        problems.push(problem);
-    }
+    let mut problems =
+        targets.iter().map(|target| load(session, target, options)).collect::<Result<Vec<_>>>()?;
+    rename_namesakes(
+        problems.iter_mut().map(|problem| (&mut problem.name, Some(&*problem.dir))).collect(),
+    );
     for wanted in &selection.solutions {
         if everything && problems.iter().all(|problem| problem.roster.lookup(wanted).is_none()) {
             let known = problems
@@ -122,7 +120,41 @@ pub fn load(session: &Session, target: &Path, options: &Options) -> Result<Probl
         !is_interactive || settings.protocol != Some(Protocol::Cms),
         "an interactor needs --protocol testlib or kattis, not cms"
     );
+    problem.doubts().into_iter().for_each(|doubt| session.warn_once(doubt));
     Ok(problem)
+}
+
+pub fn tell_apart(solutions: &mut [Recipe]) {
+    let sources: Vec<_> = solutions
+        .iter()
+        .map(|recipe| recipe.source().map(|path| path.canonicalize().unwrap_or(path.into())))
+        .collect();
+    rename_namesakes(
+        solutions
+            .iter_mut()
+            .zip(&sources)
+            .map(|(recipe, path)| (&mut recipe.name, path.as_deref()))
+            .collect(),
+    );
+}
+
+/// Where names collide, each becomes an ending of its path; or is numbered, if that is no help.
+fn rename_namesakes(named: Vec<(&mut String, Option<&Path>)>) {
+    let mut namesakes: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    named.into_iter().for_each(|entry| namesakes.entry(entry.0.clone()).or_default().push(entry));
+    let mut taken: HashSet<String> = namesakes
+        .iter()
+        .filter(|(_, group)| group.len() == 1)
+        .map(|(name, _)| name.clone())
+        .collect();
+    for (shared, group) in namesakes.into_iter().filter(|(_, group)| group.len() > 1) {
+        let paths: Vec<&Path> = group.iter().map(|(_, path)| path.unwrap_or("".as_ref())).collect();
+        for ((name, _), ending) in group.into_iter().zip(names::shortest_endings(&paths)) {
+            *name = names::first_free(if ending.is_empty() { &shared } else { &ending }, |name| {
+                !taken.insert(name.into())
+            });
+        }
+    }
 }
 
 /// A case's exact name means that case alone, even if it holds `*` or `[`.
@@ -194,11 +226,8 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
         {
             recipe.expectation = Expectation::at_least_once(stated.expect);
         }
-        let is_taken = |name: &str| solutions.iter().any(|other| other.name == name);
-        if is_taken(&recipe.name) {
-            recipe.name = names::first_free(&recipe.selector[1], is_taken);
-        }
         solutions.push(Recipe { is_named: true, ..recipe });
     }
+    tell_apart(&mut solutions);
     Ok(solutions)
 }

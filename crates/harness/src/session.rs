@@ -19,6 +19,7 @@ pub struct Session {
     pub workspace: Option<Workspace>,
     cancel: Cancel,
     reporters: Mutex<Reporters>,
+    warned: Mutex<std::collections::HashSet<String>>,
     languages: OnceLock<Languages>,
     state_dir: OnceLock<PathBuf>,
     // Declared before `scratch`, so that the programs end before their folder goes.
@@ -33,6 +34,7 @@ impl Session {
             workspace: env::current_dir().ok().and_then(|here| Workspace::around(&here)),
             cancel,
             reporters: Mutex::new(reporters),
+            warned: Mutex::default(),
             languages: OnceLock::new(),
             state_dir: OnceLock::new(),
             idle_workers: Mutex::default(),
@@ -52,6 +54,12 @@ impl Session {
         self.emit(Event::Warning(message.into()));
     }
 
+    pub fn warn_once(&self, message: String) {
+        if self.warned.lock().unwrap().insert(message.clone()) {
+            self.warn(message);
+        }
+    }
+
     /// Ends every program, and hands back the reporters for the closing words.
     pub fn close(self) -> Reporters {
         self.reporters.into_inner().unwrap()
@@ -63,7 +71,8 @@ impl Session {
 
     /// A command line for the user to copy.
     pub fn command_line(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-        format!("{} {}", self.invocation, shell_words::join(words))
+        let words = words.into_iter().map(|word| crate::names::quote(word.as_ref()));
+        words.fold(self.invocation.into(), |line, word| format!("{line} {word}"))
     }
 
     pub fn workspace(&self) -> Result<&Workspace> {

@@ -91,6 +91,21 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// What a character is, if it looks like plain text or like nothing, and no program reads it so.
+pub fn lookalike(character: char) -> Option<&'static str> {
+    match character {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => Some("a no-break space"),
+        '\u{2000}'..='\u{200a}' | '\u{205f}' | '\u{3000}' => Some("a typographic space"),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' => {
+            Some("an invisible character")
+        }
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some("a typographic line break"),
+        '\u{2010}'..='\u{2013}' | '\u{2212}' => Some("a typographic minus sign"),
+        '\u{ff10}'..='\u{ff19}' => Some("a full-width digit"),
+        _ => None,
+    }
+}
+
 pub fn escape(character: char) -> String {
     match character {
         '\t' | '\r' | '\n' => character.escape_default().to_string(),

@@ -108,13 +108,18 @@ impl<'a> Trial<'a> {
             }
             Built::Unavailable(reason) => bail!("cannot run {}: {reason}", recipe.name),
         };
-        let ran = ran.and_then(|()| self.blame_cases(&results, cases));
+        let mut ran = ran.and_then(|()| self.blame_cases(&results, cases));
 
         let not_run =
             if matches!(built, Built::Ready(_)) { cases.len() - results.len() } else { 0 };
         // The case that should break it may be one that was filtered out.
         let is_whole = not_run == 0 && cases.len() == self.problem.cases().len();
-        let unmet = if is_whole { recipe.expectation.unmet(&results) } else { None };
+        let mut unmet = if is_whole { recipe.expectation.unmet(&results) } else { None };
+        if let (Built::Ready(program), true) = (built, is_whole && unmet.is_none() && ran.is_ok()) {
+            ran = self
+                .too_near_the_limit(recipe, program, &results, cases)
+                .map(|found| unmet = found);
+        }
         let status = match results.iter().filter(|result| !result.expected).map(Status::of).max() {
             None if unmet.is_none() => Status::Passed,
             worst => worst.unwrap_or(Status::Failed),
@@ -151,6 +156,34 @@ impl<'a> Trial<'a> {
             self.follow_up(worker, recipe, &cases[index], outcome)
         };
         pool::in_order(self.judge.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
+    }
+
+    /// A solution that shows what is too slow must be so by a margin, or a faster judge passes it.
+    fn too_near_the_limit(
+        &self,
+        recipe: &Recipe,
+        program: &Program,
+        results: &[CaseResult],
+        cases: &[Case],
+    ) -> Result<Option<String>> {
+        'rules: for rule in &recipe.expectation.0 {
+            let Some(margin) = rule.time_margin else { continue };
+            let limits = self.judge.limits.with_cpu(self.judge.limits.cpu.mul_f64(margin));
+            let lenient = Judge { limits, ..self.judge.clone() };
+            for (_, case) in results.iter().zip(cases).filter(|(result, case)| {
+                result.verdict() == Verdict::TimeLimit && rule.covers(&case.name)
+            }) {
+                if lenient.judge(&mut *self.judge.session.worker()?, program, case)?.verdict
+                    == Verdict::TimeLimit
+                {
+                    continue 'rules;
+                }
+            }
+            return Ok(Some(format!(
+                "expected to need over {margin} times the time limit on some case, but it is only just too slow"
+            )));
+        }
+        Ok(None)
     }
 
     /// Keeps what a failure needs, before the worker's next run overwrites it.
@@ -191,6 +224,7 @@ impl<'a> Trial<'a> {
         let leads = Leads {
             input: case.input.clone(),
             short_input: preview.whole.then_some(preview.lines),
+            lookalike: crate::cases::text::lookalike(&case.input)?,
             output_bytes: saved_output
                 .as_ref()
                 .map_or(Ok(0), |path| path.metadata().map(|file| file.len()))?,
@@ -231,25 +265,26 @@ impl<'a> Trial<'a> {
         if suspects.is_empty() {
             return Ok(());
         }
-        let checked = Validator::build(self.builder, self.problem).and_then(|validator| {
-            let task = |worker: &mut Worker, index: usize| {
-                validator.objection(worker, &cases[suspects[index]].input)
-            };
-            pool::in_order(
-                self.judge.session,
-                self.options.jobs(),
-                suspects.len(),
-                task,
-                |index, objection| {
-                    if let Some(objection) = objection {
-                        self.judge
-                            .session
-                            .emit(Event::Blamed { index: suspects[index], objection });
-                    }
-                    Ok(ControlFlow::Continue(()))
-                },
-            )
-        });
+        let checked = Validator::build(self.builder, self.problem, self.options.time_scale())
+            .and_then(|validator| {
+                let task = |worker: &mut Worker, index: usize| {
+                    validator.objection(worker, &cases[suspects[index]].input)
+                };
+                pool::in_order(
+                    self.judge.session,
+                    self.options.jobs(),
+                    suspects.len(),
+                    task,
+                    |index, objection| {
+                        if let Some(objection) = objection {
+                            self.judge
+                                .session
+                                .emit(Event::Blamed { index: suspects[index], objection });
+                        }
+                        Ok(ControlFlow::Continue(()))
+                    },
+                )
+            });
         self.judge.session.cancel().check()?;
         if let Err(error) = checked {
             self.judge.session.warn(format!("the failing cases were not validated: {error:#}"));

@@ -1,10 +1,12 @@
 //! A worker runs one program at a time, with a monitor and scratch files of its own.
 
 use crate::cancel::Cancel;
+use crate::cases::text;
 use crate::files;
-use crate::process::{Command, Limits, Monitor, Run, Streams};
+use crate::process::{self, Command, Limits, Monitor, Run, Streams};
 use anyhow::{Context, Result};
-use std::fs::File;
+use std::fs::{self, File};
+use std::io::{BufWriter, Seek};
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -30,10 +32,35 @@ impl Worker {
         self.dir.join(name)
     }
 
+    /// A nameless copy of a file, to be a program's stdin. Given the file itself, the program could
+    /// write over it through /dev/stdin; given a pipe, it could not seek in it or map it.
+    pub fn input(&self, path: &Path, literal: bool) -> Result<File> {
+        let mut copy = BufWriter::new(process::nameless_file(&self.dir, files::size(path)?)?);
+        text::copy(path, literal, &mut copy)?;
+        let mut copy = copy.into_inner()?;
+        copy.rewind()?;
+        Ok(copy)
+    }
+
     pub fn start(&mut self, mut command: Command, limits: Limits, streams: Streams) -> Result<()> {
         self.cancel.check()?;
-        command.dir.get_or_insert_with(|| self.workplace.clone().into());
+        if command.dir.is_none() {
+            self.clear_workplace()?;
+            if let Some(own_files) = &command.own_files {
+                files::copy_into(own_files, &self.workplace)?;
+            }
+            command.dir = Some(self.workplace.clone().into());
+        }
         self.monitor.start(command, limits, streams)
+    }
+
+    /// A folder that was used is swapped for a new one, since what is in it may resist deletion.
+    fn clear_workplace(&mut self) -> Result<()> {
+        if !fs::read_dir(&self.workplace).is_ok_and(|mut entries| entries.next().is_none()) {
+            let _ = fs::remove_dir_all(&self.workplace);
+            self.workplace = tempfile::tempdir_in(&self.dir)?.keep();
+        }
+        Ok(())
     }
 
     pub fn finish(&mut self) -> Result<Run> {

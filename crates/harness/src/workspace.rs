@@ -29,6 +29,11 @@ impl Workspace {
         self.root.join("crates/kit")
     }
 
+    /// Where a half-made crate is out of Cargo's sight, and a rename away from its place.
+    pub fn staging(&self) -> PathBuf {
+        self.root.join("crates")
+    }
+
     /// For the judge's own files. Cargo says where binaries are; this is no guess at that.
     pub fn state_dir(&self) -> PathBuf {
         let target = env::var_os("CARGO_TARGET_DIR").and_then(|dir| std::path::absolute(dir).ok());
@@ -50,8 +55,13 @@ impl Workspace {
         let real = target.canonicalize().ok().filter(|real| {
             [self.cases(), self.solvers()].iter().any(|parent| real.parent() == Some(parent))
         });
-        let problems = self.problems()?;
-        let named = |name: &str| problems.iter().find(|problem| *problem == name).cloned();
+        let named = |name: &str| {
+            let is_plain =
+                files::name(name.as_ref()) == name && !name.starts_with('.') && !name.is_empty();
+            let exists =
+                [self.cases(), self.solvers()].iter().any(|parent| parent.join(name).is_dir());
+            (is_plain && exists).then(|| name.to_string())
+        };
         Ok(target.to_str().and_then(named).or_else(|| named(&files::name(&real?))))
     }
 }

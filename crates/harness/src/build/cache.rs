@@ -1,18 +1,17 @@
-//! Finished builds, kept by a hash of all that went into them.
+//! Finished builds, kept by a hash of their sources and command.
 //!
 //! A build is made in a folder of its own, and counts only once its stamp is there. Nothing is
 //! changed after that, so any number of judges can share the cache without a lock.
 
-use crate::files::{self, Digest};
-use anyhow::Result;
-use std::fs;
+use super::stamp::Stamp;
+use crate::files;
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
-use tempfile::TempDir;
 
-/// Lists the other files that the compiler read, each with its hash.
+/// Covers all else that the build depended on, and what it made.
 const STAMP: &str = "stamp";
-/// The same list as the compiler writes it, in Make's syntax.
-const DEPENDENCIES: &str = "program.d";
+/// How often a build is made before its files are given up on as never still.
+const MOST_TRIES: usize = 5;
 
 /// The builds of one source, which differ in the headers or modules that it included.
 pub struct Shelf(PathBuf);
@@ -23,45 +22,41 @@ impl Shelf {
     }
 
     pub fn find(&self) -> Result<Option<PathBuf>> {
-        let is_current = |line: &str| {
-            line.split_once(' ')
-                .is_some_and(|(_, path)| stamp_line(path.as_ref()).trim_end() == line)
-        };
         let is_usable = |build: &PathBuf| {
-            fs::read_to_string(build.join(STAMP)).is_ok_and(|stamp| stamp.lines().all(is_current))
+            Stamp::read(&build.join(STAMP)).is_some_and(|stamp| stamp.first_change().is_none())
         };
         Ok(files::children(&self.0)?.into_iter().find(is_usable))
     }
 
-    pub fn begin(&self) -> Result<TempDir> {
+    /// `make` fills a folder, and returns what it depended on or the compiler's message. It is
+    /// called again if one of those files was saved meanwhile.
+    pub fn add(
+        &self,
+        mut make: impl FnMut(&Path) -> Result<Result<Stamp, Vec<u8>>>,
+    ) -> Result<Result<PathBuf, Vec<u8>>> {
         files::create_dir(&self.0)?;
-        Ok(tempfile::Builder::new().prefix("build-").tempdir_in(&self.0)?)
+        let mut earlier: Option<Stamp> = None;
+        for _ in 0..MOST_TRIES {
+            let out = tempfile::Builder::new().prefix("build-").tempdir_in(&self.0)?;
+            let started = out.path().metadata()?.modified()?;
+            let mut stamp = match make(out.path())? {
+                Ok(stamp) => stamp,
+                Err(message) => return Ok(Err(message)),
+            };
+            // The second test is for a file system whose clock is coarse, or ahead.
+            if stamp.newest < Some(started)
+                || earlier.is_some_and(|earlier| earlier.first_change().is_none())
+            {
+                let made = walkdir::WalkDir::new(&out).into_iter().flatten();
+                made.filter(|entry| entry.file_type().is_file())
+                    .for_each(|entry| stamp.add_file(entry.path()));
+                stamp.write(&out.path().join(STAMP))?;
+                return Ok(Ok(out.keep()));
+            }
+            earlier = Some(stamp);
+        }
+        bail!(
+            "a source or a header keeps changing while it is compiled; try again once it is saved"
+        )
     }
-
-    pub fn finish(build: TempDir) -> Result<PathBuf> {
-        let rule = fs::read_to_string(build.path().join(DEPENDENCIES))
-            .unwrap_or_default()
-            .replace("\\\n", " ");
-        let stamp: String =
-            prerequisites(&rule).iter().map(|path| stamp_line(&build.path().join(path))).collect();
-        files::create(&build.path().join(STAMP), stamp.as_bytes())?;
-        Ok(build.keep())
-    }
-}
-
-/// A file that cannot be read gets a line that never matches.
-fn stamp_line(path: &Path) -> String {
-    let hash = Digest::of_file(path)
-        .unwrap_or_else(|_| std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
-    format!("{hash:032x} {}\n", path.display())
-}
-
-fn prerequisites(rule: &str) -> Vec<String> {
-    let (_, list) = rule.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default();
-    let protected = list.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    protected
-        .split(' ')
-        .filter(|path| !path.is_empty())
-        .map(|path| path.replace('\0', " "))
-        .collect()
 }

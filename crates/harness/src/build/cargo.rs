@@ -1,14 +1,16 @@
 //! Building solver crates' binaries with Cargo.
 
-use super::{Built, locate};
+use super::Program;
+use super::{Built, ONLINE_JUDGE, freshness, locate};
 use crate::event::Event;
 use crate::problem::{Origin, Recipe};
-use crate::process::{Command, Limits};
+use crate::process::{Command, Limits, Run};
 use crate::session::Session;
 use crate::{files, preview, units};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, fs};
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,31 +18,22 @@ pub struct Binary {
     package: String,
     name: String,
     source: PathBuf,
+    /// The names of all the binaries of its package.
+    siblings: Vec<String>,
 }
 
 impl Binary {
     pub fn of(recipe: &Recipe) -> Option<Binary> {
-        let Origin::Cargo { package, binary, source } = recipe.origin.clone() else { return None };
-        Some(Binary { package, name: binary, source })
+        let Origin::Cargo { package, binary, source, siblings } = recipe.origin.clone() else {
+            return None;
+        };
+        Some(Binary { package, name: binary, source, siblings })
     }
 
     /// Whether building both at once could also build a namesake of this one in the other's
     /// package. The two would be written to the same file.
     fn collides_with(&self, other: &Binary) -> bool {
-        let Some(root) = other.source.ancestors().find(|dir| dir.join("Cargo.toml").is_file())
-        else {
-            return true;
-        };
-        let bin = root.join("src/bin").join(&self.name);
-        let declares = || {
-            fs::read_to_string(root.join("Cargo.toml"))
-                .is_ok_and(|text| text.contains(&format!("\"{}\"", self.name)))
-        };
-        self.package != other.package
-            && (self.name == other.name
-                || bin.exists()
-                || bin.with_extension("rs").exists()
-                || declares())
+        self.package != other.package && other.siblings.contains(&self.name)
     }
 }
 
@@ -70,31 +63,67 @@ pub fn build(
     Ok(results)
 }
 
+/// Runs Cargo, and again after cleaning any package that it wrongly took to be up to date.
+fn run_cargo(
+    session: &Session,
+    cargo: &Command,
+    batch: &[Binary],
+    debug: bool,
+) -> Result<(Run, Vec<Value>)> {
+    let profile = if debug { "--profile=dev" } else { "--release" };
+    let mut command = cargo.clone().args([
+        "build",
+        profile,
+        "--keep-going",
+        "--color=never",
+        "--message-format=json",
+    ]);
+    for Binary { package, name, .. } in batch {
+        command = command.args([format!("--package={package}"), format!("--bin={name}")]);
+    }
+    let (root, stamps) = (&session.workspace()?.root, session.state_dir()?.join("cargo"));
+    let (mut worker, limits) = (session.worker()?, Limits::for_compiler(units::DAY));
+    let mut tries_left = 3;
+    loop {
+        let started = SystemTime::now();
+        let (run, stdout) = worker.capture(command.clone(), limits)?;
+        let lines = stdout.split(|&byte| byte == b'\n');
+        let messages: Vec<Value> =
+            lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        let stale = freshness::stale_packages(&messages, root, &stamps, started)?;
+        tries_left -= 1;
+        // A build that follows a cleaning is sound, even where a source is dated in the future.
+        if stale.is_empty() || tries_left == 0 {
+            return Ok((run, messages));
+        }
+        let packages = stale.iter().map(|package| format!("--package={package}"));
+        let (cleaning, _) =
+            worker.capture(cargo.clone().args(["clean", profile]).args(packages), limits)?;
+        ensure!(
+            cleaning.succeeded(),
+            "Cargo's build is out of date; run `cargo clean`:\n{}",
+            preview::message(&cleaning.stderr)
+        );
+    }
+}
+
 fn build_batch(
     session: &Session,
     batch: &[Binary],
     debug: bool,
     keep_in: &Path,
 ) -> Result<Vec<Built>> {
-    let profile = if debug { "--profile=dev" } else { "--release" };
-    let mut command = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())])
-        .args(["build", profile, "--keep-going", "--color=never", "--message-format=json"])
+    let on_a_judge =
+        |command: Command| if debug { command } else { command.env(ONLINE_JUDGE, "true") };
+    let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())])
         .in_dir(&session.workspace()?.root);
-    for Binary { package, name, .. } in batch {
-        command = command.args([format!("--package={package}"), format!("--bin={name}")]);
-    }
     if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
-        command = command.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
+        cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
     }
-    let command = match locate(command) {
-        Ok(command) => command,
+    let (run, messages) = match locate(on_a_judge(cargo)) {
+        Ok(cargo) => run_cargo(session, &cargo, batch, debug)?,
         Err(missing) => return Ok(vec![Built::Unavailable(missing); batch.len()]),
     };
-    let (run, stdout) = session.worker()?.capture(command, Limits::for_compiler(units::DAY))?;
-    let messages: Vec<Value> = stdout
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect();
 
     let errors = |about: &dyn Fn(&Value) -> bool| -> String {
         let errors = messages
@@ -114,7 +143,10 @@ fn build_batch(
             let kept = keep_in.join(&binary.package).join(&binary.name);
             files::create_dir(files::parent(&kept))?;
             fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;
-            return Ok(Built::executable(kept));
+            return Ok(Built::Ready(Program {
+                command: on_a_judge(Command::new([kept])),
+                ..Program::default()
+            }));
         }
         // With no error of its own, it was a library that failed: its own, or one that it shares.
         let in_package = |message: &Value| {

@@ -2,10 +2,14 @@
 
 mod cache;
 mod cargo;
+mod freshness;
 mod java;
 mod languages;
+mod reads;
+mod scripts;
 mod source;
 mod sources;
+mod stamp;
 
 pub use languages::Languages;
 
@@ -18,6 +22,9 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::sync::Mutex;
 use tempfile::TempDir;
+
+/// The variable by which a program can tell that it is being judged.
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -40,7 +47,7 @@ pub enum Built {
 
 /// The programs that it makes last as long as it does.
 pub struct Builder<'a> {
-    session: &'a Session,
+    pub session: &'a Session,
     debug: bool,
     /// Cargo may overwrite its own binaries at any time, so they are linked in here.
     dir: TempDir,
@@ -81,7 +88,7 @@ impl<'a> Builder<'a> {
         self.build(recipe, limits, false)?.or_blame(&format!("the {} {}", role.noun(), recipe.name))
     }
 
-    fn build(&self, recipe: &Recipe, limits: &Limits, debug: bool) -> Result<Built> {
+    pub fn build(&self, recipe: &Recipe, limits: &Limits, debug: bool) -> Result<Built> {
         if let Some(reason) = &recipe.unsupported {
             return Ok(Built::Unavailable(reason.clone()));
         }
@@ -91,7 +98,23 @@ impl<'a> Builder<'a> {
                 let binary = cargo::Binary::of(recipe).expect("the origin is Cargo");
                 Ok(self.from_cargo.lock().unwrap()[&binary].clone())
             }
-            Origin::Source(path) => sources::build(self.session, path, limits, debug),
+            Origin::Source(path) => {
+                let mut built = sources::build(self.session, recipe, path, limits, debug)?;
+                match (&mut built, &recipe.guess) {
+                    (Built::Unavailable(reason), Some(guess)) => {
+                        *reason = format!("it {guess}, and {reason}")
+                    }
+                    (_, Some(guess)) => {
+                        self.session.warn_once(format!("{} {guess}, and is run so", recipe.name))
+                    }
+                    (_, None) => {}
+                }
+                if let Built::Ready(program) = &mut built {
+                    program.command.own_files =
+                        (recipe.is_jurys || path.is_dir()).then(|| path.clone());
+                }
+                Ok(built)
+            }
             Origin::Command(words) => {
                 let here = std::env::current_dir()?;
                 Ok(match locate(Command::new(words).in_dir(here)) {

@@ -3,35 +3,62 @@
 use super::java;
 use super::languages::Language;
 use crate::cases::text;
+
 use crate::session::Session;
 use crate::{bundle, files, process};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
+#[derive(Clone, PartialEq)]
 pub struct Source {
-    original: PathBuf,
-    /// A file name and text to use in its place, if it will not do as it is.
-    pub substitute: Option<(String, String)>,
+    pub original: PathBuf,
+    /// A file name and contents to use in its place, if it will not do as it is.
+    pub substitute: Option<(String, Vec<u8>)>,
     pub main_class: Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    /// As far as any compiler could take it.
+    AsSaved,
+    /// Without a BOM, and with U+FFFD for the bytes of a legacy code page.
+    Utf8,
+}
+
 impl Source {
-    pub fn read(session: &Session, path: &Path) -> Result<Source> {
-        let (mut name, mut text, mut main_class) = (files::name(path), text::read(path)?, None);
-        if files::extension(path) == "java" {
+    pub fn read(
+        session: &Session,
+        path: &Path,
+        language: &Language,
+        encoding: Encoding,
+    ) -> Result<Source> {
+        let (saved, text) = (files::read(path)?, text::read(path)?);
+        let (mut name, mut bytes, mut main_class) = (language.file_name(path), saved.clone(), None);
+        let is_utf16 = matches!(saved[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        if language.compile.is_none()
+            && (saved.starts_with(b"\xef\xbb\xbf") || saved.contains(&b'\r'))
+        {
+            // No compiler will say whether it can take these, and a shell cannot.
+            bytes.clear();
+            text::tidy(&saved[..], &mut bytes)?;
+        } else if is_utf16 || name.ends_with(".java") {
+            bytes = text::bytes(path)?;
+        }
+        if encoding == Encoding::Utf8 {
+            bytes = text.clone().into();
+        }
+        if name.ends_with(".java") {
             let outline = java::outline(&text);
             name = outline.public_class.map_or(name, |class| format!("{class}.java"));
             main_class = outline.main_class;
         }
-        if let Some(workspace) =
-            session.workspace.as_ref().filter(|_| files::extension(path) == "rs")
-        {
-            text = bundle::with_kit_if_used(workspace, path).unwrap_or(text);
+        if let Some(workspace) = session.workspace.as_ref().filter(|_| name.ends_with(".rs")) {
+            bytes = bundle::with_kit_if_used(workspace, path).map_or(bytes, Vec::from);
         }
-        let is_changed = name != files::name(path) || text.as_bytes() != files::read(path)?;
+        let is_changed = name != files::name(path) || bytes != saved;
         Ok(Source {
             original: path.into(),
-            substitute: is_changed.then_some((name, text)),
+            substitute: is_changed.then_some((name, bytes)),
             main_class,
         })
     }
@@ -45,8 +72,8 @@ impl Source {
     /// Writes the substitutes, among links to the modules that lay beside the originals.
     pub fn stage(sources: &[Source], language: &Language, out: &Path) -> Result<()> {
         for source in sources {
-            if let Some((_, text)) = &source.substitute {
-                files::create(&source.path(out), text.as_bytes())?;
+            if let Some((_, bytes)) = &source.substitute {
+                files::create(&source.path(out), bytes)?;
             }
         }
         for source in sources.iter().filter(|source| source.substitute.is_some()) {

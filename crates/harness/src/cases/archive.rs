@@ -4,6 +4,7 @@ use crate::cancel::Cancel;
 use crate::files;
 use crate::units::{self, GIB, MIB};
 use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -18,6 +19,8 @@ pub struct Unpacked {
     pub root: PathBuf,
     /// Entries that were left out, and why.
     pub rejected: Vec<String>,
+    /// The code page that the names were read in, if they are not UTF-8.
+    pub guessed_encoding: Option<&'static str>,
 }
 
 pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
@@ -34,9 +37,18 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         "{shown} holds two files of one name; unpack the one you mean"
     );
     let mut total = 0u64;
+    // Windows writes names in its own code page, and macOS in UTF-8, both without saying so.
+    let (mut detector, mut is_utf8) = (EncodingDetector::new(Iso2022JpDetection::Deny), true);
     for index in 0..archive.len() {
-        total = total.saturating_add(archive.by_index_data(index)?.size());
+        let entry = archive.by_index_data(index)?;
+        total = total.saturating_add(entry.size());
+        if str::from_utf8(entry.name_raw()).is_err() {
+            detector.feed(&[entry.name_raw(), b"\n"].concat(), false);
+            is_utf8 = false;
+        }
     }
+    // A few short names fit many code pages. Korean is the likeliest among this judge's users.
+    let code_page = detector.guess(Some(b"kr"), Utf8Detection::Deny);
     let limit = units::size(MOST_BYTES);
     ensure!(
         total <= MOST_BYTES,
@@ -49,9 +61,8 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         let mut entry = archive
             .by_index(index)
             .with_context(|| format!("cannot unpack {shown}; unpack it, and import the folder"))?;
-        // Archivers on macOS write UTF-8 without saying so, and some on Windows write backslashes.
         let name = String::from_utf8(entry.name_raw().to_vec())
-            .or_else(|_| entry.name().map(String::from))?
+            .unwrap_or_else(|_| code_page.decode_without_bom_handling(entry.name_raw()).0.into())
             .replace('\\', "/");
         let stays_inside = Path::new(&name)
             .components()
@@ -69,7 +80,11 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
                 .with_context(|| format!("cannot unpack {name} from {shown}"))?;
         }
     }
-    Ok(Unpacked { root: unwrap_folders(into)?, rejected })
+    Ok(Unpacked {
+        root: unwrap_folders(into)?,
+        rejected,
+        guessed_encoding: (!is_utf8).then(|| code_page.name()),
+    })
 }
 
 fn extract(entry: &mut impl Read, declared: u64, path: &Path, cancel: &Cancel) -> Result<()> {

@@ -38,6 +38,22 @@ pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         walk(root, folder, in_package, &mut all, &mut found)?;
     }
+    if in_package {
+        all.retain(|file| is_in_package(file, &mut found.warnings));
+    }
+    // A writer that is at work holds the lock.
+    let is_cut_short = |marker| {
+        root.join(marker).exists()
+            && std::fs::File::open(root).is_ok_and(|dir| dir.try_lock_shared().is_ok())
+    };
+    for (marker, what) in [(super::journal::JOURNAL, "a case"), (super::IMPORTING, "an import")] {
+        if is_cut_short(marker) {
+            found.warnings.push(format!(
+                "{what} in {} was left half written; give that command again",
+                files::shown(root)
+            ));
+        }
+    }
     all.sort_by(|a, b| a.relative.cmp(&b.relative));
     pair(&all, &mut found);
     found.cases.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
@@ -91,6 +107,18 @@ fn walk(
         }
     }
     Ok(())
+}
+
+/// A package's `NAME.files` folders hold no cases, and files with odd names count as removed.
+fn is_in_package(file: &File, warnings: &mut Vec<String>) -> bool {
+    if file.relative.contains(".files/") {
+        return false;
+    }
+    let is_named_well = file.relative.split('/').all(crate::package::is_valid_name);
+    if !is_named_well && file.readings.iter().any(|reading| reading.is_input) {
+        warnings.push(crate::package::ignored(&file.relative));
+    }
+    is_named_well
 }
 
 fn is_clutter(entry: &DirEntry) -> bool {

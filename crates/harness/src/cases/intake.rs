@@ -1,12 +1,13 @@
 //! Taking in many cases from elsewhere: none twice, none invalid, and none over another.
 
-use super::{Store, check_name};
+use super::{Store, check_name, text};
 use crate::build::Builder;
 use crate::judge::Validator;
 use crate::problem::Problem;
 use crate::session::Session;
 use crate::units;
 use anyhow::Result;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 pub struct Intake<'a> {
@@ -15,6 +16,8 @@ pub struct Intake<'a> {
     pub store: Store,
     /// An interactor may keep its secret in the answer, so there equal inputs are no conflict.
     answers_may_differ: bool,
+    /// For each input that has come up, the cases that have it, by their answers.
+    twins: HashMap<u128, HashMap<Option<u128>, String>>,
     added: usize,
     skipped: usize,
     pub rejected: usize,
@@ -24,7 +27,8 @@ impl<'a> Intake<'a> {
     pub fn new(session: &'a Session, builder: &Builder, problem: &Problem) -> Result<Intake<'a>> {
         Ok(Intake {
             session,
-            validator: Validator::build(builder, problem)?,
+            validator: Validator::build(builder, problem, 1.0)?,
+            twins: HashMap::new(),
             store: Store::open(&problem.dir, problem.settings.is_literal(), session.cancel())?,
             answers_may_differ: problem.settings.interactive == Some(true),
             added: 0,
@@ -41,20 +45,27 @@ impl<'a> Intake<'a> {
         input: &Path,
         answer: Option<&Path>,
     ) -> Result<Option<String>> {
-        let twins = self.store.with_input(input)?;
-        for twin in &twins {
-            let agrees = match (answer, &twin.answer) {
-                (Some(ours), Some(theirs)) => self.store.same_text(ours, theirs)?,
-                (ours, _) => ours.is_none(),
-            };
-            if agrees {
-                self.skipped += 1;
-                self.session.note(format!("skipped {name}: a duplicate of `{}`", twin.name));
-                return Ok(Some(twin.name.clone()));
+        let digest = self.store.digest(input)?;
+        let of_answer =
+            |answer: Option<&Path>| answer.map(|answer| self.store.digest(answer)).transpose();
+        let twins = match self.twins.entry(digest) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let entry = |twin: &super::Case| {
+                    Ok((of_answer(twin.answer.as_deref())?, twin.name.clone()))
+                };
+                new.insert(self.store.with_input(digest).map(entry).collect::<Result<_>>()?)
             }
+        };
+        let (answer_digest, first) = (of_answer(answer)?, self.store.with_input(digest).next());
+        let same =
+            if answer.is_some() { twins.get(&answer_digest) } else { first.map(|twin| &twin.name) };
+        if let Some(twin) = same {
+            self.skipped += 1;
+            self.session.note(format!("skipped {name}: a duplicate of `{twin}`"));
+            return Ok(Some(twin.clone()));
         }
-        let conflict = twins
-            .first()
+        let conflict = first
             .filter(|_| !self.answers_may_differ)
             .map(|twin| format!("`{}` has the same input, but not this answer", twin.name));
         let objection = match conflict.or(check_name(name).err().map(|error| error.to_string())) {
@@ -68,7 +79,10 @@ impl<'a> Intake<'a> {
             self.reject(&format!("{name}: {objection}"));
             return Ok(None);
         }
-        let stored = self.store.put(&self.store.free_name(name), input, answer, false)?.name;
+        let case = self.store.put(&self.store.free_name(name), (input, digest), answer, false)?;
+        warn_of_lookalikes(self.session, &case)?;
+        let stored = case.name;
+        self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
         self.added += 1;
         let renamed = if stored == name {
             String::new()
@@ -95,4 +109,16 @@ impl<'a> Intake<'a> {
             self.rejected
         )
     }
+}
+
+pub fn warn_of_lookalikes(session: &Session, case: &super::Case) -> Result<()> {
+    for path in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
+        if let Some(found) = text::lookalike(path)? {
+            session.warn(format!(
+                "{} has {found}, as text from a web page may; retype it unless it is meant",
+                crate::files::shown(path)
+            ));
+        }
+    }
+    Ok(())
 }

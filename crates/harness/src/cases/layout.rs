@@ -100,6 +100,14 @@ pub fn readings(path: &str, in_package: bool) -> Vec<Reading> {
     found
 }
 
+/// `NAME`, if this file would be the answer to a `NAME.in`.
+pub fn answer_to(path: &str) -> Option<String> {
+    let mut readings = readings(path, false).into_iter();
+    readings
+        .find(|reading| reading.pairing.0 == 0 && !reading.is_input)
+        .map(|reading| reading.pairing.1)
+}
+
 pub fn describe_layouts() -> String {
     let describe =
         |layout: &Layout| format!("  {:<17} with {}", layout.input, layout.answers.join(", "));

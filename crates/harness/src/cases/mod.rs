@@ -3,16 +3,21 @@
 pub mod archive;
 mod discover;
 mod intake;
+mod journal;
 mod layout;
 mod store;
 pub mod text;
 
 pub use discover::{Found, discover};
-pub use intake::Intake;
+pub use intake::{Intake, warn_of_lookalikes};
+pub use journal::mend;
 pub use layout::describe_layouts;
 pub use store::{Refusal, Store, check_name};
 
 use std::path::PathBuf;
+
+/// Lies in a folder while an import that also brings the problem's rules is under way.
+pub const IMPORTING: &str = ".importing";
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {

@@ -1,13 +1,13 @@
 //! Adding cases to a folder without ever losing or half-writing one.
 
-use super::{Case, discover, text};
+use super::{Case, discover, journal, layout, text};
 use crate::cancel::Cancel;
 use crate::files::{self, Digest};
 use crate::names;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -19,7 +19,8 @@ pub struct Store {
     cases: HashMap<String, Case>,
     /// The names of the cases with each input.
     by_input: HashMap<u128, Vec<String>>,
-    strays: Vec<String>,
+    /// The files that would become the answer of a new `NAME.in`, by that name.
+    orphans: HashMap<String, PathBuf>,
     _lock: File,
 }
 
@@ -33,14 +34,21 @@ pub enum Refusal {
 impl Store {
     pub fn open(dir: &Path, literal: bool, cancel: &Cancel) -> Result<Store> {
         let _lock = files::lock(dir, cancel)?;
+        journal::recover(dir)?;
         let found = discover(dir, false)?;
+        let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
+        let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
+        // Version 0.1 hid the old half of a case under such a name while it replaced it.
+        if orphans.is_empty() && found.cases.iter().all(|case| case.answer.is_some()) {
+            files::remove_abandoned(dir, |name| name.starts_with(files::DRAFT));
+        }
         let mut store = Store {
             dir: dir.into(),
             literal,
             cancel: cancel.clone(),
             cases: HashMap::new(),
             by_input: HashMap::new(),
-            strays: found.strays,
+            orphans,
             _lock,
         };
         for case in found.cases {
@@ -50,13 +58,9 @@ impl Store {
         Ok(store)
     }
 
-    pub fn with_input(&self, input: &Path) -> Result<Vec<&Case>> {
-        let names = self.by_input.get(&self.digest(input)?);
-        Ok(names.into_iter().flatten().map(|name| &self.cases[name]).collect())
-    }
-
-    pub fn same_text(&self, a: &Path, b: &Path) -> Result<bool> {
-        Ok(self.digest(a)? == self.digest(b)?)
+    /// The cases whose input has this [`Store::digest`].
+    pub fn with_input(&self, digest: u128) -> impl Iterator<Item = &Case> {
+        self.by_input.get(&digest).into_iter().flatten().map(|name| &self.cases[name])
     }
 
     /// `wanted` if it is free, or else something close to it.
@@ -85,26 +89,27 @@ impl Store {
         if let Some(occupant) = self.occupant(name).filter(|_| !force) {
             bail!(Refusal::NameTaken(occupant));
         }
-        let twins = self.with_input(input)?;
+        let digest = self.digest(input)?;
+        let twins: Vec<&Case> = self.with_input(digest).collect();
         if let Some(twin) = twins.first().filter(|_| twins.iter().all(|twin| twin.name != name)) {
             bail!(Refusal::SameInput(twin.name.clone()));
         }
-        self.put(name, input, answer, force)
+        self.put(name, (input, digest), answer, force)
     }
 
     /// Like [`Store::add`], for a caller that has dealt with duplicates.
     pub fn put(
         &mut self,
         name: &str,
-        input: &Path,
+        (input, digest): (&Path, u128),
         answer: Option<&Path>,
         force: bool,
     ) -> Result<Case> {
         check_name(name)?;
-        let digest = self.digest(input)?;
         let old = self.cases.get(name);
         let input_path = old.map_or_else(|| self.path(name, "in"), |old| old.input.clone());
-        let old_answer = old.map_or_else(|| self.orphan(name), |old| old.answer.clone());
+        let old_answer =
+            old.map_or_else(|| self.orphans.get(name).cloned(), |old| old.answer.clone());
         if let Some(old_answer) = old_answer.as_ref().filter(|_| answer.is_none()) {
             bail!(
                 "{} would no longer belong to its input; give --output or --from, or remove it",
@@ -126,24 +131,15 @@ impl Store {
             flags: Vec::new(),
         };
 
-        let drafts =
-            [answer.map(|answer| self.draft(answer)).transpose()?, Some(self.draft(input)?)];
+        let answer = answer.map(|answer| self.draft(answer)).transpose()?;
+        let input = self.draft(input)?;
         self.cancel.check()?;
-
-        // The input goes last, because that is what makes a case.
-        let mut undo = Undo::default();
-        for (path, draft) in [&answer_path, &case.input].into_iter().zip(drafts) {
-            if force && path.symlink_metadata().is_ok() {
-                undo.set_aside(path)?;
-            }
-            if let Some(file) = draft {
-                file.persist_noclobber(path)
-                    .map_err(|failed| failed.error)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-                undo.created.push(path.clone());
-            }
-        }
-        undo.commit();
+        journal::place(
+            &self.dir,
+            (input, &case.input),
+            answer.map(|draft| (draft, &*answer_path)),
+            force,
+        )?;
         self.remember(digest, case.clone());
         Ok(case)
     }
@@ -163,27 +159,17 @@ impl Store {
     }
 
     fn occupant(&self, name: &str) -> Option<PathBuf> {
-        let known =
-            self.cases.get(name).map(|case| case.input.clone()).or_else(|| self.orphan(name));
+        let known = self
+            .cases
+            .get(name)
+            .map(|case| case.input.clone())
+            .or_else(|| self.orphans.get(name).cloned());
         known.or_else(|| {
             ["in", "out"]
                 .into_iter()
                 .map(|extension| self.path(name, extension))
                 .find(|path| path.symlink_metadata().is_ok())
         })
-    }
-
-    /// A file that would become the answer of a new `NAME.in`.
-    fn orphan(&self, name: &str) -> Option<PathBuf> {
-        let is_answer = |extension: &str| {
-            ["out", "ans", "sol"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        };
-        let found = self.strays.iter().find(|stray| {
-            stray
-                .rsplit_once('.')
-                .is_some_and(|(stem, extension)| stem == name && is_answer(extension))
-        });
-        found.map(|stray| self.dir.join(stray))
     }
 
     fn path(&self, name: &str, extension: &str) -> PathBuf {
@@ -202,7 +188,8 @@ impl Store {
         files::create_dir(folder)
     }
 
-    fn digest(&self, path: &Path) -> Result<u128> {
+    /// Of a file in its stored form.
+    pub fn digest(&self, path: &Path) -> Result<u128> {
         let mut digest = Digest::default();
         text::copy(path, self.literal, &mut digest)?;
         Ok(digest.finish())
@@ -222,40 +209,6 @@ pub fn check_name(name: &str) -> Result<()> {
         "`{name}` cannot name a case; use a short relative name with no part that starts with a dot, such as `edge-1`"
     );
     Ok(())
-}
-
-/// Puts a folder back as it was, unless committed.
-#[derive(Default)]
-struct Undo {
-    created: Vec<PathBuf>,
-    set_aside: Vec<(tempfile::TempPath, PathBuf)>,
-}
-
-impl Undo {
-    fn set_aside(&mut self, path: &Path) -> Result<()> {
-        let backup = files::draft_in(files::parent(path))?.into_temp_path();
-        ensure!(!path.is_dir(), "{} is a folder; choose another name", path.display());
-        fs::rename(path, &backup).with_context(|| format!("cannot replace {}", path.display()))?;
-        self.set_aside.push((backup, path.into()));
-        Ok(())
-    }
-
-    fn commit(mut self) {
-        self.created.clear();
-        self.set_aside.clear();
-    }
-}
-
-impl Drop for Undo {
-    fn drop(&mut self) {
-        for path in &self.created {
-            let _ = fs::remove_file(path);
-        }
-        for (backup, path) in self.set_aside.drain(..) {
-            // If even this fails, the old file stays under its hidden name.
-            let _ = backup.persist(path).map_err(|failed| failed.path.keep());
-        }
-    }
 }
 
 impl fmt::Display for Refusal {

@@ -1,11 +1,11 @@
 //! Case files as people save them, and their tidy form: UTF-8, LF and a final newline.
 
-use crate::files;
-use anyhow::{Context, Result};
+use crate::{files, styled};
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use serde::de::DeserializeOwned;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 
 /// Drops a byte-order mark and decodes UTF-16. Other bytes pass as they are.
 pub fn decode(source: impl Read) -> impl Read {
@@ -16,13 +16,70 @@ pub fn open(path: &Path) -> Result<impl Read + use<>> {
     Ok(decode(files::open(path)?))
 }
 
-/// For sources and settings. Bytes in a legacy code page become U+FFFD.
-pub fn read(path: &Path) -> Result<String> {
+/// The whole of what [`open`] gives.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path)?
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
+}
+
+/// For sources and settings. Bytes in a legacy code page become U+FFFD.
+pub fn read(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&bytes(path)?).into_owned())
+}
+
+/// The error names the line and the column, and quotes only what is near them.
+pub fn parse_toml<T: DeserializeOwned>(source: &str) -> Result<T> {
+    toml::from_str(source).map_err(|error| {
+        let message = bounded(error.message());
+        let Some((before, after)) =
+            error.span().and_then(|span| source.split_at_checked(span.start))
+        else {
+            return anyhow!(message);
+        };
+        let (start, end) = (
+            before.rsplit('\n').next().unwrap_or_default(),
+            after.lines().next().unwrap_or_default(),
+        );
+        let (line, column) = (before.matches('\n').count() + 1, start.chars().count() + 1);
+        let excerpt: String =
+            start.chars().skip(column.saturating_sub(40)).chain(end.chars().take(60)).collect();
+        anyhow!("line {line}, column {column}: {message}\n  {excerpt}")
+    })
+}
+
+/// Both ends of a text that may quote any amount of a file.
+pub fn bounded(text: &str) -> String {
+    const KEPT: usize = 240;
+    match (text.char_indices().nth(KEPT / 2), text.char_indices().nth_back(KEPT)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}…{}", &text[..head], &text[tail..])
+        }
+        _ => text.into(),
+    }
+}
+
+/// The first character that a web page may have put in place of a plain one, and where it is.
+pub fn lookalike(path: &Path) -> Result<Option<String>> {
+    /// Larger files were not pasted.
+    const SEARCHED: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(SEARCHED)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    if bytes.is_ascii() {
+        return Ok(None);
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.lines().zip(1..).find_map(|(line, number)| {
+        line.chars().zip(1..).find_map(|(character, column)| {
+            let kind = styled::lookalike(character)?;
+            Some(format!("{kind} (U+{:04X}) at line {number}, column {column}", character as u32))
+        })
+    }))
 }
 
 pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
@@ -60,31 +117,15 @@ pub fn copy(path: &Path, literal: bool, sink: &mut impl Write) -> Result<()> {
     copied.with_context(|| format!("cannot copy {}", path.display()))
 }
 
-/// Opens `path` if it is tidy or must be taken literally; else a tidy copy, made at `spare`.
-pub fn open_tidy(path: &Path, literal: bool, spare: impl FnOnce() -> PathBuf) -> Result<File> {
-    let mut file = files::open(path)?;
-    let unreadable = || format!("cannot read {}", path.display());
-    if literal || is_tidy(&mut file).with_context(unreadable)? {
-        return Ok(file);
-    }
-    let spare = spare();
-    tidy(file, &mut files::recreate(&spare)?).with_context(unreadable)?;
-    files::open(&spare)
-}
-
-/// May say no to a tidy file that starts like a byte-order mark. That only costs a copy.
-fn is_tidy(file: &mut File) -> io::Result<bool> {
-    let mut reader = BufReader::with_capacity(64 << 10, &*file);
-    let mut plain = reader.fill_buf()?.first().is_none_or(|&byte| byte < 0xef);
-    let mut ends_line = true;
-    while plain && let chunk @ [.., last] = reader.fill_buf()? {
-        plain = bytecount::count(chunk, b'\r') == 0;
-        ends_line = *last == b'\n';
-        let length = chunk.len();
-        reader.consume(length);
-    }
-    file.rewind()?;
-    Ok(plain && ends_line)
+/// A problem.toml or the like, which is never large unless it is some other file.
+pub fn read_settings(path: &Path) -> Result<String> {
+    const MOST_BYTES: u64 = 16 << 20;
+    ensure!(
+        path.metadata().map_or(true, |file| file.is_file() && file.len() <= MOST_BYTES),
+        "{} is no text file of at most 16 MiB, so it cannot hold settings; replace or remove it",
+        files::shown(path)
+    );
+    read(path)
 }
 
 #[cfg(test)]

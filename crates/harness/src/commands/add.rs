@@ -2,7 +2,7 @@ use super::Status;
 use crate::build::Builder;
 use crate::cases::{self, Case, Refusal, Store};
 use crate::event::Event;
-use crate::judge::{self, Judge, Validator, Verdict};
+use crate::judge::{Judge, Validator};
 use crate::problem::Problem;
 use crate::session::Session;
 use crate::trial::Trial;
@@ -33,16 +33,19 @@ pub fn add(session: &Session, arguments: &cli::Add) -> Result<Status> {
     let builder = Builder::new(session, arguments.options.debug)?;
     let (inbox, literal) = (session.scratch_dir()?, problem.settings.is_literal());
     let input = receive(session, arguments.input.as_deref(), "input", inbox.path())?;
-    if let Some(objection) =
-        Validator::build(&builder, &problem)?.objection(&mut *session.worker()?, &input)?
-    {
-        bail!("the validator rejects this input: {objection}");
+    let validator = Validator::build(&builder, &problem, arguments.options.time_scale())?;
+    if let Some(objection) = validator.objection(&mut *session.worker()?, &input)? {
+        let cause =
+            cases::text::lookalike(&input)?.map(|found| format!("\nit has {found}; retype it"));
+        bail!("the validator rejects this input: {objection}{}", cause.unwrap_or_default());
     }
     let answer = match from {
         Some(recipe) => {
             let judge = Judge::prepare(session, &builder, &problem, &arguments.options)?;
             let program = builder.solution(&recipe, &judge.limits)?.or_blame(&recipe.name)?;
-            Some(answer_from(&judge, &recipe.name, &program, &input, inbox.path())?)
+            let flags = problem.settings.flags_for(name.unwrap_or_default());
+            let case = Case { input: input.clone(), flags, ..Case::default() };
+            Some(answer_from(&judge, &recipe.name, &program, &case, inbox.path())?)
         }
         None if arguments.output.is_none() && !needs_answer => None,
         None => {
@@ -55,6 +58,7 @@ pub fn add(session: &Session, arguments: &cli::Add) -> Result<Status> {
     let mut case = store.add(&name, &input, answer.as_deref(), arguments.force)?;
     drop(store);
     announce(session, &case);
+    cases::warn_of_lookalikes(session, &case)?;
 
     case.flags = problem.settings.flags_for(&case.name);
     if let Err(error) = judge_main(session, &builder, &problem, &arguments.options, case) {
@@ -70,6 +74,8 @@ pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Resu
         "nothing is written into a problem package; `import` it, and add to that"
     );
     name.map_or(Ok(()), cases::check_name)?;
+    // A kill may have left this very case half written, and a refusal must not leave it so.
+    cases::mend(&problem.dir)?;
     match problem.cases().iter().find(|case| Some(&*case.name) == name && !force) {
         Some(case) => bail!(Refusal::NameTaken(case.input.clone())),
         None => Ok(()),
@@ -120,23 +126,25 @@ fn answer_from(
     judge: &Judge,
     name: &str,
     program: &crate::build::Program,
-    input: &Path,
+    case: &Case,
     inbox: &Path,
 ) -> Result<PathBuf> {
     ensure!(
         judge.interactor.is_none(),
         "an interactive solution has no answer to store; leave out --from"
     );
-    let mut worker = judge.session.worker()?;
-    let case = Case { input: input.into(), flags: judge.settings.flags_for(""), ..Case::default() };
-    let outcome = judge.run(&mut worker, program, &case)?;
-    ensure!(
-        outcome.verdict == Verdict::Unchecked,
-        "nothing was stored, because {name} got {}",
-        outcome.complaint()
-    );
     let answer = inbox.join("answer");
-    files::move_over(&worker.file(judge::OUTPUT), &answer)?;
+    if let Some(outcome) =
+        judge.take_answer(&mut *judge.session.worker()?, program, case, &answer)?
+    {
+        let cause = cases::text::lookalike(&case.input)?
+            .map(|found| format!("\nthe input has {found}; retype it"));
+        bail!(
+            "nothing was stored, because {name} got {}{}",
+            outcome.complaint(),
+            cause.unwrap_or_default()
+        );
+    }
     judge
         .session
         .emit(Event::Answered { solution: name.into(), lines: preview::file(&answer, 20)?.lines });

@@ -23,8 +23,8 @@ pub fn bundle(session: &Session, arguments: &cli::Bundle) -> Result<Status> {
         .filter(|path| path.is_file())
         .with_context(|| format!("{} is not one source file", original.name))?;
     let text = match files::extension(source) {
-        "rs" => bundle::bundle(session.workspace.as_ref(), source)? + "\n" + LAST_LINE,
-        _ => text::read(source)?,
+        "rs" => (bundle::bundle(session.workspace.as_ref(), source)? + "\n" + LAST_LINE).into(),
+        _ => text::bytes(source)?,
     };
     ensure!(
         text.len() <= MOST_BYTES,
@@ -48,7 +48,7 @@ pub fn bundle(session: &Session, arguments: &cli::Bundle) -> Result<Status> {
         .join(format!("bundles/{:016x}", digest.finish() as u64))
         .join(files::name(source));
     files::create_dir(files::parent(&file))?;
-    files::replace(&file, text.as_bytes())?;
+    files::replace(&file, &text)?;
     let recipe = Recipe {
         selector: ["-s".into(), files::shown(&file)],
         ..Recipe::new(&format!("{} (bundled)", original.name), Origin::Source(file))
@@ -80,16 +80,16 @@ pub fn bundle(session: &Session, arguments: &cli::Bundle) -> Result<Status> {
     }
     match output {
         Some(path) => {
-            files::replace(path, text.as_bytes())?;
+            files::replace(path, &text)?;
             session.note(format!("wrote {} ({})", path.display(), units::size(text.len() as u64)));
         }
-        None => session.emit(Event::Produced(text.into_bytes())),
+        None => session.emit(Event::Produced(text)),
     }
     Ok(Status::Passed)
 }
 
-fn is_replaceable(path: &Path, new: &str) -> bool {
+fn is_replaceable(path: &Path, new: &[u8]) -> bool {
     !path.is_file()
-        || text::read(path)
-            .is_ok_and(|old| old.is_empty() || old == new || old.ends_with(LAST_LINE))
+        || text::bytes(path)
+            .is_ok_and(|old| old.is_empty() || old == new || old.ends_with(LAST_LINE.as_bytes()))
 }

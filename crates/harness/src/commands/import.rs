@@ -1,6 +1,6 @@
 use super::{Status, new};
 use crate::build::Builder;
-use crate::cases::{Intake, archive, archive::Unpacked};
+use crate::cases::{self, Intake, archive, archive::Unpacked};
 use crate::cli::{self, Options};
 use crate::judge::Judge;
 use crate::problem::{Helper, Problem, SETTINGS_FILE, Settings};
@@ -21,14 +21,23 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
         Some(_) => Judge::prepare(session, &builder, &source, &Options::default())?.settings,
         None => source.settings.clone(),
     };
-    if !is_known || source.package.is_some() {
+    let workspace = session.workspace()?;
+    let dir = workspace.cases().join(&arguments.problem);
+    let marker = dir.join(cases::IMPORTING);
+    if !is_known {
+        files::create(&marker, b"")?;
+    }
+    if source.package.is_some()
+        || marker.exists() && scaffold::check_name(&arguments.problem).is_ok()
+    {
         new::create(session, &arguments.problem, &Settings::default())?;
     }
     let mut problem = Problem::load(session, arguments.problem.as_ref())?;
-    let is_blank = problem.cases().is_empty();
-    if is_blank && problem.settings.check.is_none() {
+    let adopts = problem.cases().is_empty() || source.package.is_some() || marker.exists();
+    if adopts {
         // These decide how the cases are stored, so they hold before they are written down.
-        problem.settings = rules.clone();
+        problem.settings = rules.beneath_file(&problem.dir)?;
+        files::create(&marker, b"")?;
     }
 
     let mut intake = Intake::new(session, &builder, &problem)?;
@@ -38,13 +47,19 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
     for case in source.cases() {
         let name = short_name(&case.name, source.package.is_some());
         let Some(name) = intake.take(&name, &case.input, case.answer.as_deref())? else { continue };
-        took_any = true;
+        // From the first case on, the problem must never be judged by other rules.
+        if !std::mem::replace(&mut took_any, true) && adopts {
+            copy_helpers(session, &source, &problem)?;
+            adopt_settings(session, &rules, &problem)?;
+        }
         if case.flags != rules.flags.clone().unwrap_or_default() {
             rules.case_flags.entry(name).or_insert(case.flags.clone());
         }
     }
-    if took_any && (is_blank || source.package.is_some()) {
-        adopt_rules(session, &source, &rules, &problem)?;
+    if adopts {
+        let by_case = Settings { case_flags: rules.case_flags, ..Settings::default() };
+        adopt_settings(session, &by_case, &problem)?;
+        std::fs::remove_file(marker)?;
     } else if took_any && is_judged_differently(&source, &problem) {
         let (theirs, ours) = (source.describe_check(), problem.describe_check());
         session.warn(format!(
@@ -58,10 +73,13 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
 
 /// The source as a problem with at least one case, and what had to be left out of it.
 fn open_source(session: &Session, path: &Path, scratch: &Path) -> Result<(Problem, Vec<String>)> {
-    let Unpacked { root, mut rejected } = match path.is_dir() {
-        true => Unpacked { root: path.into(), rejected: Vec::new() },
+    let Unpacked { root, mut rejected, guessed_encoding } = match path.is_dir() {
+        true => Unpacked { root: path.into(), rejected: Vec::new(), guessed_encoding: None },
         false => archive::unpack(path, scratch, session.cancel())?,
     };
+    if let Some(encoding) = guessed_encoding {
+        session.warn(format!("{} does not say how its names are encoded; they are read as {encoding}, which is a guess", path.display()));
+    }
     let source = Problem::load_folder(session, &root)?;
     // A scratch path would mean nothing to the user.
     let in_users_terms =
@@ -88,14 +106,8 @@ fn is_judged_differently(source: &Problem, problem: &Problem) -> bool {
     }
 }
 
-/// Gives the problem whichever of the source's helpers and settings it lacks.
-fn adopt_rules(
-    session: &Session,
-    source: &Problem,
-    rules: &Settings,
-    problem: &Problem,
-) -> Result<()> {
-    copy_helpers(session, source, problem)?;
+/// Gives the problem whichever of these settings it lacks.
+fn adopt_settings(session: &Session, rules: &Settings, problem: &Problem) -> Result<()> {
     let (added, differing) = rules.add_to_file(&problem.dir)?;
     if !added.is_empty() {
         session.note(format!("{SETTINGS_FILE} now sets {}", added.join(", ")));
@@ -138,16 +150,18 @@ fn copy_helpers(session: &Session, source: &Problem, problem: &Problem) -> Resul
             .chain(files::children(files::parent(original))?.into_iter().filter(is_header))
         {
             let base: &Path = if original.is_dir() { original } else { files::parent(original) };
-            copies.push((folder.join(file.strip_prefix(base)?), files::read(&file)?));
+            copies.push((file.strip_prefix(base)?.to_path_buf(), files::read(&file)?));
         }
         if problem.roster.helper(role)?.is_none() {
-            copies
-                .iter()
-                .try_for_each(|(path, contents)| files::create(path, contents).map(drop))?;
+            files::create_folder(&folder, &session.workspace()?.staging(), |staged| {
+                copies.iter().try_for_each(|(path, contents)| {
+                    files::create(&staged.join(path), contents).map(drop)
+                })
+            })?;
             session.note(format!("copied the {} to {}", role.noun(), files::shown(&folder)));
         } else if copies
             .iter()
-            .any(|(path, contents)| files::read(path).ok().as_ref() != Some(contents))
+            .any(|(path, contents)| files::read(&folder.join(path)).ok().as_ref() != Some(contents))
         {
             session.warn(format!(
                 "{} keeps its own {}, which differs from the source's",

@@ -42,7 +42,9 @@ pub fn list(session: &Session, arguments: &cli::List) -> Result<Status> {
             .faults
             .iter()
             .chain(&problem.found.warnings)
-            .for_each(|finding| session.warn(finding));
+            .cloned()
+            .chain(problem.doubts())
+            .for_each(|finding| session.warn_once(finding));
     }
     Ok(Status::Passed)
 }

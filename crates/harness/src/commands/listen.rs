@@ -10,12 +10,12 @@ use std::io::Write;
 
 pub fn listen(session: &Session, arguments: &cli::Listen) -> Result<Status> {
     session.workspace()?;
-    let listener = companion::bind(arguments.port)?;
+    let listeners = companion::bind(arguments.port)?;
     session.note(format!(
         "listening on {}; click Competitive Companion's button on a problem or a contest",
-        listener.local_addr()?
+        listeners[0].local_addr()?
     ));
-    let requests = companion::serve(listener);
+    let requests = companion::serve(listeners);
     loop {
         match session.cancel().receive(&requests)? {
             Ok(payload) => {

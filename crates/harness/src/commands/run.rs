@@ -2,7 +2,8 @@ use super::Status;
 use crate::build::{Builder, Built};
 use crate::cases::text;
 use crate::event::Event;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::{Judge, Outcome, Verdict};
+use crate::problem::Problem;
 use crate::process::{Limits, Streams};
 use crate::session::Session;
 use crate::{cli, names, select, units};
@@ -29,9 +30,9 @@ pub fn run(session: &Session, arguments: &cli::Run) -> Result<Status> {
         }
     }
     // Typing takes time, so there is no wall deadline.
-    let limits =
-        Limits { wall: units::DAY, ..problem.settings.limits(arguments.options.time_scale()) };
     let builder = Builder::new(session, arguments.options.debug)?;
+    let limits =
+        Limits { wall: units::DAY, ..limits(session, &builder, &problem, &arguments.options)? };
     let program = match builder.solution(&recipe, &limits)? {
         Built::Failed(message) => {
             session.note(format!(
@@ -47,11 +48,15 @@ pub fn run(session: &Session, arguments: &cli::Run) -> Result<Status> {
     let mut worker = session.worker()?;
     let literal = problem.settings.is_literal();
     let input = match case {
-        Some(case) => Some(text::open_tidy(&case.input, literal, || worker.file("input"))?.into()),
-        None if literal || io::stdin().is_terminal() => None,
+        Some(case) => Some(worker.input(&case.input, literal)?.into()),
+        None if io::stdin().is_terminal() => None,
+        // Never our own stdin, which may be a stored case.
         None => {
             let (reader, mut writer) = io::pipe()?;
-            std::thread::spawn(move || text::tidy(io::stdin(), &mut writer));
+            std::thread::spawn(move || match literal {
+                true => io::copy(&mut io::stdin(), &mut writer).map(drop),
+                false => text::tidy(io::stdin(), &mut writer),
+            });
             Some(reader.into())
         }
     };
@@ -71,4 +76,25 @@ pub fn run(session: &Session, arguments: &cli::Run) -> Result<Status> {
         ));
     }
     Ok(if ended_well { Status::Passed } else { Status::Failed })
+}
+
+/// Those that `judge` would set, as far as it could judge the problem.
+fn limits(
+    session: &Session,
+    builder: &Builder,
+    problem: &Problem,
+    options: &cli::Options,
+) -> Result<Limits> {
+    let stated = problem.settings.limits(options.time_scale());
+    if problem.package.is_none() || problem.settings.time_limit.is_some() {
+        return Ok(stated);
+    }
+    Judge::prepare(session, builder, problem, options).map(|judge| judge.limits).or_else(|error| {
+        session.cancel().check()?;
+        session.warn(format!(
+            "running with a time limit of {}: {error:#}",
+            units::time_limit(stated.cpu)
+        ));
+        Ok(stated)
+    })
 }

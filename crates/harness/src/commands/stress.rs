@@ -54,7 +54,7 @@ pub fn stress(session: &Session, arguments: &cli::Stress) -> Result<Status> {
     let stress = Stress {
         jobs: options.jobs(),
         generator: builder.helper(Helper::Generator, &cast.generator, &judge.helper_limits)?,
-        validator: Validator::build(&builder, &problem)?,
+        validator: Validator::build(&builder, &problem, options.time_scale())?,
         solution,
         reference: cast.reference.as_ref().map(reference).transpose()?,
         flags: problem.settings.flags_for(""),
@@ -150,7 +150,11 @@ fn cast(session: &Session, problem: &Problem, arguments: &cli::Stress) -> Result
     if reference.as_ref().is_some_and(|reference| reference.origin == solution.origin) {
         session.warn(format!("{} is its own reference, so this can find no wrong answer; name another with --against", solution.name));
     }
-    Ok(Cast { solution, reference, generator })
+    let mut both: Vec<Recipe> = [solution].into_iter().chain(reference).collect();
+    if both.first().map(|recipe| &recipe.origin) != both.last().map(|recipe| &recipe.origin) {
+        select::tell_apart(&mut both);
+    }
+    Ok(Cast { solution: both.remove(0), reference: both.pop(), generator })
 }
 
 fn rerun_words(problem: &Problem, arguments: &cli::Stress, seed: u64) -> Vec<String> {

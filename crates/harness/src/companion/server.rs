@@ -3,8 +3,8 @@
 use super::Payload;
 use crate::units::{self, MIB};
 use anyhow::{Context, Result};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -21,8 +21,15 @@ const SILENCE: Duration = Duration::from_secs(5);
 /// An HTTP status, and the reason for the user.
 type Refusal = (&'static str, String);
 
-pub fn bind(port: Option<u16>) -> Result<TcpListener> {
-    let on_loopback = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+/// On 127.0.0.1, and on ::1 where the machine has it: a browser may take either for `localhost`.
+pub fn bind(port: Option<u16>) -> Result<Vec<TcpListener>> {
+    let on_loopback = |port| {
+        let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, first.local_addr()?.port())) {
+            Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
+            second => Ok([first].into_iter().chain(second).collect()),
+        }
+    };
     match port {
         Some(port) => on_loopback(port).with_context(|| format!("cannot listen on port {port}; stop what uses it, or leave out --port")),
         None => PORTS.into_iter().find_map(|port| on_loopback(port).ok()).with_context(|| {
@@ -32,31 +39,36 @@ pub fn bind(port: Option<u16>) -> Result<TcpListener> {
 }
 
 /// Yields each problem received, or why a request was ignored.
-pub fn serve(listener: TcpListener) -> mpsc::Receiver<Result<Payload, String>> {
+pub fn serve(listeners: Vec<TcpListener>) -> mpsc::Receiver<Result<Payload, String>> {
     let (sender, receiver) = mpsc::channel();
     // Each connection holds a clone, so the count of them is the count of connections.
     let sender = Arc::new(sender);
-    thread::spawn(move || {
-        for mut stream in
-            listener.incoming().flatten().filter(|_| Arc::strong_count(&sender) <= MOST_CONNECTIONS)
-        {
-            let sender = sender.clone();
-            thread::spawn(move || {
-                let received = receive(&stream);
-                let status = received.as_ref().map_or_else(|(status, _)| *status, |_| "200 OK");
-                let _ = write!(
-                    stream,
-                    "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-                );
-                match received {
-                    Ok(payloads) => {
-                        payloads.into_iter().for_each(|payload| drop(sender.send(Ok(payload))))
+    for listener in listeners {
+        let sender = sender.clone();
+        thread::spawn(move || {
+            for mut stream in listener
+                .incoming()
+                .flatten()
+                .filter(|_| Arc::strong_count(&sender) <= MOST_CONNECTIONS)
+            {
+                let sender = sender.clone();
+                thread::spawn(move || {
+                    let received = receive(&stream);
+                    let status = received.as_ref().map_or_else(|(status, _)| *status, |_| "200 OK");
+                    let _ = write!(
+                        stream,
+                        "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+                    );
+                    match received {
+                        Ok(payloads) => {
+                            payloads.into_iter().for_each(|payload| drop(sender.send(Ok(payload))))
+                        }
+                        Err((_, reason)) => drop(sender.send(Err(reason))),
                     }
-                    Err((_, reason)) => drop(sender.send(Err(reason))),
-                }
-            });
-        }
-    });
+                });
+            }
+        });
+    }
     receiver
 }
 

@@ -76,8 +76,9 @@ pub fn ruling(
     let sources = [feedback("judgemessage.txt"), feedback("judgeerror.txt"), run.stderr.clone()];
     let said =
         sources.iter().map(Vec::as_slice).chain((protocol != Protocol::Cms).then_some(stdout));
-    let message =
+    let mut message =
         said.map(preview::message).find(|message| !message.is_empty()).unwrap_or_default();
+
     let score = || {
         String::from_utf8_lossy(stdout)
             .lines()
@@ -89,17 +90,32 @@ pub fn ruling(
         _ if run.exceeded.is_some() => Err(Outcome::of(run, helper, &judge.helper_limits).reason),
         // An uncaught exception exits with 1, which testlib reads as a wrong answer.
         (_, Exit::Code(1)) if says(&run, &helper.crashed) => Err("it crashed".into()),
+        (Protocol::Testlib, Exit::Code(code)) if is_partial_credit(code, &run.stderr) => {
+            Ok(Verdict::WrongAnswer)
+        }
+        (Protocol::Kattis, Exit::Code(42))
+            if worker.file(FEEDBACK).join("nextpass.in").exists() =>
+        {
+            Err("it asks for another pass, and multi-pass problems are not supported".into())
+        }
+        (Protocol::Kattis, Exit::Code(42)) => {
+            match partial_score(&feedback("score.txt"), &feedback("score_multiplier.txt")) {
+                Some(score) => {
+                    message = format!("{score}\n{message}").trim_end().into();
+                    Ok(Verdict::WrongAnswer)
+                }
+                None => Ok(Verdict::Accepted),
+            }
+        }
         (Protocol::Testlib, Exit::Code(0)) if matches!(score(), Some(0.0..1.0)) => {
             Err("it exited with 0 but printed a score below 1; try --protocol cms".into())
         }
-        (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
-            Ok(Verdict::Accepted)
-        }
+        (Protocol::Testlib, Exit::Code(0)) => Ok(Verdict::Accepted),
         (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
             Ok(Verdict::WrongAnswer)
         }
         (Protocol::Testlib, Exit::Code(7)) => {
-            Err("it gave points, and scoring is not supported".into())
+            Err("exit code 7 is for scoring, but it printed no `points X` on stderr".into())
         }
         (Protocol::Testlib, exit @ Exit::Code(42 | 43)) => {
             Err(format!("{exit}; try --protocol kattis"))
@@ -112,7 +128,7 @@ pub fn ruling(
         },
         (_, exit) => Err(exit.to_string()),
     };
-    match verdict {
+    let (verdict, message) = match verdict {
         Ok(Verdict::WrongAnswer) if message.is_empty() => {
             (Verdict::WrongAnswer, format!("rejected by the {}", role.noun()))
         }
@@ -121,7 +137,31 @@ pub fn ruling(
             Verdict::JudgeError,
             format!("the {} failed: {failure}\n{message}", role.noun()).trim_end().into(),
         ),
+    };
+    let mut said = judge.sought_messages.clone();
+    if !said.is_empty() {
+        let whole = text::read(&worker.file(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
+        said.retain(|sought| whole.contains(sought));
     }
+    Ruling { verdict, message, said }
+}
+
+/// testlib's `_pc(n)` exits with n, even 0, so only its words tell it from other verdicts.
+fn is_partial_credit(code: i32, stderr: &[u8]) -> bool {
+    let said = String::from_utf8_lossy(stderr);
+    // A verdict may quote the solution's output, which proves nothing.
+    let quotes = said.starts_with("ok ") && code == 0 || said.starts_with("FAIL ");
+    !quotes && (said.contains("partially correct (") || code == 7 && said.contains("points "))
+}
+
+/// Full marks are not known here, so only a multiplier of 1 stands for them.
+fn partial_score(score: &[u8], multiplier: &[u8]) -> Option<String> {
+    let [score, multiplier] = [score, multiplier].map(preview::message);
+    if !score.is_empty() {
+        return Some(format!("scored {score}"));
+    }
+    (!multiplier.is_empty() && multiplier.parse() != Ok(1.0))
+        .then(|| format!("scored {multiplier} of full marks"))
 }
 
 /// A missing file is an empty one.

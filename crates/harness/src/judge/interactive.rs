@@ -24,6 +24,8 @@ use std::time::{Duration, Instant};
 
 /// How long an interactor that is not seen to wait for input gets, to rule on what it has.
 const LAST_WORD: Duration = Duration::from_millis(500);
+/// A write that takes this long has met a full pipe that nobody is reading.
+const JAM: Duration = Duration::from_millis(500);
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 12;
 
@@ -41,6 +43,17 @@ struct Ending {
     interactor: Run,
     /// Whether the interactor ended without having seen end-of-file from a failed solution.
     unprompted: bool,
+    printed: u64,
+    /// Whether the solution left so many replies unread that no more would fit.
+    jammed: bool,
+}
+
+/// One direction of the dialogue, once its speaker has ended.
+struct Relayed {
+    /// Still open, so that the listener has not yet seen end-of-file.
+    listener: PipeWriter,
+    bytes: u64,
+    jammed: bool,
 }
 
 pub fn judge(
@@ -75,7 +88,7 @@ pub fn judge(
     )?;
     let dialogue = Dialogue::default();
     let stop = worker.cancel.child();
-    let (ending, printed) = thread::scope(|scope| {
+    let ending = thread::scope(|scope| {
         let asked = scope.spawn(|| {
             relay(
                 Speaker::Solution,
@@ -93,7 +106,7 @@ pub fn judge(
     })?;
     worker.cancel.check()?;
 
-    let Ending { mut solution, interactor: interactor_run, unprompted } = ending;
+    let Ending { mut solution, interactor: interactor_run, unprompted, printed, jammed } = ending;
     if printed > judge.limits.output {
         solution.exceeded = Some(Limit::Output);
     }
@@ -103,18 +116,24 @@ pub fn judge(
     let is_excused = !unprompted && says(&interactor_run, &interactor.crashed);
     let ruling =
         checker::ruling(judge, worker, Helper::Interactor, interactor, interactor_run, &[]);
-    outcome = match (ruling.0, outcome.verdict) {
+    outcome = match (ruling.verdict, outcome.verdict) {
         (Verdict::JudgeError, _) if !is_excused => outcome.ruled(ruling),
         (Verdict::WrongAnswer, _) if unprompted => outcome.ruled(ruling),
         (Verdict::Accepted, Verdict::Unchecked) => {
             match judge.checker.as_ref().filter(|_| !is_kattis) {
                 Some(checker) => outcome.ruled(checker::check(judge, worker, checker, case)?),
-                None if !is_kattis && is_left_unjudged(judge, case, &output)? => outcome.ruled((
-                    Verdict::Accepted,
-                    "no checker reads TOUT, which is not the answer".into(),
-                )),
+                None if !is_kattis && is_left_unjudged(judge, case, &output)? => {
+                    let reason = "the interactor wrote a result for a checker, and there is none; \
+                        add a program called `check`, or give --checker FILE";
+                    Outcome { reason: reason.into(), ..outcome }
+                }
                 None => outcome.ruled(ruling),
             }
+        }
+        _ if deadlocked && jammed => {
+            let reason = "blocked by unread replies: the solution kept writing until the pipes were full; \
+                read each reply, or a small batch of them, before sending more";
+            Outcome { reason: reason.into(), ..outcome }
         }
         _ if deadlocked => {
             Outcome { reason: outcome.reason + "; flush the output after each line", ..outcome }
@@ -127,22 +146,25 @@ pub fn judge(
     Ok(outcome)
 }
 
-/// Some testlib interactors leave the verdict to a checker, which the user may have forgotten.
-fn is_left_unjudged(judge: &Judge, case: &Case, output: &Path) -> Result<bool> {
-    let is_written = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
-    let both = case.answer.as_deref().filter(is_written).zip(Some(output).filter(is_written));
-    both.map_or(Ok(false), |(answer, output)| Ok(judge.difference(case, answer, output)?.is_some()))
+/// Many testlib interactors pass any well-formed dialogue, and write a result for a checker. With
+/// no checker, that result is right only if it is the case's answer.
+fn is_left_unjudged(judge: &Judge, case: &Case, result: &Path) -> Result<bool> {
+    let is_written = !checker::start_of(result).trim_ascii().is_empty();
+    Ok(match &case.answer {
+        Some(answer) if is_written => judge.difference(case, answer, result)?.is_some(),
+        _ => is_written,
+    })
 }
 
-/// Waits for both to end. Also returns how much the solution printed.
+/// Waits for both to end.
 fn converse(
     worker: &mut Worker,
     partner: &mut Worker,
     is_kattis: bool,
     stop_solution: &Cancel,
-    asked: ScopedJoinHandle<(PipeWriter, u64)>,
-    told: ScopedJoinHandle<(PipeWriter, u64)>,
-) -> Result<(Ending, u64)> {
+    asked: ScopedJoinHandle<Relayed>,
+    told: ScopedJoinHandle<Relayed>,
+) -> Result<Ending> {
     let cancel = worker.cancel.clone();
     let awaits_input = partner.monitor.idleness();
     thread::scope(|scope| {
@@ -153,11 +175,12 @@ fn converse(
                 stop_solution.cancel();
             }
             // Only now does the solution see end-of-file.
-            drop(told.join());
-            run
+            let jammed = told.join().expect("a relay does not panic").jammed;
+            run.map(|run| (run, jammed))
         });
         let solution = worker.monitor.finish(stop_solution);
-        let (to_interactor, printed) = asked.join().expect("a relay does not panic");
+        let Relayed { listener: to_interactor, bytes: printed, .. } =
+            asked.join().expect("a relay does not panic");
         let succeeded = solution.as_ref().is_ok_and(Run::succeeded);
         let deadline = Instant::now() + LAST_WORD;
         let mut idle_looks = 0;
@@ -168,12 +191,12 @@ fn converse(
         }
         let unprompted = succeeded || interactor.is_finished();
         drop(to_interactor);
-        let interactor = interactor.join().expect("waiting does not panic")?;
-        Ok((Ending { solution: solution?, interactor, unprompted }, printed))
+        let (interactor, jammed) = interactor.join().expect("waiting does not panic")?;
+        Ok(Ending { solution: solution?, interactor, unprompted, printed, jammed })
     })
 }
 
-/// Copies until the speaker ends, and then hands back the listener's pipe, still open.
+/// Copies until the speaker ends.
 fn relay(
     speaker: Speaker,
     mut from: PipeReader,
@@ -181,9 +204,9 @@ fn relay(
     dialogue: &Dialogue,
     limit: u64,
     stop: &Cancel,
-) -> (PipeWriter, u64) {
+) -> Relayed {
     let mut chunk = vec![0; 64 << 10];
-    let mut total = 0;
+    let (mut total, mut jammed) = (0, false);
     while let Ok(count @ 1..) = from.read(&mut chunk) {
         let mut kept = dialogue.lock().unwrap();
         kept.extend(
@@ -197,9 +220,10 @@ fn relay(
             stop.cancel();
         }
         // A listener that has gone must not break the speaker's pipe.
-        let _ = to.write_all(&chunk[..count]);
+        let started = Instant::now();
+        jammed |= to.write_all(&chunk[..count]).is_err() && started.elapsed() > JAM;
     }
-    (to, total)
+    Relayed { listener: to, bytes: total, jammed }
 }
 
 fn transcript(dialogue: Dialogue) -> Vec<Line> {

@@ -33,6 +33,8 @@ pub struct Judge<'a> {
     pub helper_limits: Limits,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
+    /// What some solution is expected to make the checker say.
+    pub sought_messages: Vec<String>,
 }
 
 impl Judge<'_> {
@@ -82,11 +84,37 @@ impl Judge<'_> {
 
     /// Runs a program for its answer alone. The verdict is `UNCHECKED` if it ended well.
     pub fn run(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
-        let input =
-            text::open_tidy(&case.input, self.check(case)?.is_literal(), || worker.file("input"))?;
+        let input = worker.input(&case.input, self.check(case)?.is_literal())?;
         let output = worker.file(OUTPUT);
         let run = worker.run(program.command.clone(), self.limits, Some(input), &output)?;
         Ok(Outcome::of(run, program, &self.limits))
+    }
+
+    /// Runs a trusted program and moves its output to `answer`. Returns what went wrong, if it
+    /// failed or the checker rejects that output.
+    pub fn take_answer(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &Case,
+        answer: &Path,
+    ) -> Result<Option<Outcome>> {
+        let outcome = self.run(worker, program, case)?;
+        if outcome.verdict != Verdict::Unchecked {
+            return Ok(Some(outcome));
+        }
+        let output = worker.file(OUTPUT);
+        files::move_over(&output, answer)?;
+        let Some(checker) = &self.checker else { return Ok(None) };
+        std::fs::copy(answer, &output)?;
+        let answered = Case { answer: Some(answer.into()), ..case.clone() };
+        let mut outcome = outcome.ruled(checker::check(self, worker, checker, &answered)?);
+        if outcome.verdict == Verdict::Accepted {
+            return Ok(None);
+        }
+        outcome.reason.insert_str(0, "the checker does not accept its answer: ");
+        outcome.evidence = preview::section("output", &preview::file(answer, SHOWN_LINES)?.lines);
+        Ok(Some(outcome))
     }
 
     /// How `output` differs from `answer` under the problem's check, if it does.

@@ -50,22 +50,30 @@ impl Verdict {
 impl<'de> Deserialize<'de> for Verdict {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
         let code = String::deserialize(deserializer)?;
+        let is_meant = |known: &str| known.eq_ignore_ascii_case(code.trim());
         let known =
-            CODES.into_iter().find_map(|(verdict, known)| (known == code).then_some(verdict));
+            CODES.into_iter().find_map(|(verdict, known)| is_meant(known).then_some(verdict));
         known.ok_or_else(|| {
             D::Error::custom(format!("`{code}` is no verdict; use AC, WA, TLE, MLE, OLE, RE or CE"))
         })
     }
 }
 
-/// A checker's or an interactor's verdict, and its message.
-pub type Ruling = (Verdict, String);
+/// What a checker or an interactor has decided.
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+    /// Those of the sought messages that stand in its feedback.
+    pub said: Vec<String>,
+}
 
 #[derive(Clone)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// Why, in a few words; or the checker's message.
     pub reason: String,
+    /// Those of the sought messages that stand in the checker's feedback.
+    pub said: Vec<String>,
     pub usage: Usage,
     pub mismatch: Option<Place>,
     /// A diff, a dialogue, a compiler's message or the output itself.
@@ -103,6 +111,7 @@ impl Outcome {
         Outcome {
             verdict,
             reason,
+            said: Vec::new(),
             usage: run.usage,
             mismatch: None,
             evidence: Vec::new(),
@@ -115,6 +124,7 @@ impl Outcome {
         Outcome {
             verdict: Verdict::CompileError,
             reason: "does not compile".into(),
+            said: Vec::new(),
             usage: Usage::default(),
             mismatch: None,
             evidence: preview::head(message.trim_ascii_end(), REPORT_LINES),
@@ -123,8 +133,8 @@ impl Outcome {
         }
     }
 
-    pub fn ruled(self, (verdict, reason): Ruling) -> Outcome {
-        Outcome { verdict, reason, ..self }
+    pub fn ruled(self, Ruling { verdict, message, said }: Ruling) -> Outcome {
+        Outcome { verdict, reason: message, said, ..self }
     }
 
     /// The evidence, then the end of stderr.

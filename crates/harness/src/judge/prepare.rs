@@ -6,7 +6,7 @@ use crate::cli::Options;
 use crate::event::Event;
 use crate::package::Timing;
 use crate::problem::{Helper, Problem};
-use crate::process::Limits;
+
 use crate::session::Session;
 use crate::units;
 use anyhow::{Context, Result, bail};
@@ -36,7 +36,9 @@ impl<'a> Judge<'a> {
                 .transpose()
         };
         let (checker, interactor) = (helper(Helper::Checker)?, helper(Helper::Interactor)?);
+        let rules = problem.roster.solutions.iter().flat_map(|recipe| &recipe.expectation.0);
         let mut judge = Judge {
+            sought_messages: rules.filter_map(|rule| rule.message.clone()).collect(),
             session,
             limits: settings.limits(scale),
             settings,
@@ -53,16 +55,14 @@ impl<'a> Judge<'a> {
             judge.settings.time_limit = Some(judge.derive_time_limit(problem, &package.timing)?);
             judge.limits = judge.settings.limits(scale);
         }
+        judge.limits.counts_stderr = problem.package.is_some();
         Ok(judge)
     }
 
     fn derive_time_limit(&self, problem: &Problem, timing: &Timing) -> Result<Duration> {
         // A debug build's time would say nothing about the limit.
         let builder = Builder::new(self.session, false)?;
-        let lenient = Judge {
-            limits: Limits::for_solution(JURY_TIME, self.limits.memory, self.limits.output),
-            ..self.clone()
-        };
+        let lenient = Judge { limits: self.limits.with_cpu(JURY_TIME), ..self.clone() };
         let mut slowest = None;
         for recipe in &problem.roster.solutions {
             let counts = |case: &str| {

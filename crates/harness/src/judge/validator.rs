@@ -1,8 +1,7 @@
 //! Asking a problem's validators whether an input keeps to the statement.
 
 use super::{Outcome, checker};
-use crate::build::{Builder, Program};
-use crate::cases::text;
+use crate::build::{Builder, Built, Program};
 use crate::preview;
 use crate::problem::{Helper, Problem};
 use crate::process::{Exit, Limits};
@@ -19,13 +18,19 @@ pub struct Validator {
 }
 
 impl Validator {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Validator> {
-        let limits = problem.settings.helper_limits(1.0);
-        let recipes = problem.roster.helpers.get(&Helper::Validator).into_iter().flatten();
+    pub fn build(builder: &Builder, problem: &Problem, time_scale: f64) -> Result<Validator> {
+        let limits = problem.settings.helper_limits(time_scale);
+        let mut programs = Vec::new();
+        for recipe in problem.roster.helpers.get(&Helper::Validator).into_iter().flatten() {
+            match builder.build(recipe, &limits, false)? {
+                Built::Unavailable(reason) if recipe.is_jurys => builder
+                    .session
+                    .warn(format!("the validator {} is not asked: {reason}", recipe.name)),
+                built => programs.push(built.or_blame(&format!("the validator {}", recipe.name))?),
+            }
+        }
         Ok(Validator {
-            programs: recipes
-                .map(|recipe| builder.helper(Helper::Validator, recipe, &limits))
-                .collect::<Result<_>>()?,
+            programs,
             limits,
             success: Exit::Code(if problem.package.is_some() { 42 } else { 0 }),
             literal: problem.settings.is_literal(),
@@ -35,7 +40,7 @@ impl Validator {
     /// What is wrong with the input, if anything.
     pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
         for program in &self.programs {
-            let input = text::open_tidy(input, self.literal, || worker.file("input"))?;
+            let input = worker.input(input, self.literal)?;
             let stdout = worker.file("validator-stdout");
             let run = worker.run(program.command.clone(), self.limits, Some(input), &stdout)?;
             if run.exceeded.is_some() {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+/// A legacy package may give a map of the validator's `name` and its `flags`.
 const OUTPUT_FLAGS: [&str; 2] = ["/output_validator_args", "/output_validator_flags"];
 const INPUT_FLAGS: [&str; 2] = ["/input_validator_args", "/input_validator_flags"];
 
@@ -17,9 +18,15 @@ pub struct Groups {
 }
 
 /// Gives each case its validator flags, and takes out those that need more than stdin.
-pub fn apply(problem: &mut Problem, is_legacy: bool, common_flags: &[String]) -> Result<Groups> {
+pub fn apply(
+    problem: &mut Problem,
+    is_legacy: bool,
+    common_flags: &[String],
+    constants: &[(String, String)],
+) -> Result<Groups> {
     let mut groups = Groups::default();
-    let mut settings = Inherited { root: &problem.dir, is_legacy, documents: HashMap::new() };
+    let mut settings =
+        Inherited { root: &problem.dir, is_legacy, constants, documents: HashMap::new() };
     for mut case in std::mem::take(&mut problem.found.cases) {
         case.flags = [common_flags, &settings.words(&case.input, &OUTPUT_FLAGS)?].concat();
         groups.input_validators_take_arguments |=
@@ -45,13 +52,18 @@ pub fn apply(problem: &mut Problem, is_legacy: bool, common_flags: &[String]) ->
 struct Inherited<'a> {
     root: &'a Path,
     is_legacy: bool,
+    constants: &'a [(String, String)],
     documents: HashMap<PathBuf, Document>,
 }
 
 impl Inherited<'_> {
     fn words(&mut self, input: &Path, keys: &[&'static str]) -> Result<Vec<String>> {
-        self.find(input, keys)?
-            .map_or(Ok(Vec::new()), |(path, key)| self.documents[&path].words(key))
+        let Some((path, key)) = self.find(input, keys)? else { return Ok(Vec::new()) };
+        let document = &self.documents[&path];
+        match self.is_legacy && !document.keys(key).is_empty() {
+            true => document.words(&format!("{key}/flags")),
+            false => document.words(key),
+        }
     }
 
     /// The nearest file that sets one of the keys for this input, and that key.
@@ -67,7 +79,7 @@ impl Inherited<'_> {
             .chain(folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name))))
         {
             if !self.documents.contains_key(&path) {
-                self.documents.insert(path.clone(), Document::read(&path)?);
+                self.documents.insert(path.clone(), Document::read_with(&path, self.constants)?);
             }
             if let Some(key) = keys.iter().find(|key| self.documents[&path].get(key).is_some()) {
                 return Ok(Some((path, key)));

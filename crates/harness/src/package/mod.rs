@@ -1,5 +1,6 @@
 //! Reading a problem package in the Kattis/ICPC format, legacy or current, where it lies.
 
+mod dialect;
 mod groups;
 mod submissions;
 mod yaml;
@@ -48,6 +49,18 @@ pub fn is_package(dir: &Path) -> bool {
         && (dir.join("problem.yaml").is_file() || dir.join("submissions").is_dir())
 }
 
+/// The format treats a file or a folder with any other name as if it were not there.
+pub fn is_valid_name(name: &str) -> bool {
+    !name.starts_with(['-', '.'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+pub fn ignored(name: &str) -> String {
+    format!(
+        "{name} is ignored, as the package format asks; name it with only letters, digits, `_`, `.` and `-`, and no `-` first"
+    )
+}
+
 /// Fills in a problem whose cases have been found.
 pub fn read(problem: &mut Problem) -> Result<()> {
     let dir = problem.dir.clone();
@@ -62,13 +75,13 @@ pub fn read(problem: &mut Problem) -> Result<()> {
         (_, single) if single.is_dir() => vec![single],
         _ => files::children(&dir.join("output_validators"))?,
     };
-    validators.retain(|path| is_program(path));
+    validators.retain(|path| is_program(path) && is_valid_name(&files::name(path)));
     ensure!(
         !validators.is_empty() || !is("custom") && !is("interactive"),
         "{}: it asks for a custom validator, but there is none in output_validators/ or output_validator/",
         metadata.name()
     );
-    let constants = metadata.keys("/constants");
+    let constants = constants(&metadata);
     let validators: Vec<Recipe> =
         validators.iter().map(|path| recipe(&files::name(path), path, &constants)).collect();
 
@@ -88,8 +101,12 @@ pub fn read(problem: &mut Problem) -> Result<()> {
         unsupported.or(validators.iter().find_map(|validator| validator.unsupported.clone()));
 
     problem.settings = settings(&metadata, &dir, is("interactive"))?;
-    let groups = groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?)?;
-    problem.roster.solutions = submissions::read(&dir.join("submissions"), is_legacy, &constants)?;
+    let groups =
+        groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?, &constants)?;
+    let time_margin = metadata.amount("/limits/time_multipliers/time_limit_to_tle")?.unwrap_or(1.5);
+    let format = submissions::Format { is_legacy, time_margin, constants: &constants };
+    problem.roster.solutions =
+        submissions::read(&dir.join("submissions"), &format, &mut problem.found.warnings)?;
     problem
         .roster
         .helpers
@@ -101,9 +118,11 @@ pub fn read(problem: &mut Problem) -> Result<()> {
             files::children(&dir.join("input_format_validators"))?,
         ]
         .concat();
-        let programs = paths
-            .iter()
-            .filter(|path| is_program(path) && !matches!(files::extension(path), "ctd" | "viva"));
+        let programs = paths.iter().filter(|path| {
+            is_program(path)
+                && is_valid_name(&files::name(path))
+                && !matches!(files::extension(path), "ctd" | "viva")
+        });
         let recipes = programs.map(|path| recipe(&files::name(path), path, &constants));
         problem.roster.helpers.insert(
             Helper::Validator,
@@ -141,8 +160,8 @@ fn settings(metadata: &Document, dir: &Path, interactive: bool) -> Result<Settin
     let beside = dir.join(".timelimit");
     let stated_beside = match beside.is_file() {
         true => Some(
-            units::parse_time(text::read(&beside)?.trim())
-                .map_err(|why| anyhow!(why))
+            units::parse_time(text::read_settings(&beside)?.trim())
+                .map_err(|why| anyhow!(text::bounded(&why)))
                 .with_context(|| files::shown(&beside))?,
         ),
         false => None,
@@ -180,21 +199,48 @@ fn is_program(path: &Path) -> bool {
         && !matches!(&*files::name(path), "README" | "__pycache__")
 }
 
-fn recipe(name: &str, path: &Path, constants: &[String]) -> Recipe {
-    let sources = files::below(path)
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(|file| text::read(&file).ok());
-    let unsupported = sources.into_iter().find_map(|source| {
-        let first_line = source.lines().next().unwrap_or_default();
-        if first_line.starts_with("#!") && first_line.contains("python2") {
-            return Some(format!("{name} is Python 2, which is not supported"));
+/// Each way of writing a constant, such as `{{k}}` or `{{k.value}}`, with its value.
+fn constants(metadata: &Document) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for name in metadata.keys("/constants") {
+        let key = format!("/constants/{name}");
+        let value = metadata.text(&key).or(metadata.text(&format!("{key}/value")));
+        let variants = metadata.keys(&key).into_iter().map(|variant| {
+            (format!("{name}.{variant}"), metadata.text(&format!("{key}/{variant}")))
+        });
+        let all = variants.chain([(format!("{name}.value"), value.clone()), (name.clone(), value)]);
+        found.extend(
+            all.filter_map(|(written, value)| Some((format!("{{{{{written}}}}}"), value?))),
+        );
+    }
+    found
+}
+
+fn recipe(name: &str, path: &Path, constants: &[(String, String)]) -> Recipe {
+    let mut recipe = Recipe { is_jurys: true, ..Recipe::new(name, Origin::Source(path.into())) };
+    for file in files::below(path).unwrap_or_default() {
+        let source = text::read(&file).unwrap_or_default();
+        let shebang =
+            source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+        if let Some((used, _)) = constants.iter().find(|(written, _)| source.contains(written)) {
+            recipe.unsupported = Some(format!(
+                "{name} uses the constant {used}, and constants in programs are not supported"
+            ));
+        } else if files::extension(&file) == "js" && dialect::is_spidermonkey(&source) {
+            recipe.language = Some("spidermonkey".into());
+            recipe.guess =
+                Some("looks like JavaScript for SpiderMonkey, with `readline` and `print`".into());
+        } else if files::extension(&file) == "py" && shebang.contains("python2") {
+            recipe.language = Some("python2".into());
+        } else if files::extension(&file) == "py"
+            && !shebang.contains("python3")
+            && let Some(sign) = dialect::python_2_sign(&source)
+        {
+            recipe.language = Some("python2".into());
+            recipe.guess = Some(format!("looks like Python 2, with {sign}"));
         }
-        let used =
-            constants.iter().find(|constant| source.contains(&format!("{{{{{constant}}}}}")))?;
-        Some(format!("{name} uses the constant {used}, and constants are not supported"))
-    });
-    Recipe { unsupported, ..Recipe::new(name, Origin::Source(path.into())) }
+    }
+    recipe
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A package's submissions, and the verdicts that their folders and submissions.yaml ask for.
 
 use super::yaml::Document;
-use super::{is_program, recipe};
+use super::{ignored, is_program, is_valid_name, recipe};
 use crate::files;
 use crate::judge::Verdict;
 use crate::names::glob_covers;
@@ -27,19 +27,46 @@ const CURRENT: &[(&str, &[&str], &[&str])] = &[
 /// Keys of submissions.yaml that hold a map and yet name no group of cases.
 const NOT_GROUPS: [&str; 1] = ["authors"];
 
-pub fn read(dir: &Path, is_legacy: bool, constants: &[String]) -> Result<Vec<Recipe>> {
+/// The format's names for the languages that our table calls otherwise.
+const LANGUAGES: [(&str, &str); 5] = [
+    ("python3", "python"),
+    ("python3numpy", "python"),
+    ("bash", "shell"),
+    ("cgmp", "c"),
+    ("cppgmp", "cpp"),
+];
+
+pub struct Format<'a> {
+    pub is_legacy: bool,
+    /// How many times the limit a submission that is too slow must take.
+    pub time_margin: f64,
+    pub constants: &'a [(String, String)],
+}
+
+pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<Vec<Recipe>> {
     let overrides = Document::read(&dir.join("submissions.yaml"))?;
     let mut submissions = Vec::new();
     for folder in files::children(dir)? {
-        for path in files::children(&folder)?.iter().filter(|path| is_program(path)) {
+        for path in &files::children(&folder)? {
             let (folder, file) = (files::name(&folder), files::name(path));
-            let mut submission = recipe(&format!("{folder}/{file}"), path, constants);
-            let rules = rules(&folder, &submission.name, is_legacy, &overrides)?;
+            let name = format!("{folder}/{file}");
             let stated = |key| {
-                overrides.keys("").iter().any(|glob| {
-                    glob_covers(glob, &submission.name) && overrides.part(glob).get(key).is_some()
-                })
+                let globs = overrides.keys("").into_iter().filter(|glob| glob_covers(glob, &name));
+                globs.rev().find_map(|glob| overrides.part(&glob).text(key))
             };
+            if !is_program(path) && stated("/language").is_none() {
+                continue;
+            } else if !is_valid_name(&folder) || !is_valid_name(&file) {
+                warnings.push(ignored(&format!("submissions/{name}")));
+                continue;
+            }
+            let mut submission = recipe(&name, path, format.constants);
+            if let Some(code) = stated("/language") {
+                let ours = LANGUAGES.iter().find(|(theirs, _)| *theirs == code);
+                (submission.language, submission.guess) =
+                    (Some(ours.map_or(code, |(_, ours)| ours.to_string())), None);
+            }
+            let rules = rules(&folder, &name, format, &overrides)?;
             if rules.iter().all(|rule| rule.permitted.is_none() && rule.required.is_none()) {
                 let why = if folder == "partially_accepted" {
                     "scoring is not supported"
@@ -47,7 +74,7 @@ pub fn read(dir: &Path, is_legacy: bool, constants: &[String]) -> Result<Vec<Rec
                     "the format expects no verdict of this folder"
                 };
                 submission.unsupported = Some(why.into());
-            } else if stated("/entrypoint") && path.is_dir() {
+            } else if stated("/entrypoint").is_some() && path.is_dir() {
                 submission.unsupported =
                     Some("an `entrypoint` in submissions.yaml is not supported".into());
             }
@@ -57,7 +84,9 @@ pub fn read(dir: &Path, is_legacy: bool, constants: &[String]) -> Result<Vec<Rec
     Ok(submissions)
 }
 
-fn rules(folder: &str, name: &str, is_legacy: bool, overrides: &Document) -> Result<Vec<Rule>> {
+fn rules(folder: &str, name: &str, format: &Format, overrides: &Document) -> Result<Vec<Rule>> {
+    let is_legacy = format.is_legacy;
+    let rule = |stated: &Document, base| rule(stated, base, format.time_margin);
     let mut default = Rule::default();
     if let Some((_, permitted, required)) =
         if is_legacy { LEGACY } else { CURRENT }.iter().find(|(name, ..)| *name == folder)
@@ -88,15 +117,31 @@ fn rules(folder: &str, name: &str, is_legacy: bool, overrides: &Document) -> Res
     Ok(rules)
 }
 
-fn rule(stated: &Document, base: Rule) -> Result<Rule> {
+fn rule(stated: &Document, base: Rule, time_margin: f64) -> Result<Rule> {
     let permitted = verdicts(&stated.words("/permitted")?, stated)?.or(base.permitted);
-    let bounds_time = match stated.text("/use_for_time_limit").as_deref() {
+    let usage = stated.text("/use_for_time_limit");
+    let bounds_time = match usage.as_deref() {
         Some("false" | "upper") => false,
         Some("lower") => true,
         _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::TimeLimit)),
     };
     let required = verdicts(&stated.words("/required")?, stated)?.or(base.required);
+    let too_slow = Some(vec![Verdict::TimeLimit]);
+    let (required, is_upper_bound) = match usage.as_deref() {
+        Some("upper") => (required.or(too_slow), true),
+        Some("false") => (required, false),
+        _ => (required.clone(), required == too_slow),
+    };
+    let permitted = match usage.as_deref() {
+        Some("lower") => {
+            let mut allowed = permitted.unwrap_or(Verdict::all().into());
+            allowed.retain(|verdict| *verdict != Verdict::TimeLimit);
+            Some(allowed)
+        }
+        _ => permitted,
+    };
     Ok(Rule {
+        time_margin: is_upper_bound.then_some(time_margin),
         cases: base.cases,
         permitted,
         required,
@@ -116,7 +161,11 @@ fn verdicts(codes: &[impl AsRef<str>], source: &Document) -> Result<Option<Vec<V
             "RTE" => {
                 verdicts.extend([Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit])
             }
-            other => bail!("{}: `{other}` is no verdict; use AC, WA, TLE or RTE", source.name()),
+            other => bail!(
+                "{}: `{}` is no verdict; use AC, WA, TLE or RTE",
+                source.name(),
+                crate::cases::text::bounded(other)
+            ),
         }
     }
     Ok(Some(verdicts).filter(|verdicts| !verdicts.is_empty()))

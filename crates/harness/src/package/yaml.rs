@@ -2,8 +2,9 @@
 
 use crate::cases::text;
 use crate::files;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
+use serde_saphyr::{Error, UserMessageFormatter, budget::BudgetBreach};
 use std::path::{Path, PathBuf};
 
 /// Keys are given as JSON pointers, such as `/limits/memory`.
@@ -16,8 +17,16 @@ pub struct Document {
 impl Document {
     /// A missing file is an empty document.
     pub fn read(path: &Path) -> Result<Document> {
-        let source = if path.is_file() { text::read(path)? } else { String::new() };
-        let root: Value = serde_saphyr::from_str(&source).with_context(|| files::shown(path))?;
+        Document::read_with(path, &[])
+    }
+
+    /// Each constant is its `{{name}}` and its value.
+    pub fn read_with(path: &Path, constants: &[(String, String)]) -> Result<Document> {
+        let source = if path.is_file() { text::read_settings(path)? } else { String::new() };
+        let source =
+            constants.iter().fold(source, |source, (name, value)| source.replace(name, value));
+        let root: Value = serde_saphyr::from_str(&source)
+            .map_err(|error| anyhow!("{}: {}", files::shown(path), in_plain_words(&error)))?;
         if !root.is_null() && !root.is_object() {
             bail!("{}: expected lines of `key: value`", files::shown(path));
         }
@@ -67,12 +76,38 @@ impl Document {
         match scalar(value).and_then(|text| text.parse().ok()) {
             Some(amount @ 0.001..=1e6) => Ok(Some(amount)),
             _ => bail!(
-                "{}: `{}` must be a number from 0.001 to 1000000, not {value}",
+                "{}: `{}` must be a number from 0.001 to 1000000, not {}",
                 self.name(),
-                &key[1..]
+                &key[1..],
+                text::bounded(&value.to_string())
             ),
         }
     }
+}
+
+fn in_plain_words(error: &Error) -> String {
+    let excess = match (error.budget_breach(), error.original_error()) {
+        (Some(BudgetBreach::Depth { .. }), _) => "its lists and maps nest too deeply; flatten them",
+        (Some(_), _)
+        | (
+            _,
+            Error::AliasReplayLimitExceeded { .. }
+            | Error::AliasExpansionLimitExceeded { .. }
+            | Error::AliasReplayStackDepthExceeded { .. },
+        ) => {
+            "it holds too many values, counting those that `*aliases` repeat; remove what judging does not need"
+        }
+        (_, Error::MultipleDocuments { .. }) => {
+            "it holds several documents; remove the `---` between them"
+        }
+        (_, other) => {
+            return format!(
+                "it is not valid YAML: {}",
+                text::bounded(&other.render_with_formatter(&UserMessageFormatter))
+            );
+        }
+    };
+    error.location().map_or(excess.into(), |place| format!("line {}: {excess}", place.line()))
 }
 
 fn scalar(value: &Value) -> Option<String> {

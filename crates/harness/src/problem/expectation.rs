@@ -20,6 +20,8 @@ pub struct Rule {
     pub message: Option<String>,
     /// Whether these runs count when a package's time limit is derived.
     pub bounds_time: bool,
+    /// Some case is `TLE` even under this multiple of the time limit.
+    pub time_margin: Option<f64>,
 }
 
 impl Rule {
@@ -75,9 +77,10 @@ impl Expectation {
                     if weak { "it passed: the cases are too weak" } else { "it never got that" };
                 return Some(format!("expected {} on {scope}, but {why}", wanted.join(" or ")));
             }
-            let message = rule.message.as_ref().filter(|message| {
-                !covered.any(|result| result.outcome.reason.contains(*message))
-            })?;
+            let message = rule
+                .message
+                .as_ref()
+                .filter(|message| !covered.any(|result| result.outcome.said.contains(message)))?;
             Some(format!("expected the checker to say `{message}` on {scope}"))
         })
     }

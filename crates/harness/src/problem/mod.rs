@@ -1,5 +1,6 @@
 //! A problem: its cases, its settings and its programs, wherever they come from.
 
+mod doubts;
 mod expectation;
 mod roster;
 mod settings;
@@ -174,7 +175,7 @@ impl Problem {
         if self.package.is_some() || self.found.strays.iter().any(|file| file != SETTINGS_FILE) {
             return self.explain_strays();
         }
-        let (dir, target) = (files::shown(&self.dir), shell_words::quote(&self.target));
+        let (dir, target) = (files::shown(&self.dir), names::quote(&self.target));
         format!(
             "{} has no cases yet; put NAME.in and NAME.out in {dir}, or run `{invocation} add {target}`",
             self.name

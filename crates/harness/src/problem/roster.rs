@@ -20,6 +20,12 @@ pub struct Recipe {
     pub expectation: Expectation,
     /// Why it cannot be judged faithfully.
     pub unsupported: Option<String>,
+    /// The entry of the table of languages, where the extension does not decide.
+    pub language: Option<String>,
+    /// What that rests on, if it is a guess: "looks like …".
+    pub guess: Option<String>,
+    /// Whether it came with the problem, and was written for a judge of its day.
+    pub is_jurys: bool,
     /// Whether the user asked for it in particular, so that it may not be skipped.
     pub is_named: bool,
     /// The arguments that pick it on a command line.
@@ -32,6 +38,8 @@ pub enum Origin {
         package: String,
         binary: String,
         source: PathBuf,
+        /// The names of all the package's binaries.
+        siblings: Vec<String>,
     },
     /// A source file, a folder of them, or an executable. The path is absolute.
     Source(PathBuf),
@@ -53,7 +61,7 @@ pub struct Roster {
 }
 
 impl Helper {
-    const ALL: [Helper; 4] =
+    pub const ALL: [Helper; 4] =
         [Helper::Generator, Helper::Validator, Helper::Checker, Helper::Interactor];
 
     /// The name that gives a program this role.
@@ -74,6 +82,9 @@ impl Recipe {
             origin,
             expectation: Expectation::default(),
             unsupported: None,
+            language: None,
+            guess: None,
+            is_jurys: false,
             is_named: false,
             selector,
         }
@@ -221,7 +232,7 @@ fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
         return Ok(Vec::new());
     }
     let Manifest { package, bin } =
-        toml::from_str(&text::read(&path)?).with_context(|| files::shown(&path))?;
+        text::parse_toml(&text::read_settings(&path)?).with_context(|| files::shown(&path))?;
     let main = solver.join("src/main.rs");
     let mut targets = vec![(package.name.clone(), main.clone())];
     for path in files::children(&solver.join("src/bin"))? {
@@ -239,6 +250,7 @@ fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
     }
     targets.retain(|(_, source)| files::extension(source) == "rs" && source.is_file());
 
+    let siblings: Vec<String> = targets.iter().map(|(name, _)| name.clone()).collect();
     let mut recipes: Vec<Recipe> = Vec::new();
     for (binary, source) in targets {
         let short = [problem, &package.name]
@@ -252,7 +264,12 @@ fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
             .to_string();
         recipes.push(Recipe::new(
             &name,
-            Origin::Cargo { package: package.name.clone(), binary, source },
+            Origin::Cargo {
+                package: package.name.clone(),
+                binary,
+                source,
+                siblings: siblings.clone(),
+            },
         ));
     }
     Ok(recipes)

@@ -72,13 +72,12 @@ impl Settings {
         if !path.exists() {
             return Ok(Settings::default());
         }
-        Settings::parse(&text::read(&path)?).with_context(|| files::shown(&path))
+        Settings::parse(&text::read_settings(&path)?).with_context(|| files::shown(&path))
     }
 
     fn parse(text: &str) -> Result<Settings> {
         // The version comes first, since a later format is likely to have unknown keys too.
-        let version = text
-            .parse::<toml::Table>()?
+        let version = text::parse_toml::<toml::Table>(text)?
             .get("version")
             .and_then(toml::Value::as_integer)
             .unwrap_or(VERSION);
@@ -86,7 +85,7 @@ impl Settings {
             version == VERSION,
             "version {version} is unknown to this judge, which reads version {VERSION}; upgrade it"
         );
-        let settings: Settings = toml::from_str(text)?;
+        let settings: Settings = text::parse_toml(text)?;
         if let Some(tolerance) = settings.tolerance {
             parse_tolerance(&tolerance.to_string()).map_err(|why| anyhow!(why))?;
         }
@@ -95,7 +94,8 @@ impl Settings {
                 !matches!(solution.expect, Verdict::JudgeError | Verdict::Unchecked);
             ensure!(
                 is_about_solution,
-                "solutions.{name}: `expect` must be AC, WA, TLE, MLE, OLE, RE or CE"
+                "solutions.{}: `expect` must be AC, WA, TLE, MLE, OLE, RE or CE",
+                text::bounded(name)
             );
         }
         settings.check_for(&[])?;
@@ -104,6 +104,18 @@ impl Settings {
 
     pub fn to_toml(&self) -> Result<String> {
         Ok(toml::to_string(&Settings { version: Some(VERSION), ..self.clone() })?)
+    }
+
+    /// What [`Settings::add_to_file`] would make of a folder's settings.
+    pub fn beneath_file(&self, dir: &Path) -> Result<Settings> {
+        let mut merged = toml::Table::try_from(self)?;
+        merged.extend(toml::Table::try_from(Settings::read(dir)?)?);
+        Settings::parse(&merged.to_string()).with_context(|| {
+            format!(
+                "{} does not go with the source's settings",
+                files::shown(&dir.join(SETTINGS_FILE))
+            )
+        })
     }
 
     /// Adds to a folder's problem.toml the keys that it lacks, and leaves its own text as it is.

@@ -1,7 +1,9 @@
 //! Linux: the monitor adopts orphans, and reads the whole process tree from /proc.
 
 use super::Usage;
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io, thread};
@@ -54,6 +56,14 @@ fn shed_memory() {
     let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
+/// A small one stays in memory, which is several times cheaper than the file system's journal.
+pub fn nameless_file(dir: &Path, size: u64) -> io::Result<fs::File> {
+    match size <= 1 << 20 {
+        true => Ok(memfd_create("input", MemfdFlags::CLOEXEC)?.into()),
+        false => tempfile::tempfile_in(dir),
+    }
+}
+
 pub fn widen_pipe(pipe: &io::PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
@@ -67,37 +77,72 @@ pub fn limit_cpu(pid: Pid, seconds: u64) {
     );
 }
 
-/// The CPU time of everything below the monitor, and the memory of the largest process there.
-pub fn sample(child: Pid) -> Usage {
-    let mut pids = descendants(process::getpid().as_raw_pid());
-    if pids.is_empty() {
-        pids.push(child.as_raw_pid());
+/// Watches the processes of one run.
+///
+/// A parent that ignores SIGCHLD is never told what its children used, and so nor are we. What
+/// each process had used when it was last seen is therefore kept here.
+#[derive(Default)]
+pub struct Sampler {
+    own_time: HashMap<i32, Duration>,
+    may_lose_children: bool,
+    own_total: Duration,
+}
+
+impl Sampler {
+    /// The CPU time of everything below the monitor, and the memory of the largest process there.
+    pub fn sample(&mut self, child: Pid) -> Usage {
+        let mut pids = descendants(process::getpid().as_raw_pid());
+        if pids.is_empty() {
+            pids.push(child.as_raw_pid());
+        }
+        let time =
+            |ticks| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        let (mut ticks, mut pages) = (0, 0);
+        for &pid in &pids {
+            let fields = stat(format!("/proc/{pid}").as_ref());
+            let field = |number: usize| {
+                fields.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0u64)
+            };
+            // Numbered as in proc_pid_stat(5): utime, stime, cutime and cstime; rss; sigignore.
+            ticks += (14..=17).map(field).sum::<u64>();
+            pages = pages.max(field(24));
+            self.may_lose_children |= field(33) >> (libc::SIGCHLD - 1) & 1 == 1;
+
+            let finer = if pids.len() > 1 { main_thread_time(pid) } else { Duration::ZERO };
+            let known = self.own_time.entry(pid).or_default();
+            let gain = time(field(14) + field(15)).max(finer).saturating_sub(*known);
+            *known += gain;
+            self.own_total += gain;
+        }
+        Usage {
+            cpu: time(ticks).max(self.own_total),
+            memory: pages * rustix::param::page_size() as u64,
+            ..Usage::default()
+        }
     }
-    let (mut ticks, mut pages) = (0, 0);
-    for pid in pids {
-        let fields = stat(format!("/proc/{pid}").as_ref());
-        let field = |number: usize| {
-            fields.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0u64)
-        };
-        // Numbered as in proc_pid_stat(5): utime, stime, cutime and cstime; then rss.
-        ticks += (14..=17).map(field).sum::<u64>();
-        pages = pages.max(field(24));
-    }
-    Usage {
-        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-        memory: pages * rustix::param::page_size() as u64,
-        ..Usage::default()
+
+    pub fn may_lose_children(&self) -> bool {
+        self.may_lose_children
     }
 }
 
-/// Kills and reaps whatever left the process group and was adopted by the monitor.
-pub fn end_orphans() {
+/// In nanoseconds, where `stat` counts only hundredths of a second.
+fn main_thread_time(pid: i32) -> Duration {
+    let line = fs::read_to_string(format!("/proc/{pid}/schedstat")).unwrap_or_default();
+    Duration::from_nanos(line.split(' ').next().and_then(|time| time.parse().ok()).unwrap_or(0))
+}
+
+/// Kills and reaps the processes that the monitor has adopted, and adds what they used.
+pub fn end_orphans(usage: &mut Usage) {
     // Bounded, because a process that has changed its user cannot be killed.
     for _ in 0..2000 {
-        while let Some(_reaped) = match process::wait(WaitOptions::NOHANG) {
+        while let Some((_, used)) = match super::unix::reap(-1, libc::WNOHANG) {
             Ok(reaped) => reaped,
             Err(_no_children) => return,
-        } {}
+        } {
+            usage.cpu += used.cpu;
+            usage.memory = usage.memory.max(used.memory);
+        }
         for orphan in
             descendants(process::getpid().as_raw_pid()).into_iter().filter_map(Pid::from_raw)
         {

@@ -3,8 +3,8 @@
 
 use super::Usage;
 use rustix::process::Pid;
-use std::path::PathBuf;
-use std::{env, io, mem};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io, mem};
 
 pub const MAXRSS_UNIT: u64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;
@@ -19,25 +19,38 @@ pub fn widen_pipe(_: &io::PipeReader) {}
 
 pub fn limit_cpu(_: Pid, _seconds: u64) {}
 
-#[allow(unsafe_code)]
-pub fn sample(child: Pid) -> Usage {
-    // SAFETY: `proc_taskinfo` holds only integers, for which zero is valid.
-    let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
-    let size = mem::size_of_val(&task) as i32;
-    // SAFETY: the buffer is a local of the size given. On failure it stays zeroed.
-    unsafe {
-        libc::proc_pidinfo(
-            child.as_raw_pid(),
-            libc::PROC_PIDTASKINFO,
-            0,
-            (&raw mut task).cast(),
-            size,
-        )
-    };
-    Usage { memory: task.pti_resident_size, ..Usage::default() }
+pub fn nameless_file(dir: &Path, _size: u64) -> io::Result<fs::File> {
+    tempfile::tempfile_in(dir)
 }
 
-pub fn end_orphans() {}
+#[derive(Default)]
+pub struct Sampler {}
+
+impl Sampler {
+    pub fn may_lose_children(&self) -> bool {
+        false
+    }
+
+    #[allow(unsafe_code)]
+    pub fn sample(&mut self, child: Pid) -> Usage {
+        // SAFETY: `proc_taskinfo` holds only integers, for which zero is valid.
+        let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
+        let size = mem::size_of_val(&task) as i32;
+        // SAFETY: the buffer is a local of the size given. On failure it stays zeroed.
+        unsafe {
+            libc::proc_pidinfo(
+                child.as_raw_pid(),
+                libc::PROC_PIDTASKINFO,
+                0,
+                (&raw mut task).cast(),
+                size,
+            )
+        };
+        Usage { memory: task.pti_resident_size, ..Usage::default() }
+    }
+}
+
+pub fn end_orphans(_: &mut Usage) {}
 
 pub fn descendants_await_input(_root: i32) -> bool {
     false

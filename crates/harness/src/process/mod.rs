@@ -16,8 +16,9 @@ mod wire;
 
 pub use client::{Monitor, Streams};
 pub use monitor::serve_if_asked;
+pub use platform::nameless_file;
 pub use std::os::unix::fs::symlink;
-pub use unix::{is_executable, largest_stack, make_executable};
+pub use unix::{Revision, is_executable, largest_stack, launch_obstacle, make_executable};
 
 use crate::units::{DAY, GIB, MIB};
 use std::ffi::OsString;
@@ -29,8 +30,10 @@ pub struct Command {
     /// The program, then its arguments.
     pub words: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
-    /// Where it runs, if not in the user's current folder.
+    /// Where it runs, if not in a clean folder.
     pub dir: Option<OsString>,
+    /// A file, or a folder of them, to be copied into that clean folder.
+    pub own_files: Option<std::path::PathBuf>,
 }
 
 impl Command {
@@ -62,21 +65,27 @@ pub struct Limits {
     /// `None` leaves the stack limit as the user's shell has it.
     pub stack: Option<u64>,
     pub output: u64,
+    /// Whether stderr counts as output.
+    pub counts_stderr: bool,
 }
 
 impl Limits {
     pub fn for_solution(cpu: Duration, memory: u64, output: u64) -> Limits {
-        let wall = 2 * cpu + Duration::from_secs(1);
-        Limits { cpu, wall, memory, stack: Some(memory), output }
+        Limits { memory, stack: Some(memory), output, ..Limits::for_helper(cpu) }.with_cpu(cpu)
+    }
+
+    /// The same limits on a solution, with another time.
+    pub fn with_cpu(self, cpu: Duration) -> Limits {
+        Limits { cpu, wall: 2 * cpu + Duration::from_secs(1), ..self }
     }
 
     /// For checkers, interactors, validators and generators.
     pub fn for_helper(time: Duration) -> Limits {
-        Limits { cpu: time, wall: time, memory: 2 * GIB, stack: Some(512 * MIB), output: GIB }
+        Limits { cpu: time, memory: 2 * GIB, stack: Some(512 * MIB), ..Limits::for_compiler(time) }
     }
 
     pub fn for_compiler(wall: Duration) -> Limits {
-        Limits { cpu: DAY, wall, memory: 16 * GIB, stack: None, output: GIB }
+        Limits { cpu: DAY, wall, memory: 16 * GIB, stack: None, output: GIB, counts_stderr: false }
     }
 }
 

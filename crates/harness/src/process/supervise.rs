@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 /// How often a runaway is looked for. An exit is noticed at once.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
+/// The same, while children come and go whose time only a sample can see.
+const SAMPLE_CHILDREN_EVERY: Duration = Duration::from_millis(1);
 
 /// What a monitor keeps from one run to the next.
 pub struct Post {
@@ -41,9 +43,13 @@ pub fn supervise(
         ),
         Drain::new(child.stderr.take().map(Into::into), &mut stderr),
     ];
-    let mut sampled = Usage::default();
+    let (mut sampler, mut sampled) = (platform::Sampler::default(), Usage::default());
+    let written = |[stdout, stderr]: &[Drain; 2]| {
+        stdout.total + if limits.counts_stderr { stderr.total } else { 0 }
+    };
     loop {
-        let until_sample = (sampled.wall + SAMPLE_EVERY).saturating_sub(started.elapsed());
+        let pause = if sampler.may_lose_children() { SAMPLE_CHILDREN_EVERY } else { SAMPLE_EVERY };
+        let until_sample = (sampled.wall + pause).saturating_sub(started.elapsed());
         let [stop, child_exited, ready @ ..] = wait(post, &drains, until_sample)?;
         for (drain, _) in drains.iter_mut().zip(ready).filter(|(_, is_ready)| *is_ready) {
             drain.pour(&mut post.buffer)?;
@@ -54,13 +60,11 @@ pub fn supervise(
         if stop || (child_exited && process.has_exited()?) {
             break;
         }
-        if started.elapsed() >= sampled.wall + SAMPLE_EVERY {
-            sampled = Usage {
-                wall: started.elapsed(),
-                ..larger(sampled, platform::sample(process.pid()))
-            };
+        if started.elapsed() >= sampled.wall + pause {
+            sampled =
+                Usage { wall: started.elapsed(), ..larger(sampled, sampler.sample(process.pid())) };
         }
-        if exceeded(limits, sampled, drains[0].total).is_some() {
+        if exceeded(limits, sampled, written(&drains)).is_some() {
             break;
         }
     }
@@ -68,9 +72,8 @@ pub fn supervise(
     let (exit, measured) = process.end()?;
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut post.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
-    let printed = drains[0].total;
+    let (printed, exceeded) = (drains[0].total, exceeded(limits, usage, written(&drains)));
     output.map_or(Ok(()), |file| file.set_len(printed))?;
-    let exceeded = exceeded(limits, usage, printed);
     Ok(Run { exit, exceeded, usage, stderr: stderr.into_bytes() })
 }
 

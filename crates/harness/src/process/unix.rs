@@ -4,9 +4,10 @@ use super::{Exit, Usage, platform};
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
-use std::os::unix::fs::PermissionsExt;
+use std::io::Read;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{fs, io, mem};
 
 /// A child that has not been reaped, so its id and its group's still mean what they did.
@@ -35,9 +36,9 @@ impl Process {
         // Either may fail harmlessly: macOS refuses to signal a group of zombies.
         let _ = kill_process_group(self.0, Signal::KILL);
         let _ = kill_process(self.0, Signal::KILL);
-        let ending = reap(self.0);
-        platform::end_orphans();
-        ending
+        let (exit, mut usage) = reap(self.0.as_raw_pid(), 0)?.ok_or(io::ErrorKind::WouldBlock)?;
+        platform::end_orphans(&mut usage);
+        Ok((exit, usage))
     }
 }
 
@@ -47,15 +48,18 @@ impl Drop for Process {
     }
 }
 
+/// `wait4`. `None` means that it was told not to wait, and nothing had ended.
 #[allow(unsafe_code)]
-fn reap(pid: Pid) -> io::Result<(Exit, Usage)> {
+pub fn reap(pid: i32, options: i32) -> io::Result<Option<(Exit, Usage)>> {
     let mut status = 0;
     // SAFETY: `rusage` holds only integers, for which zero is valid.
     let mut used: libc::rusage = unsafe { mem::zeroed() };
     // SAFETY: both pointers are to locals that outlive the call.
-    while unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut used) } < 0 {
+    while let failed @ ..=0 = unsafe { libc::wait4(pid, &mut status, options, &mut used) } {
         let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
+        if failed == 0 {
+            return Ok(None);
+        } else if error.kind() != io::ErrorKind::Interrupted {
             return Err(error);
         }
     }
@@ -67,7 +71,7 @@ fn reap(pid: Pid) -> io::Result<(Exit, Usage)> {
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = duration(used.ru_utime) + duration(used.ru_stime);
     let memory = used.ru_maxrss as u64 * platform::MAXRSS_UNIT;
-    Ok((exit, Usage { cpu, memory, ..Usage::default() }))
+    Ok(Some((exit, Usage { cpu, memory, ..Usage::default() })))
 }
 
 /// The most stack that a program can be given here.
@@ -82,4 +86,44 @@ pub fn is_executable(path: &Path) -> bool {
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+}
+
+/// Why a file that is marked as executable cannot be started all the same.
+pub fn launch_obstacle(path: &Path) -> Option<String> {
+    const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let mut start = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    let Some(line) = start.strip_prefix(b"#!") else {
+        let is_binary = MAGIC.iter().any(|magic| start.starts_with(magic));
+        return (!is_binary).then(|| "it has no `#!` line".into());
+    };
+    let line = String::from_utf8_lossy(line);
+    let words = line.split('\n').next()?.split([' ', '\t']);
+    let mut words =
+        words.filter(|word| !word.is_empty() && !word.starts_with('-') && !word.contains('='));
+    let first = words.next().unwrap_or_default();
+    let interpreter = if first.ends_with("/env") { words.next().unwrap_or(first) } else { first };
+    which::which(interpreter)
+        .err()
+        .map(|_| format!("its `#!` line names `{interpreter}`, which is not installed"))
+}
+
+/// What changes whenever a file is written or replaced, even by an older one.
+pub struct Revision {
+    pub mark: String,
+    /// No earlier than the change.
+    pub changed: SystemTime,
+}
+
+impl Revision {
+    pub fn of(file: &fs::Metadata) -> Revision {
+        // Where times are whole seconds, or pairs of them, they have been rounded down.
+        let rounding = if file.ctime_nsec() == 0 { 2 } else { 0 };
+        let changed =
+            Duration::new(file.ctime().max(0) as u64 + rounding, file.ctime_nsec() as u32);
+        Revision {
+            mark: format!("{}:{}:{}", file.ino(), file.len(), changed.as_nanos()),
+            changed: SystemTime::UNIX_EPOCH + changed,
+        }
+    }
 }

@@ -44,6 +44,7 @@ pub fn encode_request(Request { command, limits, group }: &Request) -> Vec<u8> {
         limits.memory,
         limits.stack.unwrap_or(0),
         limits.output,
+        limits.counts_stderr.into(),
         group.unwrap_or(0) as u64,
         command.env.len() as u64,
     ];
@@ -56,7 +57,7 @@ pub fn encode_request(Request { command, limits, group }: &Request) -> Vec<u8> {
 }
 
 pub fn decode_request(message: &[u8]) -> Option<Request> {
-    let ([cpu, wall, memory, stack, output, group, variables], strings) = decode(message)?;
+    let ([cpu, wall, memory, stack, output, stderr, group, variables], strings) = decode(message)?;
     let mut strings = strings.into_iter().map(OsString::from_vec);
     let dir = strings.next().filter(|dir| !dir.is_empty());
     let env = (0..variables)
@@ -64,8 +65,15 @@ pub fn decode_request(message: &[u8]) -> Option<Request> {
         .collect::<Option<_>>()?;
     let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
     Some(Request {
-        command: Command { words: strings.collect(), env, dir },
-        limits: Limits { cpu, wall, memory, stack: (stack > 0).then_some(stack), output },
+        command: Command { words: strings.collect(), env, dir, own_files: None },
+        limits: Limits {
+            cpu,
+            wall,
+            memory,
+            stack: (stack > 0).then_some(stack),
+            output,
+            counts_stderr: stderr > 0,
+        },
         group: (group > 0).then_some(group as i32),
     })
 }

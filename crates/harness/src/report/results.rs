@@ -37,6 +37,12 @@ pub fn failure(result: &CaseResult) -> Vec<Line> {
             Some(lines) => body.extend(preview::section("input", lines)),
             None => body.push(labelled("input", Role::Plain, &files::shown(&leads.input))),
         }
+        body.extend(
+            leads
+                .lookalike
+                .iter()
+                .map(|found| Line::new(Role::Caution, format!("the input has {found}; retype it"))),
+        );
         let saved = leads.saved_output.iter().filter(|_| leads.output_bytes > 0);
         body.extend(saved.map(|path| labelled("output saved", Role::Plain, &files::shown(path))));
         body.push(labelled("rerun", Role::Command, &leads.rerun));

@@ -14,7 +14,7 @@ pub use search::{Bounds, search};
 use crate::build::Program;
 use crate::cases::Case;
 use crate::files::{self, Digest};
-use crate::judge::{self, Judge, Outcome, Validator, Verdict};
+use crate::judge::{Judge, Outcome, Validator, Verdict};
 use crate::process::Command;
 use crate::worker::Worker;
 use anyhow::{Result, bail};
@@ -117,16 +117,16 @@ impl Stress<'_> {
         let mut case =
             Case { input: input.path.clone(), flags: self.flags.clone(), ..Case::default() };
         if let Some(reference) = &self.reference {
-            let outcome = self.judge.run(worker, reference, &case)?;
-            if outcome.verdict != Verdict::Unchecked {
+            let answer = worker.file(ANSWER);
+            if let Some(outcome) = self.judge.take_answer(worker, reference, &case, &answer)? {
                 return Ok(Attempt::ReferenceFailed(Box::new(outcome)));
             }
-            files::move_over(&worker.file(judge::OUTPUT), case.answer.insert(worker.file(ANSWER)))?;
+            case.answer = Some(answer);
         }
         let outcome = self.judge.judge(worker, &self.solution, &case)?;
         match outcome.verdict {
             Verdict::Accepted => return Ok(Attempt::Agreed),
-            Verdict::JudgeError => {
+            Verdict::JudgeError | Verdict::Unchecked => {
                 bail!("on `gen {} {}`, {}", input.seed.number, input.seed.size, outcome.reason)
             }
             _ => {}

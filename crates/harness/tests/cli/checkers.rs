@@ -87,3 +87,35 @@ fn a_checker_cannot_write_over_the_case() {
     sandbox.run("judge t --cmd true").success();
     assert_eq!([sandbox.read("t/1.in"), sandbox.read("t/1.out")], ["in\n", "out\n"]);
 }
+
+#[test]
+fn partial_credit_is_wrong() {
+    for code in [0, 3, 7, 42, 50] {
+        check(
+            "testlib",
+            &format!("echo 'partially correct ({code}) near' >&2; exit {code}"),
+            "WA",
+            "near",
+        );
+    }
+    check("testlib", "printf 'debug partially correct (0) ' >&2", "WA", "partially");
+    check("testlib", "echo 'ok read \"partially correct (0)\"' >&2", "AC", "ok");
+    check("testlib", "echo 'points 0.5' >&2; exit 7", "WA", "points 0.5");
+    check("kattis", "echo 0.5 > \"$3score_multiplier.txt\"; exit 42", "WA", "scored 0.5");
+    check("kattis", "echo 1.0 > \"$3score_multiplier.txt\"; exit 42", "AC", "");
+    check("kattis", "echo 30 > \"$3score.txt\"; exit 42", "WA", "scored 30");
+    check("kattis", "touch \"$3nextpass.in\"; exit 42", "JE", "another pass");
+}
+
+#[test]
+fn a_references_answer_must_pass_the_checker() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("t/check.sh", "grep -q yes \"$2\" || exit 1; echo lost > \"$2\"")
+        .write("t/gen.sh", "echo $1");
+    sandbox.write("t/main.sh", "echo yes").write("t/brute.sh", "echo no");
+    sandbox.pipe("add t --from brute", "1").code(2).stderr(contains("the checker does not accept"));
+    sandbox.refuses("stress t --iterations 5", "the reference is at fault");
+    sandbox.pipe("add t --from main", "1").success();
+    assert_eq!(sandbox.read("t/1.out"), "yes\n");
+}

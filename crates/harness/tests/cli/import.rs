@@ -96,3 +96,24 @@ fn only_a_problem_without_cases_takes_a_folders_rules() {
         .stderr(contains("judged by checker check.sh"));
     assert_eq!(sandbox.verdicts("judge old --cmd cat", 1), "AC WA");
 }
+
+#[test]
+fn names_in_a_windows_code_page_are_read() {
+    let names: [(&[u8], &str); 4] = [
+        (b"\xbf\xb9\xc1\xa6", "예제"),
+        (b"\xc7\xd1\xb1\xdb", "한글"),
+        (b"\xc5\xd7\xbd\xba\xc6\xae", "테스트"),
+        (b"\x83\x54\x83\x93\x83\x76\x83\x8b\x95\x5c", "サンプル表"),
+    ];
+    for (saved, name) in names {
+        let stand_in = "Z".repeat(saved.len());
+        let mut bytes = zip(&[(&format!("{stand_in}.in"), "1"), (&format!("{stand_in}.out"), "1")]);
+        while let Some(at) = bytes.windows(saved.len()).position(|part| part == stand_in.as_bytes())
+        {
+            bytes[at..at + saved.len()].copy_from_slice(saved);
+        }
+        let sandbox = Sandbox::workspace();
+        sandbox.write("a.zip", bytes).run("import a a.zip").success().stderr(contains("a guess"));
+        assert_eq!(sandbox.files("cases/a")[1], format!("{name}.in"));
+    }
+}

@@ -5,7 +5,7 @@ use predicates::str::contains;
 /// Says a number, wants it doubled, and answers a mistake with -1 a moment before it exits.
 const INTERACTOR: &str = r#"read n < "$1"; echo $n
 read reply || exit 1
-[ "$reply" = $((2 * n)) ] && { echo "$reply" > "$2"; exit 0; }
+[ "$reply" = $((2 * n)) ] && exit 0
 echo -1; echo "wanted double" >&2; sleep 0.01; exit 1"#;
 
 fn sandbox(cases: usize, solution: &str) -> Sandbox {
@@ -48,6 +48,22 @@ fn a_deadlock_is_tle_with_a_hint() {
 }
 
 #[test]
+fn a_solution_that_reads_no_reply_is_not_told_to_flush() {
+    let sandbox = sandbox(1, "yes 1234567 | head -n 300000");
+    let report = sandbox.write("t/interact.sh", "cat").json("judge t --time-limit 1s", 1);
+    let message = column(&report["results"], "message");
+    assert_eq!(column(&report["results"], "verdict"), "TLE");
+    assert!(message.contains("unread replies") && !message.contains("flush"), "{message}");
+}
+
+#[test]
+fn an_interactors_partial_credit_is_no_pass() {
+    let sandbox = sandbox(1, "true");
+    sandbox.write("t/interact.sh", "echo 'partially correct (0) slow' >&2");
+    assert_eq!(sandbox.verdicts("judge t", 1), "WA");
+}
+
+#[test]
 fn a_failure_shows_who_said_what() {
     let run = sandbox(1, "read n; echo 7").run("judge t").code(1);
     run.stdout(
@@ -59,6 +75,11 @@ fn a_failure_shows_who_said_what() {
 #[test]
 fn a_checker_reads_what_the_interactor_wrote() {
     let sandbox = sandbox(2, "read n; echo $((2 * n))");
+    sandbox.write("t/interact.sh", "cat \"$1\"; echo; read reply; echo $reply > \"$2\"");
+    assert_eq!(sandbox.verdicts("judge t", 1), "UNCHECKED UNCHECKED");
+    sandbox.write("t/gen.sh", "echo 1").refuses("stress t", "wrote a result for a checker");
+    sandbox.write("t/1.out", "3").write("t/2.out", "4");
+    assert_eq!(sandbox.verdicts("judge t", 1), "UNCHECKED AC");
     sandbox.write("t/check.sh", "grep -q 4 \"$2\"");
     assert_eq!(sandbox.verdicts("judge t", 1), "WA AC");
     sandbox.write("t/interact.sh", "exit 3");

@@ -146,3 +146,49 @@ fn two_judges_share_the_cache() {
         (0..3).for_each(|_| drop(scope.spawn(|| sandbox.run("judge t -s a.rs").success())))
     });
 }
+
+#[test]
+fn online_judge_is_defined_except_under_debug() {
+    let programs = [
+        (
+            "a.rs",
+            "rustc",
+            "fn main() { assert!(cfg!(ONLINE_JUDGE) && option_env!(\"ONLINE_JUDGE\").is_some()) }",
+        ),
+        ("a.c", "gcc", "int main() {\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\n}"),
+        ("a.CC", "g++", "int main() {\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\n}"),
+        (
+            "A.JAVA",
+            "javac",
+            "class A { public static void main(String[] a) { System.getProperty(\"ONLINE_JUDGE\").length(); } }",
+        ),
+        ("a.PY", "python3", "import os; os.environ['ONLINE_JUDGE']"),
+        ("a.js", "node", "process.env.ONLINE_JUDGE.length"),
+    ];
+    for (file, _, source) in programs.into_iter().filter(|(_, tool, _)| !lacks(tool)) {
+        let sandbox = Sandbox::new();
+        sandbox.case("t/1", "", "").write(&format!("t/{file}"), source);
+        assert_eq!(sandbox.verdicts("judge t --all --time-limit 30s", 0), "AC", "{file}");
+        assert_eq!(sandbox.verdicts("judge t --all --time-limit 30s --debug", 1), "RE", "{file}");
+    }
+}
+
+#[test]
+fn a_source_in_a_legacy_code_page_keeps_its_strings() {
+    if lacks("python3") || lacks("g++") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let cpp = [b"#include <cstdio>\nint main() { printf(\"%zu\", sizeof \"", LEGACY, b"\" - 1); }"]
+        .concat();
+    sandbox
+        .case("t/1", "", "4")
+        .write("t/a.cpp", &cpp)
+        .write("t/c.sh", "\u{feff}true\r\necho 4\r\n");
+    sandbox.write(
+        "t/b.py",
+        b"# coding: shift_jis\n# \x93\xfa\x96\x7b\nprint(2 * len('\x93\xfa\x96\x7b'))",
+    );
+    assert_eq!(sandbox.verdicts("judge t --all --time-limit 30s", 0), "AC AC AC");
+    assert_eq!(sandbox.run("bundle t -s a.cpp").success().get_output().stdout, cpp);
+}

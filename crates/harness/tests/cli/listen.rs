@@ -77,3 +77,14 @@ fn bad_requests_are_turned_away_and_it_goes_on() {
     );
     assert!(listener.log().contains("is interactive") && listener.log().contains("has no samples"));
 }
+
+#[test]
+fn it_answers_on_both_loopbacks_and_warns_of_a_no_break_space() {
+    let sandbox = Sandbox::workspace();
+    let (listener, address) = start(&sandbox);
+    let has_ipv6 = std::net::TcpListener::bind("[::1]:0").is_ok();
+    let address = if has_ipv6 { address.replace("127.0.0.1", "[::1]") } else { address };
+    let payload = json!({"name": "Sum", "tests": [{"input": "1\u{a0}2\n", "output": "3\n"}]});
+    assert_eq!(post(&address, "chrome-extension://abc", &payload.to_string()), "200");
+    listener.await_text("has a no-break space", 1);
+}

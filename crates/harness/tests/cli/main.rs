@@ -2,14 +2,19 @@
 
 mod add;
 mod bundle;
+mod cache;
 mod checkers;
 mod compare;
 mod import;
 mod interactive;
+mod isolation;
 mod judge;
+mod kills;
 mod languages;
 mod limits;
 mod listen;
+mod mistakes;
+mod package_spec;
 mod packages;
 mod reports;
 mod sandbox;

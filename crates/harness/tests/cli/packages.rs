@@ -70,7 +70,7 @@ fn import_keeps_the_limits_the_flags_and_the_checker() {
     }
 }
 
-fn small_package(metadata: &str) -> Sandbox {
+pub fn small_package(metadata: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("p/problem.yaml", metadata).write("p/submissions/accepted/a.sh", "cat");
     for name in ["sample/1", "secret/2"] {
