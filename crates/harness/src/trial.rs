@@ -135,6 +135,7 @@ impl<'a> Trial<'a> {
         cases: &[Case],
         mut record: impl FnMut(CaseResult) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.discard_saved_outputs(recipe, cases)?;
         let jobs = self.options.jobs().min(cases.len());
         let (machine, slow_even_alone) = (RwLock::new(()), AtomicBool::new(false));
         let task = |worker: &mut Worker, index: usize| {
@@ -156,6 +157,26 @@ impl<'a> Trial<'a> {
             self.follow_up(worker, recipe, &cases[index], outcome)
         };
         pool::in_order(self.judge.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
+    }
+
+    fn saved_outputs(&self, recipe: &Recipe) -> Result<std::path::PathBuf> {
+        let [problem, solution] =
+            [&self.problem.name, &recipe.name].map(|name| names::as_file_name(name));
+        Ok(self.judge.session.state_dir()?.join("outputs").join(problem).join(solution))
+    }
+
+    /// They are about to be out of date, and freeing a large one need not hold up the next run.
+    fn discard_saved_outputs(&self, recipe: &Recipe, cases: &[Case]) -> Result<()> {
+        let dir = self.saved_outputs(recipe)?;
+        if dir.exists() {
+            let paths = cases.iter().map(|case| dir.join(names::as_file_name(&case.name) + ".out"));
+            let trash = self.judge.session.scratch_dir()?;
+            paths.for_each(|path| {
+                drop(std::fs::rename(&path, trash.path().join(files::name(&path))))
+            });
+            std::thread::spawn(|| drop(trash));
+        }
+        Ok(())
     }
 
     /// A solution that shows what is too slow must be so by a margin, or a faster judge passes it.
@@ -202,13 +223,7 @@ impl<'a> Trial<'a> {
             outcome.verdict,
             Verdict::WrongAnswer | Verdict::Unchecked | Verdict::RuntimeError
         ) {
-            let [problem, solution, name] = [&self.problem.name, &recipe.name, &case.name]
-                .map(|name| names::as_file_name(name));
-            let path = self
-                .judge
-                .session
-                .state_dir()?
-                .join(format!("outputs/{problem}/{solution}/{name}.out"));
+            let path = self.saved_outputs(recipe)?.join(names::as_file_name(&case.name) + ".out");
             files::move_over(&worker.file(judge::OUTPUT), &path)?;
             saved_output = Some(path);
         }

@@ -2,14 +2,15 @@
 
 use crate::cancel::Cancel;
 use crate::cases::text;
-use crate::files;
-use crate::process::{self, Command, Limits, Monitor, Run, Streams};
+use crate::process::{Command, Limits, Monitor, Run, Streams};
+use crate::{files, process};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
-use std::io::{BufWriter, Seek};
+use std::io::Seek;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::thread;
 
 pub struct Worker {
     pub cancel: Cancel,
@@ -17,14 +18,25 @@ pub struct Worker {
     dir: PathBuf,
     /// Where programs run, apart from the files that they are judged by.
     workplace: PathBuf,
+    /// Whoever closes a nameless file last pays for freeing it, and that must not be the program.
+    large_input: Option<File>,
 }
+
+/// From this size on, freeing a file takes long enough to be done on the side.
+const LARGE: u64 = 1 << 20;
 
 impl Worker {
     pub fn new(scratch: &Path) -> Result<Worker> {
         let dir = tempfile::tempdir_in(scratch)?.keep();
         let workplace = dir.join("work");
         files::create_dir(&workplace)?;
-        Ok(Worker { cancel: Cancel::default(), monitor: Monitor::spawn(scratch)?, dir, workplace })
+        Ok(Worker {
+            cancel: Cancel::default(),
+            monitor: Monitor::spawn(scratch)?,
+            dir,
+            workplace,
+            large_input: None,
+        })
     }
 
     /// The path of a scratch file. It holds until the name is used again.
@@ -34,12 +46,30 @@ impl Worker {
 
     /// A nameless copy of a file, to be a program's stdin. Given the file itself, the program could
     /// write over it through /dev/stdin; given a pipe, it could not seek in it or map it.
-    pub fn input(&self, path: &Path, literal: bool) -> Result<File> {
-        let mut copy = BufWriter::new(process::nameless_file(&self.dir, files::size(path)?)?);
-        text::copy(path, literal, &mut copy)?;
-        let mut copy = copy.into_inner()?;
+    pub fn input(&mut self, path: &Path, literal: bool) -> Result<File> {
+        let mut copy;
+        if files::size(path)? > LARGE {
+            copy = self.large_copy(path, literal)?;
+            self.large_input = Some(copy.try_clone()?);
+        } else {
+            copy = process::memory_file(&self.dir)?;
+            text::copy(path, literal, &mut copy)?;
+        }
         copy.rewind()?;
         Ok(copy)
+    }
+
+    /// The kernel makes a literal copy in half the time, and nearly every large input is tidy.
+    fn large_copy(&self, path: &Path, literal: bool) -> Result<File> {
+        let copy = |literal| {
+            let mut copy = tempfile::tempfile_in(&self.dir)?;
+            text::copy(path, literal, &mut copy).map(|()| copy)
+        };
+        let (literal_copy, will_do) = thread::scope(|scope| {
+            let will_do = scope.spawn(|| literal || text::is_tidy(path).unwrap_or(false));
+            (copy(true), will_do.join().unwrap_or(false))
+        });
+        if will_do { literal_copy } else { copy(false) }
     }
 
     pub fn start(&mut self, mut command: Command, limits: Limits, streams: Streams) -> Result<()> {
@@ -65,6 +95,9 @@ impl Worker {
 
     pub fn finish(&mut self) -> Result<Run> {
         let run = self.monitor.finish(&self.cancel)?;
+        if let Some(input) = self.large_input.take() {
+            std::thread::spawn(|| drop(input));
+        }
         self.cancel.check()?;
         Ok(run)
     }

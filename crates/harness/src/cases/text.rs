@@ -7,6 +7,8 @@ use serde::de::DeserializeOwned;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
+const BLOCK: usize = 64 << 10;
+
 /// Drops a byte-order mark and decodes UTF-16. Other bytes pass as they are.
 pub fn decode(source: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
@@ -83,7 +85,15 @@ pub fn lookalike(path: &Path) -> Result<Option<String>> {
 }
 
 pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
-    let mut source = BufReader::with_capacity(64 << 10, decode(source));
+    // Without a BOM there is nothing to decode, and whole blocks are copied much faster.
+    let mut source = BufReader::with_capacity(BLOCK, source);
+    match source.fill_buf()?.first() {
+        Some(0xef..) => tidy_lines(&mut BufReader::with_capacity(BLOCK, decode(source)), sink),
+        _ => tidy_lines(&mut source, sink),
+    }
+}
+
+fn tidy_lines(source: &mut dyn BufRead, sink: &mut dyn Write) -> io::Result<()> {
     let (mut tidied, mut returns, mut line_open) = (Vec::new(), 0, false);
     while let chunk @ [.., last] = source.fill_buf()? {
         line_open = *last != b'\n';
@@ -108,6 +118,19 @@ pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
         source.consume(length);
     }
     sink.write_all(if line_open { b"\n" } else { b"" })
+}
+
+/// Whether [`tidy`] would surely leave the file as it is.
+pub fn is_tidy(path: &Path) -> Result<bool> {
+    let mut source = BufReader::with_capacity(BLOCK, files::open(path)?);
+    let mut is_tidy = !matches!(source.fill_buf()?.first(), Some(0xef..));
+    let mut line_open = false;
+    while is_tidy && let chunk @ [.., last] = source.fill_buf()? {
+        (is_tidy, line_open) = (bytecount::count(chunk, b'\r') == 0, *last != b'\n');
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(is_tidy && !line_open)
 }
 
 /// Copies a file, in its tidy form unless it must be taken literally.
@@ -136,18 +159,23 @@ mod tests {
     fn every_way_of_saving_gives_the_same_text() {
         let utf16: Vec<u8> =
             "\u{feff}가 1\r\n2".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let split_return = format!("{}\r\n", "x".repeat((64 << 10) - 1));
+        let split_return = format!("{}\r\n", "x".repeat(BLOCK - 1));
         let cases = [
             ("\u{feff}가 1\r\n2\r\n".as_bytes(), "가 1\n2\n"),
             (&utf16, "가 1\n2\n"),
             (b"a\rb\r\r\nc\r", "a\rb\nc\n"),
             (b"", ""),
+            (b"a\n", "a\n"),
+            (b"a", "a\n"),
             (split_return.as_bytes(), &split_return.replace('\r', "")),
         ];
         for (saved, expected) in cases {
             let mut tidied = Vec::new();
             tidy(saved, &mut tidied).unwrap();
             assert_eq!(tidied, expected.as_bytes());
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, saved).unwrap();
+            assert_eq!(is_tidy(file.path()).unwrap(), saved == tidied);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! /dev/stdout would erase what it had printed, and a wrong output could pass.
 
 use super::platform;
+use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
@@ -12,22 +13,29 @@ use std::time::{Duration, Instant};
 /// otherwise pay for waking us each time.
 pub const REST: Duration = Duration::from_millis(1);
 const TRICKLE: usize = 16 << 10;
+/// From this size on, an output is moved by the kernel where it can be.
+const FLOOD: u64 = 1 << 20;
 const KEPT_HEAD: usize = 8 << 10;
 const KEPT_TAIL: usize = 8 << 10;
 
-pub struct Drain<'a> {
+pub struct Drain {
     pipe: Option<PipeReader>,
-    sink: &'a mut dyn Write,
+    /// Where it all goes. Without one, both ends of it are kept.
+    file: Option<File>,
+    bypass: Option<platform::Bypass>,
+    kept: HeadAndTail,
     rests_until: Option<Instant>,
     is_widened: bool,
     pub total: u64,
 }
 
-impl<'a> Drain<'a> {
-    pub fn new(pipe: Option<OwnedFd>, sink: &'a mut dyn Write) -> Drain<'a> {
+impl Drain {
+    pub fn new(pipe: Option<OwnedFd>, file: Option<File>) -> Drain {
         Drain {
             pipe: pipe.map(PipeReader::from),
-            sink,
+            file,
+            bypass: None,
+            kept: HeadAndTail::default(),
             rests_until: None,
             is_widened: false,
             total: 0,
@@ -46,9 +54,16 @@ impl<'a> Drain<'a> {
     /// Moves what one read gives.
     pub fn pour(&mut self, buffer: &mut [u8]) -> io::Result<()> {
         let Some(pipe) = &mut self.pipe else { return Ok(()) };
-        let count = match pipe.read(buffer) {
+        let moved = match (&mut self.file, &mut self.bypass) {
+            (Some(file), Some(bypass)) => bypass.carry(pipe, file),
+            (Some(file), None) => {
+                pipe.read(buffer).and_then(|count| file.write_all(&buffer[..count]).map(|()| count))
+            }
+            (None, _) => pipe.read(buffer).inspect(|&count| self.kept.add(&buffer[..count])),
+        };
+        let count = match moved {
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
-            read => read?,
+            moved => moved?,
         };
         if count == 0 {
             self.pipe = None;
@@ -61,8 +76,11 @@ impl<'a> Drain<'a> {
             }
             self.rests_until = (count < TRICKLE).then(|| Instant::now() + REST);
         }
+        if self.total < FLOOD && self.total + count as u64 >= FLOOD {
+            self.bypass = platform::Bypass::new();
+        }
         self.total += count as u64;
-        self.sink.write_all(&buffer[..count])
+        Ok(())
     }
 
     /// Takes what is left. End-of-file may never come, if a grandchild has escaped.
@@ -72,37 +90,30 @@ impl<'a> Drain<'a> {
         while self.pipe.is_some() && self.total < more_than_a_pipe_holds {
             self.pour(buffer)?;
         }
-        Ok(())
+        self.file.iter().try_for_each(|file| file.set_len(self.total))
+    }
+
+    pub fn into_ends(self) -> Vec<u8> {
+        let HeadAndTail { mut kept, is_cut } = self.kept;
+        if is_cut {
+            kept.splice(KEPT_HEAD..KEPT_HEAD, "\n…\n".bytes());
+        }
+        kept
     }
 }
 
-/// Keeps both ends of what is written to it.
 #[derive(Default)]
-pub struct HeadAndTail {
+struct HeadAndTail {
     kept: Vec<u8>,
     is_cut: bool,
 }
 
 impl HeadAndTail {
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        if self.is_cut {
-            self.kept.splice(KEPT_HEAD..KEPT_HEAD, "\n…\n".bytes());
-        }
-        self.kept
-    }
-}
-
-impl Write for HeadAndTail {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    fn add(&mut self, bytes: &[u8]) {
         self.kept.extend_from_slice(bytes);
         if self.kept.len() > KEPT_HEAD + KEPT_TAIL {
             self.kept.drain(KEPT_HEAD..self.kept.len() - KEPT_TAIL);
             self.is_cut = true;
         }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

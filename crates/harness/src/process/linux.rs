@@ -2,8 +2,10 @@
 
 use super::Usage;
 use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::pipe::{SpliceFlags, splice};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io, thread};
@@ -56,16 +58,39 @@ fn shed_memory() {
     let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
-/// A small one stays in memory, which is several times cheaper than the file system's journal.
-pub fn nameless_file(dir: &Path, size: u64) -> io::Result<fs::File> {
-    match size <= 1 << 20 {
-        true => Ok(memfd_create("input", MemfdFlags::CLOEXEC)?.into()),
-        false => tempfile::tempfile_in(dir),
-    }
+/// A nameless file that costs no entry in the file system's journal.
+pub fn memory_file(dir: &Path) -> io::Result<fs::File> {
+    memfd_create("input", MemfdFlags::CLOEXEC)
+        .map_or_else(|_| tempfile::tempfile_in(dir), |file| Ok(file.into()))
 }
 
 pub fn widen_pipe(pipe: &io::PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Moves a pipe's contents to a file with one copy less. It goes by a second pipe, since a splice
+/// straight to the file would lock the program out of its own until the write was done.
+pub struct Bypass(io::PipeReader, io::PipeWriter);
+
+impl Bypass {
+    pub fn new() -> Option<Bypass> {
+        let (reader, writer) = io::pipe().ok()?;
+        widen_pipe(&reader);
+        Some(Bypass(reader, writer))
+    }
+
+    pub fn carry(&mut self, from: &io::PipeReader, to: &mut fs::File) -> io::Result<usize> {
+        let count = splice(from, None, &self.1, None, 1 << 20, SpliceFlags::NONBLOCK)?;
+        let mut left = count;
+        while left > 0 {
+            left -= match splice(&self.0, None, &*to, None, left, SpliceFlags::empty()) {
+                Ok(moved @ 1..) => moved,
+                // Not every file system takes a splice.
+                _ => io::copy(&mut (&self.0).take(left as u64), to)? as usize,
+            };
+        }
+        Ok(count)
+    }
 }
 
 /// A backstop, for when the monitor itself is killed.

@@ -17,9 +17,22 @@ pub fn become_monitor() {}
 
 pub fn widen_pipe(_: &io::PipeReader) {}
 
+/// There is no quicker way from a pipe to a file.
+pub enum Bypass {}
+
+impl Bypass {
+    pub fn new() -> Option<Bypass> {
+        None
+    }
+
+    pub fn carry(&mut self, _: &io::PipeReader, _: &mut fs::File) -> io::Result<usize> {
+        match *self {}
+    }
+}
+
 pub fn limit_cpu(_: Pid, _seconds: u64) {}
 
-pub fn nameless_file(dir: &Path, _size: u64) -> io::Result<fs::File> {
+pub fn memory_file(dir: &Path) -> io::Result<fs::File> {
     tempfile::tempfile_in(dir)
 }
 

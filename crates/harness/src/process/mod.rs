@@ -16,7 +16,7 @@ mod wire;
 
 pub use client::{Monitor, Streams};
 pub use monitor::serve_if_asked;
-pub use platform::nameless_file;
+pub use platform::memory_file;
 pub use std::os::unix::fs::symlink;
 pub use unix::{Revision, is_executable, largest_stack, launch_obstacle, make_executable};
 

@@ -1,6 +1,6 @@
 //! Watching one running program until it exits, passes a limit or is told to stop.
 
-use super::drain::{Drain, HeadAndTail, REST};
+use super::drain::{Drain, REST};
 use super::{Limit, Limits, Run, Usage, platform, unix};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
@@ -35,13 +35,9 @@ pub fn supervise(
 ) -> io::Result<Run> {
     let process = unix::Process::new(Pid::from_child(&child));
     platform::limit_cpu(process.pid(), limits.cpu.as_secs() + 2);
-    let (mut output, mut nowhere, mut stderr) = (output, io::sink(), HeadAndTail::default());
     let mut drains = [
-        Drain::new(
-            child.stdout.take().map(Into::into),
-            output.as_mut().map_or(&mut nowhere, |file| file),
-        ),
-        Drain::new(child.stderr.take().map(Into::into), &mut stderr),
+        Drain::new(child.stdout.take().map(Into::into), output),
+        Drain::new(child.stderr.take().map(Into::into), None),
     ];
     let (mut sampler, mut sampled) = (platform::Sampler::default(), Usage::default());
     let written = |[stdout, stderr]: &[Drain; 2]| {
@@ -72,9 +68,8 @@ pub fn supervise(
     let (exit, measured) = process.end()?;
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut post.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
-    let (printed, exceeded) = (drains[0].total, exceeded(limits, usage, written(&drains)));
-    output.map_or(Ok(()), |file| file.set_len(printed))?;
-    Ok(Run { exit, exceeded, usage, stderr: stderr.into_bytes() })
+    let (exceeded, [_, stderr]) = (exceeded(limits, usage, written(&drains)), drains);
+    Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends() })
 }
 
 /// Whether the harness, an exit, stdout and stderr each want attention.
