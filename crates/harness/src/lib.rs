@@ -2,41 +2,20 @@
 //!
 //! This crate is a program. Its only public item lets `cargo xtask` be that same program.
 
-mod build;
-mod bundle;
-mod cancel;
-mod cases;
-mod check;
 mod cli;
-mod commands;
-mod companion;
-mod diff;
-mod event;
-mod files;
+mod formats;
 mod judge;
-mod names;
-mod package;
-mod pool;
-mod preview;
-mod problem;
-mod process;
+mod model;
+mod programs;
 mod report;
-mod scaffold;
-mod select;
-mod session;
-mod stress;
-mod styled;
-mod timing;
-mod trial;
-mod units;
-mod worker;
-mod workspace;
+mod sys;
+mod tools;
 
-use cancel::Cancel;
+use crate::cli::commands::{self, Status};
+use crate::cli::session::Session;
+use crate::sys::cancel::Cancel;
 use cli::Cli;
-use commands::Status;
 use report::Reporters;
-use session::Session;
 use std::process::ExitCode;
 
 const INTERRUPTED: u8 = 130;
@@ -48,7 +27,7 @@ const CLOSED_PIPE: u8 = 141;
 ///
 /// `invocation` is what users type to start it, and `more_help` is added to `--help`.
 pub fn main(invocation: &'static str, more_help: &str) -> ExitCode {
-    process::serve_if_asked();
+    sys::process::serve_if_asked();
     let cli = Cli::parse_as(invocation, more_help);
     let interrupt = Cancel::on_signals().expect("these signals can be handled");
     let status = match &cli.command {

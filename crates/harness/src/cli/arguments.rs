@@ -1,7 +1,7 @@
 //! Each command's own arguments.
 
 use super::{Options, Reports, Selection};
-use crate::units::parse_time;
+use crate::model::units::parse_time;
 use clap::Args;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

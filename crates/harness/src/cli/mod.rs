@@ -1,7 +1,10 @@
 //! The command line. Scripts depend on it, so it only ever grows.
 
 mod arguments;
+pub mod commands;
 mod options;
+pub mod select;
+pub mod session;
 
 pub use arguments::{
     Add, Bundle, Compare, Completions, Import, Judge, List, Listen, New, Run, Stress,
@@ -87,7 +90,7 @@ impl Cli {
         if let Some(mistake) = cli.reports().and_then(Reports::mistake) {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,
-                crate::styled::printable(&mistake) + "\n",
+                crate::model::styled::printable(&mistake) + "\n",
             )
             .exit();
         }

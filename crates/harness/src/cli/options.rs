@@ -1,10 +1,9 @@
 //! Options that mean the same on every command that has them.
 
-use crate::build::Languages;
-use crate::cases::text;
-use crate::files;
-use crate::problem::{CheckKind, Protocol, parse_tolerance};
-use crate::units::{self, parse_size, parse_time};
+use crate::formats::problem::{CheckKind, Protocol, parse_tolerance};
+use crate::model::units::{self, parse_size, parse_time};
+use crate::programs::Languages;
+use crate::sys::{files, text};
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;

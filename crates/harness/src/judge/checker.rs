@@ -2,12 +2,13 @@
 
 use super::outcome::{Outcome, Ruling, says};
 use super::{Judge, OUTPUT, Verdict};
-use crate::build::Program;
-use crate::cases::{Case, text};
-use crate::problem::{Helper, Protocol};
-use crate::process::{Command, Exit, Run};
-use crate::worker::Worker;
-use crate::{files, preview};
+use crate::formats::cases::Case;
+use crate::formats::problem::{Helper, Protocol};
+use crate::model::preview;
+use crate::programs::Program;
+use crate::sys::process::{Command, Exit, Run};
+use crate::sys::worker::Worker;
+use crate::sys::{files, text};
 use anyhow::Result;
 use std::fs;
 use std::io::Read;

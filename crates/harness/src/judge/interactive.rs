@@ -6,14 +6,15 @@
 
 use super::outcome::says;
 use super::{Judge, OUTPUT, Outcome, Verdict, checker};
-use crate::build::Program;
-use crate::cancel::Cancel;
-use crate::cases::Case;
-use crate::problem::{Helper, Protocol};
-use crate::process::{Exit, Limit, Limits, Run, Streams};
-use crate::styled::{Line, Role};
-use crate::worker::Worker;
-use crate::{files, preview};
+use crate::formats::cases::Case;
+use crate::formats::problem::{Helper, Protocol};
+use crate::model::preview;
+use crate::model::styled::{Line, Role};
+use crate::programs::Program;
+use crate::sys::cancel::Cancel;
+use crate::sys::files;
+use crate::sys::process::{Exit, Limit, Limits, Run, Streams};
+use crate::sys::worker::Worker;
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};

@@ -4,19 +4,21 @@ mod checker;
 mod interactive;
 mod outcome;
 mod prepare;
+pub mod trial;
 mod validator;
 
 pub use outcome::{Outcome, Verdict};
 pub use validator::Validator;
 
-use crate::build::Program;
-use crate::cases::{Case, text};
-use crate::check::Check;
-use crate::problem::Settings;
-use crate::process::Limits;
-use crate::session::Session;
-use crate::worker::Worker;
-use crate::{diff, files, preview};
+use crate::cli::session::Session;
+use crate::formats::cases::Case;
+use crate::formats::problem::Settings;
+use crate::model::check::Check;
+use crate::model::{diff, preview};
+use crate::programs::Program;
+use crate::sys::process::Limits;
+use crate::sys::worker::Worker;
+use crate::sys::{files, text};
 use anyhow::{Context, Result};
 use std::path::Path;
 

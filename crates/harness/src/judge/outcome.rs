@@ -1,10 +1,10 @@
 //! Verdicts, and the evidence for them.
 
-use crate::build::Program;
-use crate::check::Place;
-use crate::process::{Exit, Limit, Limits, Run, Usage};
-use crate::styled::Line;
-use crate::{preview, units};
+use crate::model::check::Place;
+use crate::model::styled::Line;
+use crate::model::{preview, units};
+use crate::programs::Program;
+use crate::sys::process::{Exit, Limit, Limits, Run, Usage};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 

@@ -1,14 +1,13 @@
 //! Setting up a judge for a problem: its helpers, and a time limit where a package states none.
 
 use super::{Judge, Verdict};
-use crate::build::{Builder, Built};
 use crate::cli::Options;
-use crate::event::Event;
-use crate::package::Timing;
-use crate::problem::{Helper, Problem};
-
-use crate::session::Session;
-use crate::units;
+use crate::cli::session::Session;
+use crate::formats::icpc::Timing;
+use crate::formats::problem::{Helper, Problem};
+use crate::model::event::Event;
+use crate::model::units;
+use crate::programs::{Builder, Built};
 use anyhow::{Context, Result, bail};
 use std::time::Duration;
 

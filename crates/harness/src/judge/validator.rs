@@ -1,11 +1,11 @@
 //! Asking a problem's validators whether an input keeps to the statement.
 
 use super::{Outcome, checker};
-use crate::build::{Builder, Built, Program};
-use crate::preview;
-use crate::problem::{Helper, Problem};
-use crate::process::{Exit, Limits};
-use crate::worker::Worker;
+use crate::formats::problem::{Helper, Problem};
+use crate::model::preview;
+use crate::programs::{Builder, Built, Program};
+use crate::sys::process::{Exit, Limits};
+use crate::sys::worker::Worker;
 use anyhow::{Result, bail};
 use std::path::Path;
 

@@ -2,10 +2,10 @@
 
 use super::record::{Record, Sheet};
 use super::{results, table};
-use crate::event::{Answers, Comparison, Ranked};
 use crate::judge::Verdict;
-use crate::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
-use crate::units;
+use crate::model::event::{Answers, Comparison, Ranked};
+use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
+use crate::model::units;
 use std::collections::HashMap;
 
 /// A matrix of up to this many cases is shown whole.

@@ -3,10 +3,10 @@
 use super::comparison::{self, RANKING_TITLES, ranking_cells};
 use super::record::{Record, Sheet};
 use super::{escape_markup as escape, results};
-use crate::event::Comparison;
 use crate::judge::Verdict;
-use crate::styled::{Line, Role, shorten_name};
-use crate::units;
+use crate::model::event::Comparison;
+use crate::model::styled::{Line, Role, shorten_name};
+use crate::model::units;
 
 const PAGE: &str = include_str!("../../templates/report.html");
 /// Up to this many cases, the matrix also shows the rows on which all pass.

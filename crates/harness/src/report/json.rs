@@ -1,7 +1,7 @@
 //! `--json`. Scripts depend on these fields: add to them, and never change one.
 
 use super::record::Record;
-use crate::units::{KIB, milliseconds};
+use crate::model::units::{KIB, milliseconds};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -3,8 +3,8 @@
 use super::comparison::{self, RANKING_TITLES, ranking_cells};
 use super::record::{Record, Sheet};
 use super::results;
-use crate::styled::{Line, printable};
-use crate::units;
+use crate::model::styled::{Line, printable};
+use crate::model::units;
 
 pub fn render(record: &Record) -> String {
     let mut blocks = Vec::new();

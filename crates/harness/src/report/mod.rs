@@ -11,11 +11,11 @@ mod screen;
 mod table;
 mod terminal;
 
-use crate::cancel::{Cancel, Cancelled};
+use crate::cli::commands::Status;
 use crate::cli::{Cli, Command, Reports};
-use crate::commands::Status;
-use crate::event::Event;
-use crate::files;
+use crate::model::event::Event;
+use crate::sys::cancel::{Cancel, Cancelled};
+use crate::sys::files;
 use anyhow::Result;
 use record::Record;
 use screen::Screen;
@@ -100,6 +100,6 @@ impl Reporters {
 
 /// Makes text safe inside an XML or HTML element or quoted attribute.
 fn escape_markup(text: &str) -> String {
-    let text = crate::styled::printable(text);
+    let text = crate::model::styled::printable(text);
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

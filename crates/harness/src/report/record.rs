@@ -1,7 +1,7 @@
 //! The events of a run, gathered for whatever is shown at its end.
 
-use crate::event::{CaseResult, Comparison, Event, Skip};
 use crate::judge::Verdict;
+use crate::model::event::{CaseResult, Comparison, Event, Skip};
 use std::time::Duration;
 
 #[derive(Default)]

@@ -1,10 +1,11 @@
 //! Drawing results: a line for a case, a failure in full, and the closing summary.
 
 use super::record::{Record, Sheet, count_verdicts};
-use crate::event::CaseResult;
 use crate::judge::{Outcome, Verdict};
-use crate::styled::{Line, Role, SCREEN_WIDTH, shorten};
-use crate::{files, preview, units};
+use crate::model::event::CaseResult;
+use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
+use crate::model::{preview, units};
+use crate::sys::files;
 
 pub fn verdict_role(result: &CaseResult) -> Role {
     match result.verdict() {

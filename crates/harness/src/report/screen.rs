@@ -1,7 +1,7 @@
 //! The terminal itself: colours, the progress bar, and a reader that may go away.
 
-use crate::cancel::Cancel;
-use crate::styled::{Line, Role, shorten_name};
+use crate::model::styled::{Line, Role, shorten_name};
+use crate::sys::cancel::Cancel;
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;

@@ -1,6 +1,6 @@
 //! Columns that line up, in any script.
 
-use crate::styled::{Line, Role};
+use crate::model::styled::{Line, Role};
 
 /// The first `left` columns are aligned left, and the rest right.
 pub fn draw(rows: &[Vec<Line>], left: usize, gap: usize) -> Vec<Line> {

@@ -3,10 +3,11 @@
 use super::record::{Record, Sheet};
 use super::screen::Screen;
 use super::{comparison, results, table};
-use crate::event::{Counterexample, Event, Start};
 use crate::judge::Verdict;
-use crate::styled::{Line, Role};
-use crate::{files, preview, units};
+use crate::model::event::{Counterexample, Event, Start};
+use crate::model::styled::{Line, Role};
+use crate::model::{preview, units};
+use crate::sys::files;
 
 /// How many of one solution's failures are shown in full.
 const IN_FULL: usize = 5;

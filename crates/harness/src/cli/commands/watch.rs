@@ -1,0 +1,153 @@
+//! `judge --watch`.
+//!
+//! It compares snapshots of the files that matter, and does not listen for file events. That
+//! sees the same on every file system and with every way of saving, and never sees our own files.
+
+use super::Status;
+use super::judge::{Failing, judge};
+use crate::cli::Cli;
+use crate::formats::cases;
+use crate::formats::workspace::Workspace;
+use crate::model::event::Event;
+use crate::programs::Languages;
+use crate::sys::cancel::Cancel;
+use crate::sys::files;
+use crate::{cli, in_session};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, thread};
+
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A save is over once nothing has changed for this long.
+const QUIET: Duration = Duration::from_millis(100);
+/// Besides the extensions of the languages.
+const SETTINGS_AND_HEADERS: [&str; 4] = ["toml", "yaml", "h", "hpp"];
+
+type Snapshot = HashMap<PathBuf, (SystemTime, u64)>;
+
+/// Ends when it is cancelled, or at once if there is nothing to watch.
+pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<Status> {
+    if !folders(arguments).iter().any(|folder| folder.is_dir()) {
+        return in_session(cli, interrupt, |session| {
+            judge(session, arguments, &mut Failing::new())
+        });
+    }
+    let mut failing = Failing::new();
+    let mut seen = snapshot(arguments);
+    let mut is_first = true;
+    while !interrupt.is_cancelled() {
+        let stale = interrupt.child();
+        let goes_on = thread::scope(|scope| {
+            scope.spawn(|| {
+                await_change(arguments, &seen, &stale);
+                stale.cancel();
+            });
+            let judged = in_session(cli, &stale, |session| {
+                session.emit(Event::Watching { is_first: std::mem::take(&mut is_first) });
+                judge(session, arguments, &mut failing)
+            });
+            // Cancelled, but not by us: the reader of our output has gone.
+            let goes_on = judged.is_some() || stale.is_cancelled();
+            if !goes_on {
+                stale.cancel();
+            }
+            goes_on
+        });
+        if !goes_on {
+            break;
+        }
+        seen = settled_snapshot(arguments, interrupt);
+    }
+    None
+}
+
+fn await_change(arguments: &cli::Judge, seen: &Snapshot, stop: &Cancel) {
+    let mut next_look = Instant::now();
+    while !stop.is_cancelled() {
+        let started = Instant::now();
+        if started >= next_look {
+            if snapshot(arguments) != *seen {
+                return;
+            }
+            // However many files there are, looking takes a tenth of a core at most.
+            next_look = started + 10 * started.elapsed();
+        }
+        thread::sleep(LOOK_EVERY);
+    }
+}
+
+fn settled_snapshot(arguments: &cli::Judge, stop: &Cancel) -> Snapshot {
+    let mut before = snapshot(arguments);
+    while !stop.is_cancelled() {
+        thread::sleep(QUIET);
+        if std::mem::replace(&mut before, snapshot(arguments)) == before {
+            break;
+        }
+    }
+    before
+}
+
+/// Whatever cannot be read just now is left out. Judging will say why.
+fn snapshot(arguments: &cli::Judge) -> Snapshot {
+    let languages = Languages::load().ok();
+    let is_source = |path: &PathBuf| {
+        SETTINGS_AND_HEADERS.contains(&files::extension(path))
+            || languages.as_ref().is_some_and(|languages| languages.of(path).is_some())
+    };
+    let mut paths = Languages::users_files();
+    for dir in folders(arguments) {
+        let found = cases::discover(&dir, false).unwrap_or_default();
+        paths.extend(
+            found.cases.into_iter().flat_map(|case| [Some(case.input), case.answer]).flatten(),
+        );
+        paths.extend(found.strays.iter().map(|stray| dir.join(stray)).filter(is_source));
+    }
+    let (selection, options) = (&arguments.selection, &arguments.options);
+    let commands = selection
+        .commands
+        .iter()
+        .flat_map(|line| shell_words::split(line).unwrap_or_default())
+        .map(PathBuf::from);
+    paths.extend(
+        commands.filter(|word| is_source(word) || crate::sys::process::is_executable(word)),
+    );
+    for program in selection
+        .solutions
+        .iter()
+        .chain(&options.checker)
+        .chain(&options.interactor)
+        .filter(|path| path.exists())
+    {
+        // What it includes or imports usually lies beside it.
+        paths.extend(
+            files::children(files::parent(program))
+                .unwrap_or_default()
+                .into_iter()
+                .filter(is_source),
+        );
+        paths.extend(files::below(program).unwrap_or_default());
+    }
+    let stamp = |path: PathBuf| {
+        path.metadata().and_then(|file| Ok((path.clone(), (file.modified()?, file.len())))).ok()
+    };
+    paths.into_iter().filter_map(stamp).collect()
+}
+
+fn folders(arguments: &cli::Judge) -> Vec<PathBuf> {
+    let Some(workspace) = env::current_dir().ok().and_then(|here| Workspace::around(&here)) else {
+        return arguments.targets.clone();
+    };
+    let below = |name: &Path| {
+        vec![workspace.cases().join(name), workspace.solvers().join(name), workspace.kit()]
+    };
+    let of_target = |target: &PathBuf| match workspace.problem_meant_by(target) {
+        Ok(Some(name)) => below(name.as_ref()),
+        _ => vec![target.clone()],
+    };
+    if arguments.targets.is_empty() {
+        below("".as_ref())
+    } else {
+        arguments.targets.iter().flat_map(of_target).collect()
+    }
+}

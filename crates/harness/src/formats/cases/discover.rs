@@ -1,0 +1,244 @@
+//! Walking a folder and pairing its inputs with their answers.
+
+use super::{Case, layout};
+use crate::sys::{files, process};
+use anyhow::{Result, bail};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+const MOST_ENTRIES: usize = 1_000_000;
+
+#[derive(Default)]
+pub struct Found {
+    /// In natural order.
+    pub cases: Vec<Case>,
+    /// Cases that cannot be used, and why. Judging without them could pass a wrong solution.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Files that belong to no case.
+    pub strays: Vec<String>,
+}
+
+struct File {
+    relative: String,
+    path: PathBuf,
+    readings: Vec<layout::Reading>,
+}
+
+/// Finds the cases at any depth below `root`. A missing folder has none.
+pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
+    let mut found = Found::default();
+    let mut all = Vec::new();
+    let folders = if in_package {
+        vec![root.join("data/sample"), root.join("data/secret")]
+    } else {
+        vec![root.into()]
+    };
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        walk(root, folder, in_package, &mut all, &mut found)?;
+    }
+    if in_package {
+        all.retain(|file| is_in_package(file, &mut found.warnings));
+    }
+    // A writer that is at work holds the lock.
+    let is_cut_short = |marker| {
+        root.join(marker).exists()
+            && std::fs::File::open(root).is_ok_and(|dir| dir.try_lock_shared().is_ok())
+    };
+    for (marker, what) in [(super::journal::JOURNAL, "a case"), (super::IMPORTING, "an import")] {
+        if is_cut_short(marker) {
+            found.warnings.push(format!(
+                "{what} in {} was left half written; give that command again",
+                files::shown(root)
+            ));
+        }
+    }
+    all.sort_by(|a, b| a.relative.cmp(&b.relative));
+    pair(&all, &mut found);
+    found.cases.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
+    Ok(found)
+}
+
+fn walk(
+    root: &Path,
+    folder: &Path,
+    in_package: bool,
+    all: &mut Vec<File>,
+    found: &mut Found,
+) -> Result<()> {
+    let relative =
+        |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|entry| !is_clutter(entry));
+    for (seen, entry) in entries.enumerate() {
+        if seen > MOST_ENTRIES {
+            bail!(
+                "{} holds more than {MOST_ENTRIES} files; name the folder that has the cases",
+                root.display()
+            );
+        }
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let relative = relative(entry.path());
+                let readings = layout::readings(&relative, in_package);
+                all.push(File { relative, readings, path: entry.into_path() });
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                let shown = files::shown(path);
+                let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+                let is_case = layout::readings(&relative(path), in_package)
+                    .iter()
+                    .any(|reading| reading.is_telling);
+                if files::name(path).starts_with('.') {
+                    continue;
+                } else if error.loop_ancestor().is_some() {
+                    found.warnings.push(format!("{shown} is a symlink loop, and was not followed"));
+                } else if is_case || path.is_dir() {
+                    found.faults.push(format!("cannot read {shown}: {reason}; mend or remove it"));
+                } else {
+                    found.warnings.push(format!("cannot read {shown}: {reason}"));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A package's `NAME.files` folders hold no cases, and files with odd names count as removed.
+fn is_in_package(file: &File, warnings: &mut Vec<String>) -> bool {
+    if file.relative.contains(".files/") {
+        return false;
+    }
+    let is_named_well = file.relative.split('/').all(crate::formats::icpc::is_valid_name);
+    if !is_named_well && file.readings.iter().any(|reading| reading.is_input) {
+        warnings.push(crate::formats::icpc::ignored(&file.relative));
+    }
+    is_named_well
+}
+
+fn is_clutter(entry: &DirEntry) -> bool {
+    let is_cache = || {
+        let name = entry.file_name();
+        name == "__MACOSX" || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists()
+    };
+    let is_backup =
+        entry.file_type().is_file() && entry.file_name().as_encoded_bytes().ends_with(b"~");
+    entry.depth() > 0
+        && (entry.is_hidden() || is_backup || entry.file_type().is_dir() && is_cache())
+}
+
+fn pair(all: &[File], found: &mut Found) {
+    let mut answers: HashMap<_, Vec<usize>> = HashMap::new();
+    for (index, file) in all.iter().enumerate().filter(|(_, file)| !is_stray(file)) {
+        for reading in file.readings.iter().filter(|reading| !reading.is_input) {
+            answers.entry(&reading.pairing).or_default().push(index);
+        }
+    }
+    let answers_to = |file: &File| {
+        let inputs = file.readings.iter().filter(|reading| reading.is_input);
+        let mut indices: Vec<usize> =
+            inputs.filter_map(|reading| answers.get(&reading.pairing)).flatten().copied().collect();
+        indices.sort();
+        indices.dedup();
+        indices
+    };
+    let claimed: HashSet<usize> = all.iter().flat_map(answers_to).collect();
+
+    let mut names = HashSet::new();
+    for (_, file) in all.iter().enumerate().filter(|(index, _)| !claimed.contains(index)) {
+        let mut inputs = file.readings.iter().filter(|reading| reading.is_input);
+        let paired = inputs.clone().find(|reading| answers.contains_key(&reading.pairing));
+        let Some(reading) = paired.or_else(|| inputs.find(|reading| reading.is_telling)) else {
+            if file.readings.iter().any(|reading| reading.is_telling) && !is_stray(file) {
+                found.warnings.push(format!(
+                    "{} is an expected output with no input",
+                    files::shown(&file.path)
+                ));
+            }
+            found.strays.push(file.relative.clone());
+            continue;
+        };
+        let answers = answers_to(file);
+        if let [first, second, ..] = answers[..] {
+            let [input, first, second] =
+                [file, &all[first], &all[second]].map(|file| files::shown(&file.path));
+            found.faults.push(format!(
+                "{input} has two possible answers, {first} and {second}; remove one"
+            ));
+            continue;
+        }
+        let name =
+            if names.insert(reading.case_name()) { reading.case_name() } else { &file.relative };
+        let answer = answers.first().map(|&index| all[index].path.clone());
+        found.cases.push(Case {
+            name: name.into(),
+            input: file.path.clone(),
+            answer,
+            flags: Vec::new(),
+        });
+    }
+}
+
+/// Files that look like an answer and are not.
+fn is_stray(file: &File) -> bool {
+    let name = file.relative.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+    let is_compiled =
+        || process::is_executable(&file.path) && !file.path.with_extension("in").exists();
+    matches!(&*name, "readme" | "readme.md" | "readme.txt" | "thumbs.db")
+        || name == "a.out" && is_compiled()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each case as `name: input answer`.
+    fn check(paths: &str, expected: &[&str]) -> Found {
+        let dir = tempfile::tempdir().unwrap();
+        for path in paths.split(' ') {
+            files::create(&dir.path().join(path), b"").unwrap();
+        }
+        let found = discover(dir.path(), false).unwrap();
+        let relative = |path: &Path| path.strip_prefix(&dir).unwrap().display().to_string();
+        let describe = |case: &Case| {
+            let answer = case.answer.as_deref().map_or("-".into(), relative);
+            format!("{}: {} {answer}", case.name, relative(&case.input))
+        };
+        assert_eq!(found.cases.iter().map(describe).collect::<Vec<_>>(), expected);
+        found
+    }
+
+    #[test]
+    fn every_layout_pairs_up() {
+        check("10.in 10.sol 2.IN 2.Ans", &["2: 2.IN 2.Ans", "10: 10.in 10.sol"]);
+        check("tests/01 tests/01.a", &["tests/01: tests/01 tests/01.a"]);
+        check("t.in.1a t.out.1a t.in.1b", &["t.1a: t.in.1a t.out.1a", "t.1b: t.in.1b -"]);
+        check("input1.txt output1.txt", &["input1: input1.txt output1.txt"]);
+        check(
+            "input/input1.txt output/output1.txt",
+            &["input/input1: input/input1.txt output/output1.txt"],
+        );
+        check("A/in/x.txt A/out/x.txt", &["A/in/x: A/in/x.txt A/out/x.txt"]);
+        check("in/x out/x in/y.in out/y.out", &["in/x: in/x out/x", "in/y: in/y.in out/y.out"]);
+        check("가 나.in 가 나.out", &["나: 나.in 나.out"]);
+    }
+
+    #[test]
+    fn strays_are_ignored() {
+        let strays = "README.md a.cpp lib.a Makefile.in 1.in.bak .DS_Store ._1.in __MACOSX/1.in in/README out/README";
+        let found = check(&format!("1.in 1.out {strays}"), &["1: 1.in 1.out"]);
+        assert!(found.warnings.is_empty() && found.faults.is_empty());
+    }
+
+    #[test]
+    fn doubtful_files_are_reported() {
+        let found = check("1.in 1.out 1.ans 2.out", &[]);
+        assert!(found.faults[0].contains("1.ans") && found.faults[0].contains("1.out"));
+        assert!(found.warnings[0].ends_with("2.out is an expected output with no input"));
+    }
+}

@@ -1,0 +1,232 @@
+//! Adding cases to a folder without ever losing or half-writing one.
+
+use super::{Case, discover, journal, layout};
+use crate::model::names;
+use crate::sys::cancel::Cancel;
+use crate::sys::files::{self, Digest};
+use crate::sys::text;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// A folder of cases, locked against other writers for as long as this lives.
+pub struct Store {
+    dir: PathBuf,
+    literal: bool,
+    cancel: Cancel,
+    cases: HashMap<String, Case>,
+    /// The names of the cases with each input.
+    by_input: HashMap<u128, Vec<String>>,
+    /// The files that would become the answer of a new `NAME.in`, by that name.
+    orphans: HashMap<String, PathBuf>,
+    _lock: File,
+}
+
+/// Why a case was not stored. Nothing has changed.
+#[derive(Debug)]
+pub enum Refusal {
+    NameTaken(PathBuf),
+    SameInput(String),
+}
+
+impl Store {
+    pub fn open(dir: &Path, literal: bool, cancel: &Cancel) -> Result<Store> {
+        let _lock = files::lock(dir, cancel)?;
+        journal::recover(dir)?;
+        let found = discover(dir, false)?;
+        let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
+        let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
+        // Version 0.1 hid the old half of a case under such a name while it replaced it.
+        if orphans.is_empty() && found.cases.iter().all(|case| case.answer.is_some()) {
+            files::remove_abandoned(dir, |name| name.starts_with(files::DRAFT));
+        }
+        let mut store = Store {
+            dir: dir.into(),
+            literal,
+            cancel: cancel.clone(),
+            cases: HashMap::new(),
+            by_input: HashMap::new(),
+            orphans,
+            _lock,
+        };
+        for case in found.cases {
+            cancel.check()?;
+            store.remember(store.digest(&case.input)?, case);
+        }
+        Ok(store)
+    }
+
+    /// The cases whose input has this [`Store::digest`].
+    pub fn with_input(&self, digest: u128) -> impl Iterator<Item = &Case> {
+        self.by_input.get(&digest).into_iter().flatten().map(|name| &self.cases[name])
+    }
+
+    /// `wanted` if it is free, or else something close to it.
+    pub fn free_name(&self, wanted: &str) -> String {
+        names::first_free(wanted, |name| self.occupant(name).is_some())
+    }
+
+    /// The number after the highest in use.
+    pub fn next_name(&self) -> String {
+        let numbers = self.cases.keys().filter_map(|name| name.parse::<u32>().ok());
+        let mut number = numbers.max().map_or(1, |highest| u64::from(highest) + 1);
+        while self.occupant(&number.to_string()).is_some() {
+            number += 1;
+        }
+        number.to_string()
+    }
+
+    /// Stores a case whose input is new, under a name that is free unless `force` is given.
+    pub fn add(
+        &mut self,
+        name: &str,
+        input: &Path,
+        answer: Option<&Path>,
+        force: bool,
+    ) -> Result<Case> {
+        if let Some(occupant) = self.occupant(name).filter(|_| !force) {
+            bail!(Refusal::NameTaken(occupant));
+        }
+        let digest = self.digest(input)?;
+        let twins: Vec<&Case> = self.with_input(digest).collect();
+        if let Some(twin) = twins.first().filter(|_| twins.iter().all(|twin| twin.name != name)) {
+            bail!(Refusal::SameInput(twin.name.clone()));
+        }
+        self.put(name, (input, digest), answer, force)
+    }
+
+    /// Like [`Store::add`], for a caller that has dealt with duplicates.
+    pub fn put(
+        &mut self,
+        name: &str,
+        (input, digest): (&Path, u128),
+        answer: Option<&Path>,
+        force: bool,
+    ) -> Result<Case> {
+        check_name(name)?;
+        let old = self.cases.get(name);
+        let input_path = old.map_or_else(|| self.path(name, "in"), |old| old.input.clone());
+        let old_answer =
+            old.map_or_else(|| self.orphans.get(name).cloned(), |old| old.answer.clone());
+        if let Some(old_answer) = old_answer.as_ref().filter(|_| answer.is_none()) {
+            bail!(
+                "{} would no longer belong to its input; give --output or --from, or remove it",
+                files::shown(old_answer)
+            );
+        }
+        let answer_path = old_answer.unwrap_or_else(|| self.path(name, "out"));
+        if old.is_some_and(|old| old.answer.is_none()) && input_path != self.path(name, "in") {
+            bail!(
+                "{} is not named NAME.in, so it cannot be given an answer here; add the file by hand",
+                input_path.display()
+            );
+        }
+        self.make_folder_for(&input_path)?;
+        let case = Case {
+            name: name.into(),
+            input: input_path,
+            answer: answer.as_ref().map(|_| answer_path.clone()),
+            flags: Vec::new(),
+        };
+
+        let answer = answer.map(|answer| self.draft(answer)).transpose()?;
+        let input = self.draft(input)?;
+        self.cancel.check()?;
+        journal::place(
+            &self.dir,
+            (input, &case.input),
+            answer.map(|draft| (draft, &*answer_path)),
+            force,
+        )?;
+        self.remember(digest, case.clone());
+        Ok(case)
+    }
+
+    /// A copy in its stored form, safely on the disk and only a rename away.
+    fn draft(&self, source: &Path) -> Result<NamedTempFile> {
+        let mut draft = files::draft_in(&self.dir)?;
+        let filled = text::copy(source, self.literal, draft.as_file_mut())
+            .and_then(|()| Ok(draft.as_file().sync_data()?));
+        filled.with_context(|| format!("cannot write in {}", self.dir.display()))?;
+        Ok(draft)
+    }
+
+    fn remember(&mut self, digest: u128, case: Case) {
+        self.by_input.entry(digest).or_default().push(case.name.clone());
+        self.cases.insert(case.name.clone(), case);
+    }
+
+    fn occupant(&self, name: &str) -> Option<PathBuf> {
+        let known = self
+            .cases
+            .get(name)
+            .map(|case| case.input.clone())
+            .or_else(|| self.orphans.get(name).cloned());
+        known.or_else(|| {
+            ["in", "out"]
+                .into_iter()
+                .map(|extension| self.path(name, extension))
+                .find(|path| path.symlink_metadata().is_ok())
+        })
+    }
+
+    fn path(&self, name: &str, extension: &str) -> PathBuf {
+        self.dir.join(format!("{name}.{extension}"))
+    }
+
+    fn make_folder_for(&self, file: &Path) -> Result<()> {
+        let folder = files::parent(file);
+        let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(folder);
+        ensure!(
+            existing.canonicalize()?.starts_with(self.dir.canonicalize()?),
+            "{} is a link that leads out of {}; choose another name",
+            existing.display(),
+            self.dir.display()
+        );
+        files::create_dir(folder)
+    }
+
+    /// Of a file in its stored form.
+    pub fn digest(&self, path: &Path) -> Result<u128> {
+        let mut digest = Digest::default();
+        text::copy(path, self.literal, &mut digest)?;
+        Ok(digest.finish())
+    }
+}
+
+/// Refuses names that would lead out of the folder, or that discovery would not find again.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = |part: &str| {
+        (1..=200).contains(&part.len())
+            && !part.starts_with('.')
+            && !matches!(part, "__MACOSX" | "node_modules")
+            && !part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    ensure!(
+        name.split('/').all(is_plain),
+        "`{name}` cannot name a case; use a short relative name with no part that starts with a dot, such as `edge-1`"
+    );
+    Ok(())
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Refusal::NameTaken(path) => {
+                write!(
+                    formatter,
+                    "{} already exists; choose another name, or replace it with `add --force`",
+                    files::shown(path)
+                )
+            }
+            Refusal::SameInput(name) => {
+                write!(formatter, "case `{name}` already has this input; nothing was stored")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

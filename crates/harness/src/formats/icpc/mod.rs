@@ -1,0 +1,263 @@
+//! Reading a problem package in the Kattis/ICPC format, legacy or current, where it lies.
+
+mod dialect;
+mod groups;
+mod submissions;
+mod yaml;
+
+use crate::formats::problem::{CheckKind, Helper, Origin, Problem, Protocol, Recipe, Settings};
+use crate::model::units::{self, MIB};
+use crate::sys::{files, text};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::path::Path;
+use std::time::Duration;
+use yaml::Document;
+
+const KNOWN_VERSIONS: [&str; 6] =
+    ["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"];
+
+/// What a package says that problem.toml cannot.
+pub struct Package {
+    pub timing: Timing,
+    /// Why nothing in it can be judged faithfully.
+    pub unsupported: Option<String>,
+    /// Cases that were left out, and why.
+    pub skipped_cases: Vec<(String, String)>,
+}
+
+/// How the time limit follows from the jury's slowest run.
+pub struct Timing {
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this; in a legacy package, to the nearest second.
+    resolution: Option<f64>,
+}
+
+impl Timing {
+    pub fn limit(&self, slowest: Duration) -> Duration {
+        let seconds = slowest.as_secs_f64() * self.multiplier;
+        let rounded = match self.resolution {
+            Some(step) => (seconds / step).ceil().max(1.0) * step,
+            None => seconds.round().max(1.0),
+        };
+        Duration::from_millis((rounded * 1000.0).round() as u64).min(units::DAY)
+    }
+}
+
+pub fn is_package(dir: &Path) -> bool {
+    dir.join("data").is_dir()
+        && (dir.join("problem.yaml").is_file() || dir.join("submissions").is_dir())
+}
+
+/// The format treats a file or a folder with any other name as if it were not there.
+pub fn is_valid_name(name: &str) -> bool {
+    !name.starts_with(['-', '.'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+pub fn ignored(name: &str) -> String {
+    format!(
+        "{name} is ignored, as the package format asks; name it with only letters, digits, `_`, `.` and `-`, and no `-` first"
+    )
+}
+
+/// Fills in a problem whose cases have been found.
+pub fn read(problem: &mut Problem) -> Result<()> {
+    let dir = problem.dir.clone();
+    let metadata = Document::read(&dir.join("problem.yaml"))?;
+    let version = metadata.text("/problem_format_version").unwrap_or("legacy".into());
+    let is_legacy = version.starts_with("legacy");
+    let kinds = [metadata.words("/type")?, metadata.words("/validation")?].concat();
+    let is = |kind: &str| kinds.iter().any(|stated| stated == kind);
+
+    let mut validators = match (is_legacy, dir.join("output_validator")) {
+        (true, _) if !is("custom") && !is("interactive") => Vec::new(),
+        (_, single) if single.is_dir() => vec![single],
+        _ => files::children(&dir.join("output_validators"))?,
+    };
+    validators.retain(|path| is_program(path) && is_valid_name(&files::name(path)));
+    ensure!(
+        !validators.is_empty() || !is("custom") && !is("interactive"),
+        "{}: it asks for a custom validator, but there is none in output_validators/ or output_validator/",
+        metadata.name()
+    );
+    let constants = constants(&metadata);
+    let validators: Vec<Recipe> =
+        validators.iter().map(|path| recipe(&files::name(path), path, &constants)).collect();
+
+    let unsupported = [
+        (!KNOWN_VERSIONS.contains(&version.as_str()), format!("format version {version}")),
+        (is("scoring") || is("score"), "scoring".into()),
+        (is("multi-pass"), "a multi-pass problem".into()),
+        (is("submit-answer"), "a submit-answer problem".into()),
+        (validators.len() > 1, "more than one output validator".into()),
+        (dir.join("include").is_dir(), "code in include/".into()),
+        (dir.join("static_validator").is_dir(), "a static validator".into()),
+    ];
+    let unsupported = unsupported
+        .into_iter()
+        .find_map(|(applies, what)| applies.then(|| format!("{what} is not supported")));
+    let unsupported =
+        unsupported.or(validators.iter().find_map(|validator| validator.unsupported.clone()));
+
+    problem.settings = settings(&metadata, &dir, is("interactive"))?;
+    let groups =
+        groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?, &constants)?;
+    let time_margin = metadata.amount("/limits/time_multipliers/time_limit_to_tle")?.unwrap_or(1.5);
+    let format = submissions::Format { is_legacy, time_margin, constants: &constants };
+    problem.roster.solutions =
+        submissions::read(&dir.join("submissions"), &format, &mut problem.found.warnings)?;
+    problem
+        .roster
+        .helpers
+        .insert(if is("interactive") { Helper::Interactor } else { Helper::Checker }, validators);
+    // Without their arguments, input validators would blame cases that are sound.
+    if !groups.input_validators_take_arguments {
+        let paths = [
+            files::children(&dir.join("input_validators"))?,
+            files::children(&dir.join("input_format_validators"))?,
+        ]
+        .concat();
+        let programs = paths.iter().filter(|path| {
+            is_program(path)
+                && is_valid_name(&files::name(path))
+                && !matches!(files::extension(path), "ctd" | "viva")
+        });
+        let recipes = programs.map(|path| recipe(&files::name(path), path, &constants));
+        problem.roster.helpers.insert(
+            Helper::Validator,
+            recipes.filter(|recipe| recipe.unsupported.is_none()).collect(),
+        );
+    }
+    for folder in files::children(&dir.join("data"))?
+        .iter()
+        .filter(|path| path.is_dir() || files::extension(path) == "in")
+    {
+        let name = files::name(folder);
+        if !["sample", "secret", "invalid", "valid"]
+            .iter()
+            .any(|known| name == *known || name.starts_with(&format!("{known}_")))
+        {
+            problem.found.warnings.push(format!(
+                "data/{name} is not judged; a package's cases go in data/sample and data/secret"
+            ));
+        }
+    }
+    problem.package = Some(Package {
+        timing: timing(&metadata, is_legacy)?,
+        unsupported,
+        skipped_cases: groups.skipped_cases,
+    });
+    Ok(())
+}
+
+fn settings(metadata: &Document, dir: &Path, interactive: bool) -> Result<Settings> {
+    let seconds = |key| Ok::<_, anyhow::Error>(metadata.amount(key)?.map(Duration::from_secs_f64));
+    let mebibytes = |key, default| {
+        Ok::<_, anyhow::Error>(Some((metadata.amount(key)?.unwrap_or(default) * MIB as f64) as u64))
+    };
+    // Where DOMjudge and BAPCtools keep the limit of a legacy package.
+    let beside = dir.join(".timelimit");
+    let stated_beside = match beside.is_file() {
+        true => Some(
+            units::parse_time(text::read_settings(&beside)?.trim())
+                .map_err(|why| anyhow!(text::bounded(&why)))
+                .with_context(|| files::shown(&beside))?,
+        ),
+        false => None,
+    };
+    Ok(Settings {
+        title: metadata.text("/name/en").or(metadata.text("/name")),
+        time_limit: seconds("/limits/time_limit")?.or(stated_beside),
+        memory_limit: mebibytes("/limits/memory", 2048.0)?,
+        output_limit: mebibytes("/limits/output", 8.0)?,
+        helper_time_limit: seconds("/limits/validation_time")?.or(Some(Duration::from_secs(60))),
+        check: Some(CheckKind::Icpc),
+        protocol: Some(Protocol::Kattis),
+        interactive: interactive.then_some(true),
+        ..Settings::default()
+    })
+}
+
+fn timing(metadata: &Document, is_legacy: bool) -> Result<Timing> {
+    Ok(match is_legacy {
+        true => Timing {
+            multiplier: metadata.amount("/limits/time_multiplier")?.unwrap_or(5.0),
+            resolution: None,
+        },
+        false => Timing {
+            multiplier: metadata
+                .amount("/limits/time_multipliers/ac_to_time_limit")?
+                .unwrap_or(2.0),
+            resolution: metadata.amount("/limits/time_resolution")?.or(Some(1.0)),
+        },
+    })
+}
+
+fn is_program(path: &Path) -> bool {
+    !matches!(files::extension(path), "md" | "txt" | "yaml" | "h" | "hpp")
+        && !matches!(&*files::name(path), "README" | "__pycache__")
+}
+
+/// Each way of writing a constant, such as `{{k}}` or `{{k.value}}`, with its value.
+fn constants(metadata: &Document) -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for name in metadata.keys("/constants") {
+        let key = format!("/constants/{name}");
+        let value = metadata.text(&key).or(metadata.text(&format!("{key}/value")));
+        let variants = metadata.keys(&key).into_iter().map(|variant| {
+            (format!("{name}.{variant}"), metadata.text(&format!("{key}/{variant}")))
+        });
+        let all = variants.chain([(format!("{name}.value"), value.clone()), (name.clone(), value)]);
+        found.extend(
+            all.filter_map(|(written, value)| Some((format!("{{{{{written}}}}}"), value?))),
+        );
+    }
+    found
+}
+
+fn recipe(name: &str, path: &Path, constants: &[(String, String)]) -> Recipe {
+    let mut recipe = Recipe { is_jurys: true, ..Recipe::new(name, Origin::Source(path.into())) };
+    for file in files::below(path).unwrap_or_default() {
+        let source = text::read(&file).unwrap_or_default();
+        let shebang =
+            source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+        if let Some((used, _)) = constants.iter().find(|(written, _)| source.contains(written)) {
+            recipe.unsupported = Some(format!(
+                "{name} uses the constant {used}, and constants in programs are not supported"
+            ));
+        } else if files::extension(&file) == "js" && dialect::is_spidermonkey(&source) {
+            recipe.language = Some("spidermonkey".into());
+            recipe.guess =
+                Some("looks like JavaScript for SpiderMonkey, with `readline` and `print`".into());
+        } else if files::extension(&file) == "py" && shebang.contains("python2") {
+            recipe.language = Some("python2".into());
+        } else if files::extension(&file) == "py"
+            && !shebang.contains("python3")
+            && let Some(sign) = dialect::python_2_sign(&source)
+        {
+            recipe.language = Some("python2".into());
+            recipe.guess = Some(format!("looks like Python 2, with {sign}"));
+        }
+    }
+    recipe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_version_rounds_its_own_way() {
+        let cases = [
+            (5.0, None, 10, 1000),
+            (5.0, None, 490, 2000),
+            (5.0, None, 510, 3000),
+            (2.0, Some(1.0), 510, 2000),
+            (2.0, Some(0.1), 120, 300),
+        ];
+        for (multiplier, resolution, slowest, limit) in cases {
+            let derived = Timing { multiplier, resolution }.limit(Duration::from_millis(slowest));
+            assert_eq!(derived, Duration::from_millis(limit));
+        }
+    }
+}

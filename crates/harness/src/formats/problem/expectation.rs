@@ -1,0 +1,87 @@
+//! Which verdicts a solution is supposed to get.
+
+use crate::judge::Verdict;
+use crate::model::event::CaseResult;
+use crate::model::names::glob_covers;
+
+/// Every rule must hold.
+#[derive(Clone, Debug)]
+pub struct Expectation(pub Vec<Rule>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    /// A glob for the cases that the rule is about. `None` means all.
+    pub cases: Option<String>,
+    /// Each case gets one of these. `None` allows any that a run can earn.
+    pub permitted: Option<Vec<Verdict>>,
+    /// Some case gets one of these.
+    pub required: Option<Vec<Verdict>>,
+    /// Some case's checker says this.
+    pub message: Option<String>,
+    /// Whether these runs count when a package's time limit is derived.
+    pub bounds_time: bool,
+    /// Some case is `TLE` even under this multiple of the time limit.
+    pub time_margin: Option<f64>,
+}
+
+impl Rule {
+    pub fn covers(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|glob| glob_covers(glob, case))
+    }
+}
+
+impl Default for Expectation {
+    fn default() -> Expectation {
+        Expectation(vec![Rule { permitted: Some(vec![Verdict::Accepted]), ..Rule::default() }])
+    }
+}
+
+impl Expectation {
+    /// What `expect` in problem.toml means.
+    pub fn at_least_once(verdict: Verdict) -> Expectation {
+        match verdict {
+            Verdict::Accepted => Expectation::default(),
+            _ => Expectation(vec![Rule { required: Some(vec![verdict]), ..Rule::default() }]),
+        }
+    }
+
+    pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
+        let mut rules = self.0.iter().filter(|rule| rule.covers(case));
+        match verdict {
+            Verdict::JudgeError | Verdict::Unchecked => false,
+            Verdict::CompileError => self.required().contains(&verdict),
+            _ => rules.all(|rule| {
+                rule.permitted.as_ref().is_none_or(|permitted| permitted.contains(&verdict))
+            }),
+        }
+    }
+
+    pub fn required(&self) -> Vec<Verdict> {
+        self.0.iter().flat_map(|rule| rule.required.clone().unwrap_or_default()).collect()
+    }
+
+    /// What was required and never happened.
+    pub fn unmet(&self, results: &[CaseResult]) -> Option<String> {
+        self.0.iter().find_map(|rule| {
+            let mut covered = results
+                .iter()
+                .filter(|result| rule.covers(result.case.as_deref().unwrap_or_default()));
+            let scope =
+                rule.cases.as_ref().map_or("some case".into(), |glob| format!("a case in {glob}"));
+            if let Some(required) = &rule.required
+                && !covered.clone().any(|result| required.contains(&result.verdict()))
+            {
+                let wanted: Vec<&str> = required.iter().map(|verdict| verdict.code()).collect();
+                let weak = covered.all(|result| result.verdict() == Verdict::Accepted);
+                let why =
+                    if weak { "it passed: the cases are too weak" } else { "it never got that" };
+                return Some(format!("expected {} on {scope}, but {why}", wanted.join(" or ")));
+            }
+            let message = rule
+                .message
+                .as_ref()
+                .filter(|message| !covered.any(|result| result.outcome.said.contains(message)))?;
+            Some(format!("expected the checker to say `{message}` on {scope}"))
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! problem.toml, and the defaults behind it.
+
+use crate::judge::Verdict;
+use crate::model::check::{Check, TokenRules};
+use crate::model::units::{self, MIB};
+use crate::sys::process::Limits;
+use crate::sys::{files, text};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+pub const SETTINGS_FILE: &str = "problem.toml";
+const VERSION: i64 = 1;
+
+/// What is stated about a problem. `None` means that the default holds.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub version: Option<i64>,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    #[serde(with = "time", alias = "time-limit")]
+    pub time_limit: Option<Duration>,
+    #[serde(with = "size", alias = "memory-limit")]
+    pub memory_limit: Option<u64>,
+    #[serde(with = "size", alias = "output-limit")]
+    pub output_limit: Option<u64>,
+    pub check: Option<CheckKind>,
+    pub tolerance: Option<f64>,
+    pub protocol: Option<Protocol>,
+    #[serde(with = "time")]
+    pub helper_time_limit: Option<Duration>,
+    pub interactive: Option<bool>,
+    pub flags: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub case_flags: BTreeMap<String, Vec<String>>,
+    #[serde(skip_serializing)]
+    pub solutions: BTreeMap<String, SolutionSettings>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SolutionSettings {
+    pub expect: Verdict,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckKind {
+    Lines,
+    Exact,
+    Tokens,
+    Icpc,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+impl Settings {
+    pub fn read(dir: &Path) -> Result<Settings> {
+        let path = dir.join(SETTINGS_FILE);
+        if !path.exists() {
+            return Ok(Settings::default());
+        }
+        Settings::parse(&text::read_settings(&path)?).with_context(|| files::shown(&path))
+    }
+
+    fn parse(text: &str) -> Result<Settings> {
+        // The version comes first, since a later format is likely to have unknown keys too.
+        let version = text::parse_toml::<toml::Table>(text)?
+            .get("version")
+            .and_then(toml::Value::as_integer)
+            .unwrap_or(VERSION);
+        ensure!(
+            version == VERSION,
+            "version {version} is unknown to this judge, which reads version {VERSION}; upgrade it"
+        );
+        let settings: Settings = text::parse_toml(text)?;
+        if let Some(tolerance) = settings.tolerance {
+            parse_tolerance(&tolerance.to_string()).map_err(|why| anyhow!(why))?;
+        }
+        for (name, solution) in &settings.solutions {
+            let is_about_solution =
+                !matches!(solution.expect, Verdict::JudgeError | Verdict::Unchecked);
+            ensure!(
+                is_about_solution,
+                "solutions.{}: `expect` must be AC, WA, TLE, MLE, OLE, RE or CE",
+                text::bounded(name)
+            );
+        }
+        settings.check_for(&[])?;
+        Ok(settings)
+    }
+
+    pub fn to_toml(&self) -> Result<String> {
+        Ok(toml::to_string(&Settings { version: Some(VERSION), ..self.clone() })?)
+    }
+
+    /// What [`Settings::add_to_file`] would make of a folder's settings.
+    pub fn beneath_file(&self, dir: &Path) -> Result<Settings> {
+        let mut merged = toml::Table::try_from(self)?;
+        merged.extend(toml::Table::try_from(Settings::read(dir)?)?);
+        Settings::parse(&merged.to_string()).with_context(|| {
+            format!(
+                "{} does not go with the source's settings",
+                files::shown(&dir.join(SETTINGS_FILE))
+            )
+        })
+    }
+
+    /// Adds to a folder's problem.toml the keys that it lacks, and leaves its own text as it is.
+    /// Returns the keys that were added, and those for which it has another value.
+    pub fn add_to_file(&self, dir: &Path) -> Result<(Vec<String>, Vec<String>)> {
+        let path = dir.join(SETTINGS_FILE);
+        let own = if path.exists() { text::read(&path)? } else { String::new() };
+        let stated: toml::Table = toml::Table::try_from(Settings::parse(&own)?)?;
+        let (known, new): (toml::Table, toml::Table) =
+            toml::Table::try_from(self)?.into_iter().partition(|(key, _)| stated.contains_key(key));
+        let added = new.keys().cloned().collect();
+        // Plain keys must come before the first table.
+        let (tables, keys): (toml::Table, toml::Table) =
+            new.into_iter().partition(|(_, value)| value.is_table());
+        if !keys.is_empty() || !tables.is_empty() {
+            let parts =
+                if own.contains('[') { [keys.to_string(), own] } else { [own, keys.to_string()] };
+            let merged: String = parts
+                .iter()
+                .chain([&tables.to_string()])
+                .filter(|part| !part.is_empty())
+                .map(|part| format!("{}\n", part.trim_end()))
+                .collect();
+            Settings::parse(&merged).with_context(|| {
+                format!("{} does not go with the source's settings", files::shown(&path))
+            })?;
+            files::replace(&path, merged.as_bytes())?;
+        }
+        let differing = known.into_iter().filter(|(key, value)| stated[key] != *value);
+        Ok((added, differing.map(|(key, _)| key).collect()))
+    }
+
+    pub fn limits(&self, time_scale: f64) -> Limits {
+        Limits::for_solution(
+            self.time_limit.unwrap_or(Duration::from_secs(2)).mul_f64(time_scale),
+            self.memory_limit.unwrap_or(512 * MIB),
+            self.output_limit.unwrap_or(64 * MIB),
+        )
+    }
+
+    pub fn helper_limits(&self, time_scale: f64) -> Limits {
+        Limits::for_helper(
+            self.helper_time_limit.unwrap_or(Duration::from_secs(10)).mul_f64(time_scale.max(1.0)),
+        )
+    }
+
+    pub fn check_kind(&self) -> CheckKind {
+        self.check.unwrap_or(if self.tolerance.is_some() {
+            CheckKind::Tokens
+        } else {
+            CheckKind::Lines
+        })
+    }
+
+    pub fn check_for(&self, flags: &[String]) -> Result<Check> {
+        let kind = self.check_kind();
+        ensure!(
+            self.tolerance.is_none() || kind == CheckKind::Tokens,
+            "a tolerance works only with the `tokens` check; drop one of them"
+        );
+        Ok(match kind {
+            CheckKind::Lines => Check::Lines,
+            CheckKind::Exact => Check::Exact,
+            CheckKind::Tokens => Check::Tokens(TokenRules::with_tolerance(self.tolerance)),
+            CheckKind::Icpc => Check::Tokens(TokenRules::from_icpc_flags(flags)?),
+        })
+    }
+
+    /// Whether case files are stored byte for byte.
+    pub fn is_literal(&self) -> bool {
+        let mut all_flags = self
+            .case_flags
+            .values()
+            .map(Vec::as_slice)
+            .chain([self.flags.as_deref().unwrap_or_default()]);
+        all_flags.any(|flags| self.check_for(flags).is_ok_and(|check| check.is_literal()))
+    }
+
+    pub fn flags_for(&self, case: &str) -> Vec<String> {
+        self.case_flags.get(case).or(self.flags.as_ref()).cloned().unwrap_or_default()
+    }
+}
+
+pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+    let tolerance =
+        text.parse().ok().filter(|tolerance: &f64| tolerance.is_finite() && *tolerance >= 0.0);
+    tolerance.ok_or_else(|| {
+        format!("`{text}` is not a tolerance; write a number from 0 up, such as 1e-6")
+    })
+}
+
+/// Reads and writes a limit as on the command line, where a bare number is allowed too.
+macro_rules! limit {
+    ($module:ident, $type:ty, $parse:path, $show:path) => {
+        mod $module {
+            use super::*;
+            use serde::de::Error;
+
+            pub fn serialize<S: serde::Serializer>(
+                limit: &Option<$type>,
+                serializer: S,
+            ) -> Result<S::Ok, S::Error> {
+                limit.map($show).serialize(serializer)
+            }
+
+            pub fn deserialize<'de, D: serde::Deserializer<'de>>(
+                deserializer: D,
+            ) -> Result<Option<$type>, D::Error> {
+                let value = toml::Value::deserialize(deserializer)?;
+                let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+                $parse(&text).map(Some).map_err(D::Error::custom)
+            }
+        }
+    };
+}
+
+limit!(time, Duration, units::parse_time, units::time_limit);
+limit!(size, u64, units::parse_size, units::size_limit);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_title_survives_being_written() {
+        let title = Some("\"\"\"\n[solutions.main]\\ 한글 \u{1b}".to_string());
+        let written = Settings {
+            title: title.clone(),
+            time_limit: Some(Duration::from_millis(1500)),
+            ..Settings::default()
+        };
+        let read = Settings::parse(&written.to_toml().unwrap()).unwrap();
+        assert_eq!(
+            (read.title, read.time_limit, read.version),
+            (title, written.time_limit, Some(1))
+        );
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let mistakes = [
+            ("timelimit = 2", "timelimit"),
+            ("version = 2\nnew_key = 1", "version 2"),
+            ("\nmemory_limit = \"lots\"", "line 2"),
+            ("check = \"exact\"\ntolerance = 0.1", "tokens"),
+            ("tolerance = nan", "not a tolerance"),
+            ("[solutions.a]\nexpect = \"JE\"", "solutions.a"),
+        ];
+        for (text, named) in mistakes {
+            let message = format!("{:#}", Settings::parse(text).err().unwrap());
+            assert!(message.contains(named), "{message}");
+        }
+    }
+}

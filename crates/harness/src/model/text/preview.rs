@@ -1,0 +1,80 @@
+//! Bounded views of text of any size.
+
+use crate::model::styled::{Line, Role, decode, escape, lookalike, shorten};
+use crate::model::units;
+use crate::sys::text;
+use anyhow::{Context, Result};
+use std::io::Read;
+use std::path::Path;
+
+const LONGEST_LINE: usize = 240;
+const MOST_BYTES: u64 = 16 * units::KIB;
+
+pub fn head(bytes: &[u8], most: usize) -> Vec<Line> {
+    let text = decode(bytes);
+    let mut lines: Vec<Line> = text.lines().take(most).map(line).collect();
+    if text.lines().nth(most).is_some() {
+        lines.push(Line::new(Role::Faint, "…"));
+    }
+    lines
+}
+
+pub fn tail(bytes: &[u8], most: usize) -> Vec<Line> {
+    let text = decode(bytes.trim_ascii_end());
+    let line_end = |text: &str| match text.char_indices().nth_back(LONGEST_LINE - 2) {
+        Some((start @ 1.., _)) => Line::new(Role::Faint, "…").then(Role::Plain, &text[start..]),
+        _ => Line::new(Role::Plain, text.replace('\t', "    ")),
+    };
+    let mut lines: Vec<Line> = text.lines().rev().take(most).map(line_end).collect();
+    if text.lines().nth(most).is_some() {
+        lines.push(Line::new(Role::Faint, "…"));
+    }
+    lines.reverse();
+    lines
+}
+
+/// The first lines and the last.
+pub fn ends(bytes: &[u8], most: usize) -> Vec<Line> {
+    let all = tail(bytes.trim_ascii(), usize::MAX);
+    if all.len() <= most {
+        return all;
+    }
+    [&all[..most / 2], &[Line::new(Role::Faint, "…")], &all[all.len() - most / 2..]].concat()
+}
+
+/// The start of a file.
+pub struct Preview {
+    pub lines: Vec<Line>,
+    /// Whether that is all of it.
+    pub whole: bool,
+}
+
+pub fn file(path: &Path, most: usize) -> Result<Preview> {
+    let mut bytes = Vec::new();
+    let read = text::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes);
+    read.with_context(|| format!("cannot read {}", path.display()))?;
+    let reveal = |c: char| if lookalike(c).is_some() { escape(c) } else { c.into() };
+    let lines = head(decode(&bytes).chars().map(reveal).collect::<String>().as_bytes(), most);
+    let narrow = bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= LONGEST_LINE);
+    let whole = narrow && lines.len() <= most && (bytes.len() as u64) < MOST_BYTES;
+    Ok(Preview { lines, whole })
+}
+
+/// A title and its indented lines.
+pub fn section(title: &str, lines: &[Line]) -> Vec<Line> {
+    let title = Line::new(Role::Faint, format!("{title}:"));
+    if lines.is_empty() {
+        return vec![title.then(Role::Faint, " (empty)")];
+    }
+    [title].into_iter().chain(lines.iter().map(Line::indented)).collect()
+}
+
+/// A message from another program, for use inside one of ours.
+pub fn message(bytes: &[u8]) -> String {
+    let lines: Vec<String> = head(bytes.trim_ascii(), 12).iter().map(Line::to_string).collect();
+    lines.join("\n")
+}
+
+fn line(text: &str) -> Line {
+    Line::new(Role::Plain, shorten(&text.replace('\t', "    "), LONGEST_LINE))
+}

@@ -1,0 +1,62 @@
+//! Finished builds, kept by a hash of their sources and command.
+//!
+//! A build is made in a folder of its own, and counts only once its stamp is there. Nothing is
+//! changed after that, so any number of judges can share the cache without a lock.
+
+use super::stamp::Stamp;
+use crate::sys::files;
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+/// Covers all else that the build depended on, and what it made.
+const STAMP: &str = "stamp";
+/// How often a build is made before its files are given up on as never still.
+const MOST_TRIES: usize = 5;
+
+/// The builds of one source, which differ in the headers or modules that it included.
+pub struct Shelf(PathBuf);
+
+impl Shelf {
+    pub fn new(state_dir: &Path, key: u128) -> Shelf {
+        Shelf(state_dir.join("builds").join(format!("{key:032x}")))
+    }
+
+    pub fn find(&self) -> Result<Option<PathBuf>> {
+        let is_usable = |build: &PathBuf| {
+            Stamp::read(&build.join(STAMP)).is_some_and(|stamp| stamp.first_change().is_none())
+        };
+        Ok(files::children(&self.0)?.into_iter().find(is_usable))
+    }
+
+    /// `make` fills a folder, and returns what it depended on or the compiler's message. It is
+    /// called again if one of those files was saved meanwhile.
+    pub fn add(
+        &self,
+        mut make: impl FnMut(&Path) -> Result<Result<Stamp, Vec<u8>>>,
+    ) -> Result<Result<PathBuf, Vec<u8>>> {
+        files::create_dir(&self.0)?;
+        let mut earlier: Option<Stamp> = None;
+        for _ in 0..MOST_TRIES {
+            let out = tempfile::Builder::new().prefix("build-").tempdir_in(&self.0)?;
+            let started = out.path().metadata()?.modified()?;
+            let mut stamp = match make(out.path())? {
+                Ok(stamp) => stamp,
+                Err(message) => return Ok(Err(message)),
+            };
+            // The second test is for a file system whose clock is coarse, or ahead.
+            if stamp.newest < Some(started)
+                || earlier.is_some_and(|earlier| earlier.first_change().is_none())
+            {
+                let made = walkdir::WalkDir::new(&out).into_iter().flatten();
+                made.filter(|entry| entry.file_type().is_file())
+                    .for_each(|entry| stamp.add_file(entry.path()));
+                stamp.write(&out.path().join(STAMP))?;
+                return Ok(Ok(out.keep()));
+            }
+            earlier = Some(stamp);
+        }
+        bail!(
+            "a source or a header keeps changing while it is compiled; try again once it is saved"
+        )
+    }
+}

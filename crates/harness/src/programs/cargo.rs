@@ -1,0 +1,171 @@
+//! Building solver crates' binaries with Cargo.
+
+use super::{Built, ONLINE_JUDGE, Program, freshness, locate};
+use crate::cli::session::Session;
+use crate::formats::problem::{Origin, Recipe};
+use crate::model::event::Event;
+use crate::model::{preview, units};
+use crate::sys::files;
+use crate::sys::process::{Command, Limits, Run};
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, fs};
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Binary {
+    package: String,
+    name: String,
+    source: PathBuf,
+    /// The names of all the binaries of its package.
+    siblings: Vec<String>,
+}
+
+impl Binary {
+    pub fn of(recipe: &Recipe) -> Option<Binary> {
+        let Origin::Cargo { package, binary, source, siblings } = recipe.origin.clone() else {
+            return None;
+        };
+        Some(Binary { package, name: binary, source, siblings })
+    }
+
+    /// Whether building both at once could also build a namesake of this one in the other's
+    /// package. The two would be written to the same file.
+    fn collides_with(&self, other: &Binary) -> bool {
+        self.package != other.package && other.siblings.contains(&self.name)
+    }
+}
+
+pub fn build(
+    session: &Session,
+    mut wanted: Vec<Binary>,
+    debug: bool,
+    keep_in: &Path,
+) -> Result<Vec<(Binary, Built)>> {
+    let mut packages: Vec<&str> = wanted.iter().map(|binary| binary.package.as_str()).collect();
+    packages.dedup();
+    session.emit(Event::Building(packages.join(", ")));
+    // Another judge must not rebuild a binary between Cargo's exit and our link to it.
+    let _lock = files::lock(&session.state_dir()?.join("cargo"), session.cancel())?;
+    let mut results = Vec::new();
+    while !wanted.is_empty() {
+        let mut batch: Vec<Binary> = Vec::new();
+        for binary in std::mem::take(&mut wanted) {
+            let fits = batch
+                .iter()
+                .all(|other| !binary.collides_with(other) && !other.collides_with(&binary));
+            if fits { batch.push(binary) } else { wanted.push(binary) }
+        }
+        let built = build_batch(session, &batch, debug, keep_in)?;
+        results.extend(batch.into_iter().zip(built));
+    }
+    Ok(results)
+}
+
+/// Runs Cargo, and again after cleaning any package that it wrongly took to be up to date.
+fn run_cargo(
+    session: &Session,
+    cargo: &Command,
+    batch: &[Binary],
+    debug: bool,
+) -> Result<(Run, Vec<Value>)> {
+    let profile = if debug { "--profile=dev" } else { "--release" };
+    let mut command = cargo.clone().args([
+        "build",
+        profile,
+        "--keep-going",
+        "--color=never",
+        "--message-format=json",
+    ]);
+    for Binary { package, name, .. } in batch {
+        command = command.args([format!("--package={package}"), format!("--bin={name}")]);
+    }
+    let (root, stamps) = (&session.workspace()?.root, session.state_dir()?.join("cargo"));
+    let (mut worker, limits) = (session.worker()?, Limits::for_compiler(units::DAY));
+    let mut tries_left = 3;
+    loop {
+        let started = SystemTime::now();
+        let (run, stdout) = worker.capture(command.clone(), limits)?;
+        let lines = stdout.split(|&byte| byte == b'\n');
+        let messages: Vec<Value> =
+            lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        let stale = freshness::stale_packages(&messages, root, &stamps, started)?;
+        tries_left -= 1;
+        // A build that follows a cleaning is sound, even where a source is dated in the future.
+        if stale.is_empty() || tries_left == 0 {
+            return Ok((run, messages));
+        }
+        let packages = stale.iter().map(|package| format!("--package={package}"));
+        let (cleaning, _) =
+            worker.capture(cargo.clone().args(["clean", profile]).args(packages), limits)?;
+        ensure!(
+            cleaning.succeeded(),
+            "Cargo's build is out of date; run `cargo clean`:\n{}",
+            preview::message(&cleaning.stderr)
+        );
+    }
+}
+
+fn build_batch(
+    session: &Session,
+    batch: &[Binary],
+    debug: bool,
+    keep_in: &Path,
+) -> Result<Vec<Built>> {
+    let on_a_judge =
+        |command: Command| if debug { command } else { command.env(ONLINE_JUDGE, "true") };
+    let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())])
+        .in_dir(&session.workspace()?.root);
+    if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
+        cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
+    }
+    let (run, messages) = match locate(on_a_judge(cargo)) {
+        Ok(cargo) => run_cargo(session, &cargo, batch, debug)?,
+        Err(missing) => return Ok(vec![Built::Unavailable(missing); batch.len()]),
+    };
+
+    let errors = |about: &dyn Fn(&Value) -> bool| -> String {
+        let errors = messages
+            .iter()
+            .filter(|message| message["message"]["level"] == "error" && about(message));
+        errors.filter_map(|error| error["message"]["rendered"].as_str()).collect()
+    };
+    let outcome = |binary: &Binary| {
+        let is_its = |message: &Value| {
+            message["target"]["src_path"].as_str().map(Path::new) == Some(&binary.source)
+        };
+        if let Some(executable) = messages
+            .iter()
+            .filter(|message| is_its(message))
+            .find_map(|message| message["executable"].as_str())
+        {
+            let kept = keep_in.join(&binary.package).join(&binary.name);
+            files::create_dir(files::parent(&kept))?;
+            fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;
+            return Ok(Built::Ready(Program {
+                command: on_a_judge(Command::new([kept])),
+                ..Program::default()
+            }));
+        }
+        // With no error of its own, it was a library that failed: its own, or one that it shares.
+        let in_package = |message: &Value| {
+            message["manifest_path"]
+                .as_str()
+                .is_some_and(|path| binary.source.starts_with(files::parent(path.as_ref())))
+        };
+        let is_library = |message: &Value| message["target"]["kind"][0] != "bin";
+        let candidates = [
+            errors(&is_its),
+            errors(&|message| is_library(message) && in_package(message)),
+            errors(&is_library),
+        ];
+        match candidates.into_iter().find(|text| !text.is_empty()) {
+            Some(text) => Ok(Built::Failed(text.into_bytes())),
+            None => {
+                bail!("Cargo could not build {}:\n{}", binary.name, preview::message(&run.stderr))
+            }
+        }
+    };
+    batch.iter().map(outcome).collect()
+}

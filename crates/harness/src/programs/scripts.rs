@@ -1,0 +1,42 @@
+//! Building a folder that brings `build` and `run` scripts, as in a problem package.
+
+use super::cache::Shelf;
+use super::sources::{compile, fingerprint};
+use super::stamp::Stamp;
+use super::{Built, Program};
+use crate::cli::session::Session;
+use crate::sys::files;
+use crate::sys::process::{self, Command};
+use anyhow::Result;
+use std::path::Path;
+
+pub fn has_scripts(dir: &Path) -> bool {
+    ["build", "run"].iter().any(|script| dir.join(script).is_file())
+}
+
+pub fn build(session: &Session, dir: &Path) -> Result<Built> {
+    let shelf = Shelf::new(session.state_dir()?, fingerprint(dir)?.finish());
+    let make = |out: &Path| {
+        let (copy, originals) = (out.join("copy"), files::below(dir)?);
+        files::copy_into(dir, &copy)?;
+        files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
+        if copy.join("build").is_file()
+            && let Some(message) =
+                compile(session, dir, Command::new(["sh", "-c", "./build"]).in_dir(&copy))?
+        {
+            return Ok(Err(message));
+        }
+        Ok(match process::make_executable(&copy.join("run")) {
+            Ok(()) => Ok(Stamp::of(&originals.into_iter().collect())),
+            Err(_) => Err(b"its `build` script made no `run`".into()),
+        })
+    };
+    let out = shelf.find()?.map_or_else(|| shelf.add(make), |out| Ok(Ok(out)))?;
+    let ready = |out: std::path::PathBuf| {
+        Built::Ready(Program {
+            command: Command::new([out.join("copy/run")]),
+            ..Program::default()
+        })
+    };
+    Ok(out.map_or_else(Built::Failed, ready))
+}

@@ -1,0 +1,216 @@
+//! Writing files so that nobody ever sees half of one, and small questions about paths.
+
+use anyhow::{Context, Result};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub const DRAFT: &str = ".draft-";
+const DRAFT_END: &str = ".tmp";
+
+/// A hidden file in `dir`, to be filled and then renamed into place. It is locked while we live,
+/// which tells it from one that a killed process left.
+pub fn draft_in(dir: &Path) -> Result<NamedTempFile> {
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .suffix(DRAFT_END)
+        .make_in(dir, |path| File::create_new(path))
+        .with_context(|| format!("cannot write in {}", dir.display()))?;
+    let _ = draft.as_file().lock();
+    Ok(draft)
+}
+
+/// Removes the drafts that killed processes left in `dir`.
+pub fn sweep_drafts(dir: &Path) {
+    remove_abandoned(dir, |name| name.starts_with(DRAFT) && name.ends_with(DRAFT_END));
+}
+
+/// Removes the files and folders with such names that no process has locked.
+pub fn remove_abandoned(dir: &Path, is_meant: impl Fn(&str) -> bool) {
+    for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if is_meant(&name(&path)) && File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+    }
+}
+
+/// Makes a folder whole or not at all: `fill` works in `staging`, and the result is renamed.
+pub fn create_folder(
+    path: &Path,
+    staging: &Path,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    remove_abandoned(staging, |name| name.starts_with(".new-"));
+    let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(staging)?;
+    let lock = open(draft.path())?;
+    let _ = lock.lock();
+    let staged = draft.path().join(name(path));
+    fill(&staged)?;
+    create_dir(parent(path))?;
+    fs::rename(&staged, path).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Copies a file, or the files below a folder, into `dir`.
+pub fn copy_into(source: &Path, dir: &Path) -> Result<()> {
+    let base = if source.is_dir() { source } else { parent(source) };
+    for file in below(source)? {
+        let copy = dir.join(file.strip_prefix(base)?);
+        create_dir(parent(&copy))?;
+        fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(())
+}
+
+pub fn size(path: &Path) -> Result<u64> {
+    Ok(path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len())
+}
+
+/// Replaces the file that the user named.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        // Renaming onto /dev/stdout or a named pipe would destroy it.
+        if path.exists() && !path.is_file() {
+            return Ok(fs::write(path, contents)?);
+        }
+        let target = path.canonicalize().unwrap_or(path.into());
+        filled_draft(&target, contents)?.persist(&target).map_err(|failed| failed.error)?;
+        anyhow::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Returns false, and changes nothing, if the file exists.
+pub fn create(path: &Path, contents: &[u8]) -> Result<bool> {
+    create_dir(parent(path))?;
+    match filled_draft(path, contents)?.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failed) => {
+            Err(failed.error).with_context(|| format!("cannot write {}", path.display()))
+        }
+    }
+}
+
+fn filled_draft(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    sweep_drafts(parent(path));
+    let mut draft = draft_in(parent(path))?;
+    draft.write_all(contents)?;
+    Ok(draft)
+}
+
+/// Starts a scratch file afresh. Truncating the old one would make ext4 flush it to disk.
+pub fn recreate(path: &Path) -> Result<File> {
+    let _ = fs::remove_file(path);
+    File::create_new(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Moves a scratch file. Renaming over the old one would make ext4 flush it to disk.
+pub fn move_over(from: &Path, to: &Path) -> Result<()> {
+    if fs::remove_file(to).is_err() {
+        create_dir(parent(to))?;
+    }
+    fs::rename(from, to).with_context(|| format!("cannot write {}", to.display()))
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn create_dir(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Keeps other processes that lock `dir` waiting until the result is dropped.
+pub fn lock(dir: &Path, cancel: &crate::sys::cancel::Cancel) -> Result<File> {
+    create_dir(dir)?;
+    let handle = open(dir)?;
+    let locked = cancel.wait_for(move || handle.lock().map(|()| handle))?;
+    locked.with_context(|| format!("cannot lock {}", dir.display()))
+}
+
+/// The entries of a folder in natural order, without hidden ones. A missing folder has none.
+pub fn children(dir: &Path) -> Result<Vec<PathBuf>> {
+    if !dir.is_dir() {
+        return Ok(Vec::new());
+    }
+    let list = || fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let mut paths = list().with_context(|| format!("cannot list {}", dir.display()))?;
+    paths.retain(|path| !name(path).starts_with('.'));
+    paths.sort_by(|a, b| natord::compare(&name(a), &name(b)));
+    Ok(paths)
+}
+
+/// Every file at or below `path`, without hidden ones.
+pub fn below(path: &Path) -> Result<Vec<PathBuf>> {
+    let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path as the user would type it from the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let below = path.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
+    below.unwrap_or(path).display().to_string()
+}
+
+/// Hashes what is written to it.
+#[derive(Default)]
+pub struct Digest(Xxh3Default);
+
+impl Digest {
+    pub fn of_file(path: &Path) -> Result<u128> {
+        let mut digest = Digest::default();
+        io::copy(&mut open(path)?, &mut digest)?;
+        Ok(digest.finish())
+    }
+
+    /// Adds one of several parts, so that moving bytes between them changes the hash.
+    pub fn add(&mut self, part: impl AsRef<[u8]>) {
+        self.0.update(&part.as_ref().len().to_le_bytes());
+        self.0.update(part.as_ref());
+    }
+
+    pub fn finish(&self) -> u128 {
+        self.0.digest128()
+    }
+}
+
+impl Write for Digest {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Doing numbered tasks on several workers, and taking their results in order.
+
+use crate::cli::session::Session;
+use crate::sys::cancel::{Cancel, Cancelled};
+use crate::sys::worker::Worker;
+use anyhow::Result;
+use std::any::Any;
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+/// Runs tasks `0..count` on `jobs` threads, until `take` breaks or the first error in order.
+///
+/// Since results arrive in order, what is taken does not depend on `jobs`. On Ctrl-C, tasks that
+/// had finished are still taken.
+pub fn in_order<T: Send + 'static>(
+    session: &Session,
+    jobs: usize,
+    count: usize,
+    task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
+    mut take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    // Hiding the type leaves one copy of the threads and the channel to compile, not one a caller.
+    run(
+        session,
+        jobs,
+        count,
+        &|worker, index| Ok(Box::new(task(worker, index)?)),
+        &mut |index, result| take(index, *result.downcast().expect("every task returns a `T`")),
+    )
+}
+
+type Erased = Box<dyn Any + Send>;
+
+fn run(
+    session: &Session,
+    jobs: usize,
+    count: usize,
+    task: &(dyn Fn(&mut Worker, usize) -> Result<Erased> + Sync),
+    take: &mut dyn FnMut(usize, Erased) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let stop = session.cancel().child();
+    let next = AtomicUsize::new(0);
+    let workers = (0..jobs.min(count)).map(|_| session.worker()).collect::<Result<Vec<_>>>()?;
+    thread::scope(|scope| {
+        let _stop_when_done = StopOnDrop(&stop);
+        let (sender, results) = mpsc::channel();
+        for mut worker in workers {
+            let (sender, next) = (sender.clone(), &next);
+            worker.cancel = stop.clone();
+            scope.spawn(move || {
+                while let index = next.fetch_add(1, Ordering::Relaxed)
+                    && index < count
+                    && !worker.cancel.is_cancelled()
+                {
+                    let _ = sender.send((index, task(&mut worker, index)));
+                }
+            });
+        }
+        drop(sender);
+
+        let (mut early, mut due) = (HashMap::new(), 0);
+        for (index, result) in results {
+            early.insert(index, result);
+            while let Some(result) = early.remove(&due) {
+                due += 1;
+                if !result.as_ref().is_err_and(|error| error.is::<Cancelled>())
+                    && take(due - 1, result?)?.is_break()
+                {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(session.cancel().check()?)
+    })
+}
+
+struct StopOnDrop<'a>(&'a Cancel);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}

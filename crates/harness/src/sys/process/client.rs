@@ -1,0 +1,137 @@
+//! The harness's handle on a monitor.
+
+use super::wire::{self, Request};
+use super::{Command, Limits, Run, monitor, platform};
+use crate::sys::cancel::{Cancel, PATIENCE};
+use anyhow::{Context, Result, anyhow, bail};
+use std::env;
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{self, Child, Stdio};
+
+/// Runs one program at a time.
+pub struct Monitor {
+    process: Child,
+    socket: UnixStream,
+    running: bool,
+}
+
+pub struct Streams {
+    stdin: OwnedFd,
+    stdout: OwnedFd,
+    stderr: Option<OwnedFd>,
+}
+
+impl Streams {
+    /// Stderr is captured.
+    pub fn new(stdin: impl Into<OwnedFd>, stdout: impl Into<OwnedFd>) -> Streams {
+        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
+    }
+
+    /// The user's own streams, with stdin replaced if one is given.
+    pub fn live(stdin: Option<OwnedFd>) -> io::Result<Streams> {
+        let users = || io::stdin().as_fd().try_clone_to_owned();
+        Ok(Streams {
+            stdin: stdin.map_or_else(users, Ok)?,
+            stdout: io::stdout().as_fd().try_clone_to_owned()?,
+            stderr: Some(io::stderr().as_fd().try_clone_to_owned()?),
+        })
+    }
+}
+
+impl Monitor {
+    /// If the harness dies, the monitor removes `scratch`.
+    pub fn spawn(scratch: &Path) -> Result<Monitor> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(PATIENCE))?;
+        let mut command = process::Command::new(platform::own_executable()?);
+        command.arg0(monitor::NAME).arg(monitor::ARGUMENT).arg(scratch).process_group(0);
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        undo_cargo_run(&mut command);
+        let process = command.spawn().context("cannot start a monitor process")?;
+        Ok(Monitor { process, socket: ours, running: false })
+    }
+
+    pub fn start(&mut self, command: Command, limits: Limits, streams: Streams) -> Result<()> {
+        self.abandon();
+        let mut fds = vec![streams.stdin.as_fd(), streams.stdout.as_fd()];
+        fds.extend(streams.stderr.as_ref().map(AsFd::as_fd));
+        let group = streams.stderr.is_some().then(|| rustix::process::getpgrp().as_raw_pid());
+        wire::send(&self.socket, &wire::encode_request(&Request { command, limits, group }), &fds)
+            .context("the monitor process is gone")?;
+        self.running = true;
+        Ok(())
+    }
+
+    /// Waits until the program and all that it started have ended. `stop` ends them early.
+    pub fn finish(&mut self, stop: &Cancel) -> Result<Run> {
+        let mut message = Vec::new();
+        let mut stopped = false;
+        self.running = false;
+        loop {
+            if !stopped && stop.is_cancelled() {
+                stopped = true;
+                self.socket.write_all(wire::STOP)?;
+            }
+            match wire::receive(&self.socket, &mut message) {
+                Ok(_) => break,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                _ => bail!("the monitor process was killed while a program was running"),
+            }
+        }
+        wire::decode_reply(&message)
+            .context("the monitor's reply makes no sense")?
+            .map_err(|reason| anyhow!(reason))
+    }
+
+    /// Tells, from another thread, whether the program is doing nothing but wait for input.
+    pub fn idleness(&self) -> impl Fn() -> bool + use<> {
+        let monitor = self.process.id() as i32;
+        move || platform::descendants_await_input(monitor)
+    }
+
+    /// Ends a program whose result nobody waited for.
+    pub fn abandon(&mut self) {
+        if self.running {
+            let stop = Cancel::default();
+            stop.cancel();
+            let _ = self.finish(&stop);
+        }
+    }
+}
+
+impl Drop for Monitor {
+    fn drop(&mut self) {
+        self.abandon();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// `cargo run` describes xtask in variables that make nested builds stale, and adds library
+/// folders that every solution would search as it starts.
+fn undo_cargo_run(command: &mut process::Command) {
+    if env::var_os("CARGO_MANIFEST_DIR").is_none() {
+        return;
+    }
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
+    let (Some(list), Ok(executable)) = (env::var_os("LD_LIBRARY_PATH"), env::current_exe()) else {
+        return;
+    };
+    let is_cargos = |dir: &Path| {
+        dir.starts_with(crate::sys::files::parent(&executable))
+            || dir.iter().any(|part| part == "rustlib" || part == "toolchains")
+    };
+    match env::join_paths(env::split_paths(&list).filter(|dir| !is_cargos(dir))) {
+        Ok(kept) if !kept.is_empty() => command.env("LD_LIBRARY_PATH", kept),
+        _ => command.env_remove("LD_LIBRARY_PATH"),
+    };
+}

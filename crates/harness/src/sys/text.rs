@@ -1,0 +1,182 @@
+//! Case files as people save them, and their tidy form: UTF-8, LF and a final newline.
+
+use crate::model::styled;
+use crate::sys::files;
+use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::DeserializeOwned;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+const BLOCK: usize = 64 << 10;
+
+/// Drops a byte-order mark and decodes UTF-16. Other bytes pass as they are.
+pub fn decode(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+pub fn open(path: &Path) -> Result<impl Read + use<>> {
+    Ok(decode(files::open(path)?))
+}
+
+/// The whole of what [`open`] gives.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+/// For sources and settings. Bytes in a legacy code page become U+FFFD.
+pub fn read(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&bytes(path)?).into_owned())
+}
+
+/// The error names the line and the column, and quotes only what is near them.
+pub fn parse_toml<T: DeserializeOwned>(source: &str) -> Result<T> {
+    toml::from_str(source).map_err(|error| {
+        let message = bounded(error.message());
+        let Some((before, after)) =
+            error.span().and_then(|span| source.split_at_checked(span.start))
+        else {
+            return anyhow!(message);
+        };
+        let (start, end) = (
+            before.rsplit('\n').next().unwrap_or_default(),
+            after.lines().next().unwrap_or_default(),
+        );
+        let (line, column) = (before.matches('\n').count() + 1, start.chars().count() + 1);
+        let excerpt: String =
+            start.chars().skip(column.saturating_sub(40)).chain(end.chars().take(60)).collect();
+        anyhow!("line {line}, column {column}: {message}\n  {excerpt}")
+    })
+}
+
+/// Both ends of a text that may quote any amount of a file.
+pub fn bounded(text: &str) -> String {
+    const KEPT: usize = 240;
+    match (text.char_indices().nth(KEPT / 2), text.char_indices().nth_back(KEPT)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}…{}", &text[..head], &text[tail..])
+        }
+        _ => text.into(),
+    }
+}
+
+/// The first character that a web page may have put in place of a plain one, and where it is.
+pub fn lookalike(path: &Path) -> Result<Option<String>> {
+    /// Larger files were not pasted.
+    const SEARCHED: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    open(path)?
+        .take(SEARCHED)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    if bytes.is_ascii() {
+        return Ok(None);
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.lines().zip(1..).find_map(|(line, number)| {
+        line.chars().zip(1..).find_map(|(character, column)| {
+            let kind = styled::lookalike(character)?;
+            Some(format!("{kind} (U+{:04X}) at line {number}, column {column}", character as u32))
+        })
+    }))
+}
+
+pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
+    // Without a BOM there is nothing to decode, and whole blocks are copied much faster.
+    let mut source = BufReader::with_capacity(BLOCK, source);
+    match source.fill_buf()?.first() {
+        Some(0xef..) => tidy_lines(&mut BufReader::with_capacity(BLOCK, decode(source)), sink),
+        _ => tidy_lines(&mut source, sink),
+    }
+}
+
+fn tidy_lines(source: &mut dyn BufRead, sink: &mut dyn Write) -> io::Result<()> {
+    let (mut tidied, mut returns, mut line_open) = (Vec::new(), 0, false);
+    while let chunk @ [.., last] = source.fill_buf()? {
+        line_open = *last != b'\n';
+        if returns == 0 && bytecount::count(chunk, b'\r') == 0 {
+            sink.write_all(chunk)?;
+        } else {
+            // A carriage return is held back until it is known not to end a line.
+            for (index, piece) in chunk.split(|&byte| byte == b'\r').enumerate() {
+                returns += usize::from(index > 0);
+                if let Some(&next) = piece.first() {
+                    if next != b'\n' {
+                        tidied.resize(tidied.len() + returns, b'\r');
+                    }
+                    tidied.extend_from_slice(piece);
+                    returns = 0;
+                }
+            }
+            sink.write_all(&tidied)?;
+            tidied.clear();
+        }
+        let length = chunk.len();
+        source.consume(length);
+    }
+    sink.write_all(if line_open { b"\n" } else { b"" })
+}
+
+/// Whether [`tidy`] would surely leave the file as it is.
+pub fn is_tidy(path: &Path) -> Result<bool> {
+    let mut source = BufReader::with_capacity(BLOCK, files::open(path)?);
+    let mut is_tidy = !matches!(source.fill_buf()?.first(), Some(0xef..));
+    let mut line_open = false;
+    while is_tidy && let chunk @ [.., last] = source.fill_buf()? {
+        (is_tidy, line_open) = (bytecount::count(chunk, b'\r') == 0, *last != b'\n');
+        let length = chunk.len();
+        source.consume(length);
+    }
+    Ok(is_tidy && !line_open)
+}
+
+/// Copies a file, in its tidy form unless it must be taken literally.
+pub fn copy(path: &Path, literal: bool, sink: &mut impl Write) -> Result<()> {
+    let mut source = files::open(path)?;
+    let copied = if literal { io::copy(&mut source, sink).map(drop) } else { tidy(source, sink) };
+    copied.with_context(|| format!("cannot copy {}", path.display()))
+}
+
+/// A problem.toml or the like, which is never large unless it is some other file.
+pub fn read_settings(path: &Path) -> Result<String> {
+    const MOST_BYTES: u64 = 16 << 20;
+    ensure!(
+        path.metadata().map_or(true, |file| file.is_file() && file.len() <= MOST_BYTES),
+        "{} is no text file of at most 16 MiB, so it cannot hold settings; replace or remove it",
+        files::shown(path)
+    );
+    read(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let utf16: Vec<u8> =
+            "\u{feff}가 1\r\n2".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let split_return = format!("{}\r\n", "x".repeat(BLOCK - 1));
+        let cases = [
+            ("\u{feff}가 1\r\n2\r\n".as_bytes(), "가 1\n2\n"),
+            (&utf16, "가 1\n2\n"),
+            (b"a\rb\r\r\nc\r", "a\rb\nc\n"),
+            (b"", ""),
+            (b"a\n", "a\n"),
+            (b"a", "a\n"),
+            (split_return.as_bytes(), &split_return.replace('\r', "")),
+        ];
+        for (saved, expected) in cases {
+            let mut tidied = Vec::new();
+            tidy(saved, &mut tidied).unwrap();
+            assert_eq!(tidied, expected.as_bytes());
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, saved).unwrap();
+            assert_eq!(is_tidy(file.path()).unwrap(), saved == tidied);
+        }
+    }
+}

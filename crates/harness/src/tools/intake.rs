@@ -1,0 +1,125 @@
+//! Taking in many cases from elsewhere: none twice, none invalid, and none over another.
+
+use crate::cli::session::Session;
+use crate::formats::cases::{Store, check_name};
+use crate::formats::problem::Problem;
+use crate::judge::Validator;
+use crate::model::units;
+use crate::programs::Builder;
+use crate::sys::text;
+use anyhow::Result;
+use std::collections::hash_map::{Entry, HashMap};
+use std::path::Path;
+
+pub struct Intake<'a> {
+    session: &'a Session,
+    validator: Validator,
+    pub store: Store,
+    /// An interactor may keep its secret in the answer, so there equal inputs are no conflict.
+    answers_may_differ: bool,
+    /// For each input that has come up, the cases that have it, by their answers.
+    twins: HashMap<u128, HashMap<Option<u128>, String>>,
+    added: usize,
+    skipped: usize,
+    pub rejected: usize,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(session: &'a Session, builder: &Builder, problem: &Problem) -> Result<Intake<'a>> {
+        Ok(Intake {
+            session,
+            validator: Validator::build(builder, problem, 1.0)?,
+            twins: HashMap::new(),
+            store: Store::open(&problem.dir, problem.settings.is_literal(), session.cancel())?,
+            answers_may_differ: problem.settings.interactive == Some(true),
+            added: 0,
+            skipped: 0,
+            rejected: 0,
+        })
+    }
+
+    /// Stores a case as `name`, or close to it if that is taken. Returns the name that the
+    /// problem now has it under.
+    pub fn take(
+        &mut self,
+        name: &str,
+        input: &Path,
+        answer: Option<&Path>,
+    ) -> Result<Option<String>> {
+        let digest = self.store.digest(input)?;
+        let of_answer =
+            |answer: Option<&Path>| answer.map(|answer| self.store.digest(answer)).transpose();
+        let twins = match self.twins.entry(digest) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let entry = |twin: &crate::formats::cases::Case| {
+                    Ok((of_answer(twin.answer.as_deref())?, twin.name.clone()))
+                };
+                new.insert(self.store.with_input(digest).map(entry).collect::<Result<_>>()?)
+            }
+        };
+        let (answer_digest, first) = (of_answer(answer)?, self.store.with_input(digest).next());
+        let same =
+            if answer.is_some() { twins.get(&answer_digest) } else { first.map(|twin| &twin.name) };
+        if let Some(twin) = same {
+            self.skipped += 1;
+            self.session.note(format!("skipped {name}: a duplicate of `{twin}`"));
+            return Ok(Some(twin.clone()));
+        }
+        let conflict = first
+            .filter(|_| !self.answers_may_differ)
+            .map(|twin| format!("`{}` has the same input, but not this answer", twin.name));
+        let objection = match conflict.or(check_name(name).err().map(|error| error.to_string())) {
+            None => self
+                .validator
+                .objection(&mut *self.session.worker()?, input)?
+                .map(|why| format!("the validator says: {why}")),
+            found => found,
+        };
+        if let Some(objection) = objection {
+            self.reject(&format!("{name}: {objection}"));
+            return Ok(None);
+        }
+        let case = self.store.put(&self.store.free_name(name), (input, digest), answer, false)?;
+        warn_of_lookalikes(self.session, &case)?;
+        let stored = case.name;
+        self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
+        self.added += 1;
+        let renamed = if stored == name {
+            String::new()
+        } else {
+            format!(" as {stored}, since that name is taken")
+        };
+        self.session.note(format!(
+            "added {name}{renamed}{}",
+            if answer.is_none() { ", with no expected output" } else { "" }
+        ));
+        Ok(Some(stored))
+    }
+
+    pub fn reject(&mut self, reason: &str) {
+        self.rejected += 1;
+        self.session.note(format!("rejected {reason}"));
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "{} added, {} skipped, {} rejected",
+            units::count(self.added, "case"),
+            self.skipped,
+            self.rejected
+        )
+    }
+}
+
+pub fn warn_of_lookalikes(session: &Session, case: &crate::formats::cases::Case) -> Result<()> {
+    for path in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
+        if let Some(found) = text::lookalike(path)? {
+            session.warn(format!(
+                "{} has {found}, as text from a web page may; retype it unless it is meant",
+                crate::sys::files::shown(path)
+            ));
+        }
+    }
+    Ok(())
+}

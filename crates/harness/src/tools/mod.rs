@@ -1,0 +1,5 @@
+//! The work behind the commands.
+
+pub mod intake;
+pub mod stress;
+pub mod timing;

@@ -1,0 +1,141 @@
+//! Trying generated inputs on a solution and a reference.
+
+mod cut;
+mod draws;
+mod minimise;
+mod search;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+pub use minimise::minimise;
+pub use search::{Bounds, search};
+
+use crate::formats::cases::Case;
+use crate::judge::{Judge, Outcome, Validator, Verdict};
+use crate::programs::Program;
+use crate::sys::files::{self, Digest};
+use crate::sys::process::Command;
+use crate::sys::worker::Worker;
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// The worker's scratch files.
+const INPUT: &str = "generated";
+const ANSWER: &str = "reference-output";
+
+pub struct Stress<'a> {
+    pub judge: Judge<'a>,
+    pub jobs: usize,
+    pub generator: Program,
+    pub validator: Validator,
+    pub solution: Program,
+    /// An interactor needs none.
+    pub reference: Option<Program>,
+    pub flags: Vec<String>,
+}
+
+/// A generator's two arguments.
+#[derive(Clone, Copy)]
+pub struct Seed {
+    pub number: u64,
+    pub size: u64,
+}
+
+pub struct Input {
+    seed: Seed,
+    path: PathBuf,
+    bytes: u64,
+    digest: u128,
+}
+
+enum Attempt {
+    Agreed,
+    Failed(Box<Failure>),
+    Invalid(String),
+    ReferenceFailed(Box<Outcome>),
+}
+
+/// An input on which the solution is wrong, kept with the reference's answer.
+pub struct Failure {
+    pub seed: Seed,
+    pub outcome: Outcome,
+    pub bytes: u64,
+    digest: u128,
+    dir: TempDir,
+}
+
+impl Failure {
+    /// Short, and the same for the same input.
+    pub fn id(&self) -> String {
+        format!("{:08x}", self.digest as u32)
+    }
+
+    pub fn input(&self) -> PathBuf {
+        self.dir.path().join(INPUT)
+    }
+
+    pub fn answer(&self) -> Option<PathBuf> {
+        Some(self.dir.path().join(ANSWER)).filter(|path| path.exists())
+    }
+
+    fn is_like(&self, other: &Failure) -> bool {
+        let (ours, theirs) = (&self.outcome, &other.outcome);
+        ours.verdict == theirs.verdict
+            && (ours.verdict != Verdict::RuntimeError || ours.exit == theirs.exit)
+    }
+}
+
+impl Stress<'_> {
+    /// The inner error is the generator's own failure.
+    fn generate(
+        &self,
+        worker: &mut Worker,
+        seed: Seed,
+        env: &[(&str, &Path)],
+    ) -> Result<Result<Input, Box<Outcome>>> {
+        let command = self
+            .generator
+            .command
+            .clone()
+            .args([seed.number, seed.size].map(|number| number.to_string()));
+        let command =
+            env.iter().fold(command, |command: Command, (name, path)| command.env(name, path));
+        let path = worker.file(INPUT);
+        let run = worker.run(command, self.judge.helper_limits, None, &path)?;
+        if !run.succeeded() {
+            return Ok(Err(Box::new(Outcome::of(run, &self.generator, &self.judge.helper_limits))));
+        }
+        Ok(Ok(Input { seed, bytes: path.metadata()?.len(), digest: Digest::of_file(&path)?, path }))
+    }
+
+    fn attempt(&self, worker: &mut Worker, input: &Input) -> Result<Attempt> {
+        if let Some(objection) = self.validator.objection(worker, &input.path)? {
+            return Ok(Attempt::Invalid(objection));
+        }
+        let mut case =
+            Case { input: input.path.clone(), flags: self.flags.clone(), ..Case::default() };
+        if let Some(reference) = &self.reference {
+            let answer = worker.file(ANSWER);
+            if let Some(outcome) = self.judge.take_answer(worker, reference, &case, &answer)? {
+                return Ok(Attempt::ReferenceFailed(Box::new(outcome)));
+            }
+            case.answer = Some(answer);
+        }
+        let outcome = self.judge.judge(worker, &self.solution, &case)?;
+        match outcome.verdict {
+            Verdict::Accepted => return Ok(Attempt::Agreed),
+            Verdict::JudgeError | Verdict::Unchecked => {
+                bail!("on `gen {} {}`, {}", input.seed.number, input.seed.size, outcome.reason)
+            }
+            _ => {}
+        }
+        let dir = self.judge.session.scratch_dir()?;
+        for file in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
+            files::move_over(file, &dir.path().join(files::name(file)))?;
+        }
+        let Input { seed, bytes, digest, .. } = *input;
+        Ok(Attempt::Failed(Box::new(Failure { seed, outcome, bytes, digest, dir })))
+    }
+}

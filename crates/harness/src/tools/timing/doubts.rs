@@ -1,0 +1,63 @@
+//! Reasons not to take a ranking at its word, each with advice.
+
+use super::{Contender, totals};
+use crate::judge;
+use crate::judge::trial::Trial;
+use crate::model::statistics;
+use crate::programs::Program;
+use crate::sys::process::Limits;
+use anyhow::Result;
+use std::time::Duration;
+
+/// A native program that is done sooner than this has done little but start.
+const START_UP: Duration = Duration::from_millis(5);
+
+pub enum Doubt {
+    OnlyStartUp(Vec<String>),
+    Unsettled(Vec<String>),
+}
+
+impl Doubt {
+    pub fn advice(&self) -> String {
+        match self {
+            Doubt::OnlyStartUp(names) => format!(
+                "the cases are so small that this times mostly process start-up for {}; add a larger case to compare the algorithms",
+                names.join(", ")
+            ),
+            Doubt::Unsettled(names) => format!(
+                "the order of {} is not settled; give more --runs, fewer cases with --case, or a quieter machine",
+                names.join(", ")
+            ),
+        }
+    }
+}
+
+pub fn doubts(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Doubt>> {
+    let mut only_starting = Vec::new();
+    for contender in contenders {
+        if contender.slowest(|usage| usage.wall).1 < start_up(trial, contender.program)? {
+            only_starting.push(contender.recipe.name.clone());
+        }
+    }
+    let open = statistics::unsettled(&totals(contenders))
+        .into_iter()
+        .map(|index| contenders[index].recipe.name.clone());
+    let open: Vec<String> = open.collect();
+    let doubts = [
+        (!only_starting.is_empty()).then_some(Doubt::OnlyStartUp(only_starting)),
+        (open.len() > 1).then_some(Doubt::Unsettled(open)),
+    ];
+    Ok(doubts.into_iter().flatten().collect())
+}
+
+/// For an interpreter, half as much again as it takes to give up on an empty input.
+fn start_up(trial: &Trial, program: &Program) -> Result<Duration> {
+    if !program.needs_runtime {
+        return Ok(START_UP);
+    }
+    let mut worker = trial.judge.session.worker()?;
+    let limits = Limits { wall: Duration::from_millis(500), ..trial.judge.limits };
+    let output = worker.file(judge::OUTPUT);
+    let run = worker.run(program.command.clone(), limits, None, &output)?;
+    Ok(if run.exceeded.is_some() { START_UP } else { run.usage.wall.mul_f64(1.5).max(START_UP) })
+}
