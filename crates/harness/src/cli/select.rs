@@ -3,7 +3,7 @@
 use crate::cli::session::Session;
 use crate::cli::{Options, Selection};
 use crate::formats::cases::Case;
-use crate::formats::problem::{Expectation, Helper, Problem, Protocol, Recipe};
+use crate::formats::problem::{Expectation, Helper, Problem, Program, Protocol};
 use crate::model::event::{Event, Skip};
 use crate::model::names::{self, glob_finds};
 use anyhow::{Result, bail, ensure};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub struct Plan {
     pub problem: Problem,
     pub cases: Vec<Case>,
-    pub solutions: Vec<Recipe>,
+    pub solutions: Vec<Program>,
 }
 
 /// With no targets, every problem; those that cannot be judged are then skipped.
@@ -124,7 +124,7 @@ pub fn load(session: &Session, target: &Path, options: &Options) -> Result<Probl
     Ok(problem)
 }
 
-pub fn tell_apart(solutions: &mut [Recipe]) {
+pub fn tell_apart(solutions: &mut [Program]) {
     let sources: Vec<_> = solutions
         .iter()
         .map(|recipe| recipe.source().map(|path| path.canonicalize().unwrap_or(path.into())))
@@ -202,7 +202,7 @@ fn obstacle(session: &Session, problem: &Problem) -> Option<String> {
     problem.unsupported().or_else(no_cases)
 }
 
-fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<Vec<Recipe>> {
+fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<Vec<Program>> {
     let mut asked = Vec::new();
     for wanted in selection
         .solutions
@@ -212,7 +212,7 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
         asked.push(problem.program(wanted)?);
     }
     for line in &selection.commands {
-        asked.push(Recipe::from_command(line)?);
+        asked.push(Program::from_command(line)?);
     }
     let mut solutions = match selection.all {
         true => problem.roster.solutions.clone(),
@@ -226,7 +226,7 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
         {
             recipe.expectation = Expectation::at_least_once(stated.expect);
         }
-        solutions.push(Recipe { is_named: true, ..recipe });
+        solutions.push(Program { is_named: true, ..recipe });
     }
     tell_apart(&mut solutions);
     Ok(solutions)

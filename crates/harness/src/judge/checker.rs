@@ -5,7 +5,7 @@ use super::{Judge, OUTPUT, Verdict};
 use crate::formats::cases::Case;
 use crate::formats::problem::{Helper, Protocol};
 use crate::model::preview;
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::process::{Command, Exit, Run};
 use crate::sys::worker::Worker;
 use crate::sys::{files, text};
@@ -17,7 +17,12 @@ use std::path::{Path, PathBuf};
 const STDOUT: &str = "checker-stdout";
 const FEEDBACK: &str = "feedback/";
 
-pub fn check(judge: &Judge, worker: &mut Worker, checker: &Program, case: &Case) -> Result<Ruling> {
+pub fn check(
+    judge: &Judge,
+    worker: &mut Worker,
+    checker: &Executable,
+    case: &Case,
+) -> Result<Ruling> {
     let protocol = judge.settings.protocol.unwrap_or_default();
     let ([input, answer], output) = (&copies(judge, worker, case)?, &worker.file(OUTPUT));
     let (command, stdin) = match protocol {
@@ -47,7 +52,7 @@ pub fn copies(judge: &Judge, worker: &Worker, case: &Case) -> Result<[PathBuf; 2
 
 pub fn kattis_command(
     worker: &Worker,
-    helper: &Program,
+    helper: &Executable,
     case: &Case,
     input: &Path,
     answer: &Path,
@@ -62,7 +67,7 @@ pub fn ruling(
     judge: &Judge,
     worker: &Worker,
     role: Helper,
-    helper: &Program,
+    helper: &Executable,
     run: Run,
     stdout: &[u8],
 ) -> Ruling {
@@ -144,7 +149,7 @@ pub fn ruling(
         let whole = text::read(&worker.file(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
         said.retain(|sought| whole.contains(sought));
     }
-    Ruling { verdict, message, said }
+    Ruling { verdict, message, matched_messages: said }
 }
 
 /// testlib's `_pc(n)` exits with n, even 0, so only its words tell it from other verdicts.

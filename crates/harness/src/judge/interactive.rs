@@ -10,7 +10,7 @@ use crate::formats::cases::Case;
 use crate::formats::problem::{Helper, Protocol};
 use crate::model::preview;
 use crate::model::styled::{Line, Role};
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::cancel::Cancel;
 use crate::sys::files;
 use crate::sys::process::{Exit, Limit, Limits, Run, Streams};
@@ -60,8 +60,8 @@ struct Relayed {
 pub fn judge(
     judge: &Judge,
     worker: &mut Worker,
-    program: &Program,
-    interactor: &Program,
+    program: &Executable,
+    interactor: &Executable,
     case: &Case,
 ) -> Result<Outcome> {
     let [input, answer] = checker::copies(judge, worker, case)?;

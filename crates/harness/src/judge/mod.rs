@@ -15,7 +15,7 @@ use crate::formats::cases::Case;
 use crate::formats::problem::Settings;
 use crate::model::check::Check;
 use crate::model::{diff, preview};
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::process::Limits;
 use crate::sys::worker::Worker;
 use crate::sys::{files, text};
@@ -33,15 +33,15 @@ pub struct Judge<'a> {
     pub settings: Settings,
     pub limits: Limits,
     pub helper_limits: Limits,
-    pub checker: Option<Program>,
-    pub interactor: Option<Program>,
+    pub checker: Option<Executable>,
+    pub interactor: Option<Executable>,
     /// What some solution is expected to make the checker say.
     pub sought_messages: Vec<String>,
 }
 
 impl Judge<'_> {
     /// A wrong solution is an `Ok`. An `Err` means that the judge could not do its job.
-    pub fn judge(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
+    pub fn judge(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
         if let Some(interactor) = &self.interactor {
             return interactive::judge(self, worker, program, interactor, case);
         }
@@ -85,7 +85,7 @@ impl Judge<'_> {
     }
 
     /// Runs a program for its answer alone. The verdict is `UNCHECKED` if it ended well.
-    pub fn run(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
+    pub fn run(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
         let input = worker.input(&case.input, self.check(case)?.is_literal())?;
         let output = worker.file(OUTPUT);
         let run = worker.run(program.command.clone(), self.limits, Some(input), &output)?;
@@ -97,7 +97,7 @@ impl Judge<'_> {
     pub fn take_answer(
         &self,
         worker: &mut Worker,
-        program: &Program,
+        program: &Executable,
         case: &Case,
         answer: &Path,
     ) -> Result<Option<Outcome>> {

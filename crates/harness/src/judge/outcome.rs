@@ -3,7 +3,7 @@
 use crate::model::check::Place;
 use crate::model::styled::Line;
 use crate::model::{preview, units};
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::process::{Exit, Limit, Limits, Run, Usage};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -64,7 +64,7 @@ pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
     /// Those of the sought messages that stand in its feedback.
-    pub said: Vec<String>,
+    pub matched_messages: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ pub struct Outcome {
     /// Why, in a few words; or the checker's message.
     pub reason: String,
     /// Those of the sought messages that stand in the checker's feedback.
-    pub said: Vec<String>,
+    pub matched_messages: Vec<String>,
     pub usage: Usage,
     pub mismatch: Option<Place>,
     /// A diff, a dialogue, a compiler's message or the output itself.
@@ -86,7 +86,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// Judges the limits, then the exit status. What passes both is `UNCHECKED` so far.
-    pub fn of(run: Run, program: &Program, limits: &Limits) -> Outcome {
+    pub fn of(run: Run, program: &Executable, limits: &Limits) -> Outcome {
         let heap_full = run.exit != Exit::Code(0) && says(&run, &program.out_of_memory);
         let (verdict, reason) = match run.exceeded.or(heap_full.then_some(Limit::Memory)) {
             Some(Limit::Cpu) => {
@@ -111,7 +111,7 @@ impl Outcome {
         Outcome {
             verdict,
             reason,
-            said: Vec::new(),
+            matched_messages: Vec::new(),
             usage: run.usage,
             mismatch: None,
             evidence: Vec::new(),
@@ -124,7 +124,7 @@ impl Outcome {
         Outcome {
             verdict: Verdict::CompileError,
             reason: "does not compile".into(),
-            said: Vec::new(),
+            matched_messages: Vec::new(),
             usage: Usage::default(),
             mismatch: None,
             evidence: preview::head(message.trim_ascii_end(), REPORT_LINES),
@@ -133,8 +133,8 @@ impl Outcome {
         }
     }
 
-    pub fn ruled(self, Ruling { verdict, message, said }: Ruling) -> Outcome {
-        Outcome { verdict, reason: message, said, ..self }
+    pub fn ruled(self, Ruling { verdict, message, matched_messages }: Ruling) -> Outcome {
+        Outcome { verdict, reason: message, matched_messages, ..self }
     }
 
     /// The evidence, then the end of stderr.

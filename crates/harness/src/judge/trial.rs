@@ -5,12 +5,12 @@ use crate::cli::commands::Status;
 use crate::cli::select::Plan;
 use crate::cli::session::Session;
 use crate::formats::cases::Case;
-use crate::formats::problem::{Problem, Recipe};
+use crate::formats::problem::{Problem, Program};
 use crate::judge;
 use crate::judge::{Judge, Outcome, Validator, Verdict};
-use crate::model::event::{CaseResult, Event, Leads, Skip, Start};
+use crate::model::event::{CaseResult, Event, FailureContext, Skip, Start};
 use crate::model::{names, preview};
-use crate::programs::{Builder, Built, Program};
+use crate::programs::{Builder, Built, Executable};
 use crate::sys::worker::Worker;
 use crate::sys::{files, pool};
 use anyhow::{Result, bail};
@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Builds the plan's solutions, and leaves out those that this machine cannot.
-    pub fn build<'p>(&self, plan: &'p Plan) -> Result<Vec<(&'p Recipe, Built)>> {
+    pub fn build<'p>(&self, plan: &'p Plan) -> Result<Vec<(&'p Program, Built)>> {
         let mut entrants = Vec::new();
         let build = |_: &mut Worker, index: usize| {
             self.builder.solution(&plan.solutions[index], &self.judge.limits)
@@ -86,7 +86,7 @@ impl<'a> Trial<'a> {
         Ok(entrants)
     }
 
-    pub fn judge_solution(&self, recipe: &Recipe, built: &Built, cases: &[Case]) -> Result<Tally> {
+    pub fn judge_solution(&self, recipe: &Program, built: &Built, cases: &[Case]) -> Result<Tally> {
         self.judge.session.emit(Event::Started(Start {
             problem: self.problem.name.clone(),
             solution: recipe.name.clone(),
@@ -132,8 +132,8 @@ impl<'a> Trial<'a> {
 
     fn run_cases(
         &self,
-        recipe: &Recipe,
-        program: &Program,
+        recipe: &Program,
+        program: &Executable,
         cases: &[Case],
         mut record: impl FnMut(CaseResult) -> ControlFlow<()>,
     ) -> Result<()> {
@@ -161,14 +161,14 @@ impl<'a> Trial<'a> {
         pool::in_order(self.judge.session, jobs, cases.len(), task, |_, result| Ok(record(result)))
     }
 
-    fn saved_outputs(&self, recipe: &Recipe) -> Result<std::path::PathBuf> {
+    fn saved_outputs(&self, recipe: &Program) -> Result<std::path::PathBuf> {
         let [problem, solution] =
             [&self.problem.name, &recipe.name].map(|name| names::as_file_name(name));
         Ok(self.judge.session.state_dir()?.join("outputs").join(problem).join(solution))
     }
 
     /// They are about to be out of date, and freeing a large one need not hold up the next run.
-    fn discard_saved_outputs(&self, recipe: &Recipe, cases: &[Case]) -> Result<()> {
+    fn discard_saved_outputs(&self, recipe: &Program, cases: &[Case]) -> Result<()> {
         let dir = self.saved_outputs(recipe)?;
         if dir.exists() {
             let paths = cases.iter().map(|case| dir.join(names::as_file_name(&case.name) + ".out"));
@@ -184,8 +184,8 @@ impl<'a> Trial<'a> {
     /// A solution that shows what is too slow must be so by a margin, or a faster judge passes it.
     fn too_near_the_limit(
         &self,
-        recipe: &Recipe,
-        program: &Program,
+        recipe: &Program,
+        program: &Executable,
         results: &[CaseResult],
         cases: &[Case],
     ) -> Result<Option<String>> {
@@ -213,7 +213,7 @@ impl<'a> Trial<'a> {
     pub fn follow_up(
         &self,
         worker: &Worker,
-        recipe: &Recipe,
+        recipe: &Program,
         case: &Case,
         outcome: Outcome,
     ) -> Result<CaseResult> {
@@ -238,7 +238,7 @@ impl<'a> Trial<'a> {
         } else {
             vec!["--case".into(), case.name.clone()]
         });
-        let leads = Leads {
+        let context = FailureContext {
             input: case.input.clone(),
             short_input: preview.whole.then_some(preview.lines),
             lookalike: crate::sys::text::lookalike(&case.input)?,
@@ -249,15 +249,15 @@ impl<'a> Trial<'a> {
             rerun: self.judge.session.command_line(words.into_iter().chain(self.options.words())),
             objection: None,
         };
-        Ok(self.result(recipe, Some(case), outcome, Some(leads)))
+        Ok(self.result(recipe, Some(case), outcome, Some(context)))
     }
 
     fn result(
         &self,
-        recipe: &Recipe,
+        recipe: &Program,
         case: Option<&Case>,
         outcome: Outcome,
-        leads: Option<Leads>,
+        context: Option<FailureContext>,
     ) -> CaseResult {
         let case = case.map(|case| case.name.clone());
         let expected =
@@ -268,7 +268,7 @@ impl<'a> Trial<'a> {
             case,
             outcome,
             expected,
-            leads,
+            context,
         }
     }
 

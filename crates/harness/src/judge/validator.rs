@@ -3,7 +3,7 @@
 use super::{Outcome, checker};
 use crate::formats::problem::{Helper, Problem};
 use crate::model::preview;
-use crate::programs::{Builder, Built, Program};
+use crate::programs::{Builder, Built, Executable};
 use crate::sys::process::{Exit, Limits};
 use crate::sys::worker::Worker;
 use anyhow::{Result, bail};
@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// With no programs, it accepts everything.
 pub struct Validator {
-    programs: Vec<Program>,
+    programs: Vec<Executable>,
     limits: Limits,
     success: Exit,
     literal: bool,
@@ -23,7 +23,7 @@ impl Validator {
         let mut programs = Vec::new();
         for recipe in problem.roster.helpers.get(&Helper::Validator).into_iter().flatten() {
             match builder.build(recipe, &limits, false)? {
-                Built::Unavailable(reason) if recipe.is_jurys => builder
+                Built::Unavailable(reason) if recipe.is_from_jury => builder
                     .session
                     .warn(format!("the validator {} is not asked: {reason}", recipe.name)),
                 built => programs.push(built.or_blame(&format!("the validator {}", recipe.name))?),

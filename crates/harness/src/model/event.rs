@@ -72,12 +72,12 @@ pub struct CaseResult {
     /// Whether the solution is allowed this verdict here.
     pub expected: bool,
     /// For any verdict but `AC`.
-    pub leads: Option<Leads>,
+    pub context: Option<FailureContext>,
 }
 
 /// What helps to follow up a failure.
 #[derive(Clone)]
-pub struct Leads {
+pub struct FailureContext {
     pub input: PathBuf,
     /// The whole input, if it is short.
     pub short_input: Option<Vec<Line>>,

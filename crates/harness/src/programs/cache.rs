@@ -14,11 +14,11 @@ const STAMP: &str = "stamp";
 const MOST_TRIES: usize = 5;
 
 /// The builds of one source, which differ in the headers or modules that it included.
-pub struct Shelf(PathBuf);
+pub struct CachedBuilds(PathBuf);
 
-impl Shelf {
-    pub fn new(state_dir: &Path, key: u128) -> Shelf {
-        Shelf(state_dir.join("builds").join(format!("{key:032x}")))
+impl CachedBuilds {
+    pub fn new(state_dir: &Path, key: u128) -> CachedBuilds {
+        CachedBuilds(state_dir.join("builds").join(format!("{key:032x}")))
     }
 
     pub fn find(&self) -> Result<Option<PathBuf>> {

@@ -1,8 +1,8 @@
 //! Building solver crates' binaries with Cargo.
 
-use super::{Built, ONLINE_JUDGE, Program, freshness, locate};
+use super::{Built, Executable, ONLINE_JUDGE, cargo_freshness, locate};
 use crate::cli::session::Session;
-use crate::formats::problem::{Origin, Recipe};
+use crate::formats::problem::{Origin, Program};
 use crate::model::event::Event;
 use crate::model::{preview, units};
 use crate::sys::files;
@@ -23,7 +23,7 @@ pub struct Binary {
 }
 
 impl Binary {
-    pub fn of(recipe: &Recipe) -> Option<Binary> {
+    pub fn of(recipe: &Program) -> Option<Binary> {
         let Origin::Cargo { package, binary, source, siblings } = recipe.origin.clone() else {
             return None;
         };
@@ -90,7 +90,7 @@ fn run_cargo(
         let lines = stdout.split(|&byte| byte == b'\n');
         let messages: Vec<Value> =
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-        let stale = freshness::stale_packages(&messages, root, &stamps, started)?;
+        let stale = cargo_freshness::stale_packages(&messages, root, &stamps, started)?;
         tries_left -= 1;
         // A build that follows a cleaning is sound, even where a source is dated in the future.
         if stale.is_empty() || tries_left == 0 {
@@ -143,9 +143,9 @@ fn build_batch(
             let kept = keep_in.join(&binary.package).join(&binary.name);
             files::create_dir(files::parent(&kept))?;
             fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;
-            return Ok(Built::Ready(Program {
+            return Ok(Built::Ready(Executable {
                 command: on_a_judge(Command::new([kept])),
-                ..Program::default()
+                ..Executable::default()
             }));
         }
         // With no error of its own, it was a library that failed: its own, or one that it shares.

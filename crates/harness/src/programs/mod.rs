@@ -3,19 +3,19 @@
 pub mod bundle;
 mod cache;
 mod cargo;
-mod freshness;
+mod cargo_freshness;
+mod compile;
+mod dependencies;
 mod java;
 mod languages;
-mod reads;
 mod scripts;
-mod source;
-mod sources;
+mod staging;
 mod stamp;
 
 pub use languages::Languages;
 
 use crate::cli::session::Session;
-use crate::formats::problem::{Helper, Origin, Recipe};
+use crate::formats::problem::{Helper, Origin, Program};
 use crate::model::preview;
 use crate::sys::process::{Command, Limits};
 use anyhow::{Result, bail};
@@ -28,7 +28,7 @@ use tempfile::TempDir;
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 #[derive(Clone, Default)]
-pub struct Program {
+pub struct Executable {
     pub command: Command,
     /// What its runtime prints as it dies of a full heap, and of an uncaught exception.
     pub out_of_memory: Option<String>,
@@ -39,7 +39,7 @@ pub struct Program {
 
 #[derive(Clone)]
 pub enum Built {
-    Ready(Program),
+    Ready(Executable),
     /// With the compiler's message.
     Failed(Vec<u8>),
     /// It cannot be built on this machine, for this reason.
@@ -61,7 +61,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds those of the recipes that are Cargo's, in as few runs of Cargo as can be.
-    pub fn prefetch<'r>(&self, recipes: impl IntoIterator<Item = &'r Recipe>) -> Result<()> {
+    pub fn prefetch<'r>(&self, recipes: impl IntoIterator<Item = &'r Program>) -> Result<()> {
         let mut built = self.from_cargo.lock().unwrap();
         let mut wanted: Vec<_> = recipes
             .into_iter()
@@ -76,7 +76,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn solution(&self, recipe: &Recipe, limits: &Limits) -> Result<Built> {
+    pub fn solution(&self, recipe: &Program, limits: &Limits) -> Result<Built> {
         let mut built = self.build(recipe, limits, self.debug)?;
         if let (Built::Ready(program), true) = (&mut built, self.debug) {
             program.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
@@ -85,11 +85,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Any failure is an error, since there is no verdict to give a helper.
-    pub fn helper(&self, role: Helper, recipe: &Recipe, limits: &Limits) -> Result<Program> {
+    pub fn helper(&self, role: Helper, recipe: &Program, limits: &Limits) -> Result<Executable> {
         self.build(recipe, limits, false)?.or_blame(&format!("the {} {}", role.noun(), recipe.name))
     }
 
-    pub fn build(&self, recipe: &Recipe, limits: &Limits, debug: bool) -> Result<Built> {
+    pub fn build(&self, recipe: &Program, limits: &Limits, debug: bool) -> Result<Built> {
         if let Some(reason) = &recipe.unsupported {
             return Ok(Built::Unavailable(reason.clone()));
         }
@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
                 Ok(self.from_cargo.lock().unwrap()[&binary].clone())
             }
             Origin::Source(path) => {
-                let mut built = sources::build(self.session, recipe, path, limits, debug)?;
+                let mut built = compile::build(self.session, recipe, path, limits, debug)?;
                 match (&mut built, &recipe.guess) {
                     (Built::Unavailable(reason), Some(guess)) => {
                         *reason = format!("it {guess}, and {reason}")
@@ -112,14 +112,14 @@ impl<'a> Builder<'a> {
                 }
                 if let Built::Ready(program) = &mut built {
                     program.command.own_files =
-                        (recipe.is_jurys || path.is_dir()).then(|| path.clone());
+                        (recipe.is_from_jury || path.is_dir()).then(|| path.clone());
                 }
                 Ok(built)
             }
             Origin::Command(words) => {
                 let here = std::env::current_dir()?;
                 Ok(match locate(Command::new(words).in_dir(here)) {
-                    Ok(command) => Built::Ready(Program { command, ..Program::default() }),
+                    Ok(command) => Built::Ready(Executable { command, ..Executable::default() }),
                     Err(missing) => Built::Unavailable(missing),
                 })
             }
@@ -128,7 +128,7 @@ impl<'a> Builder<'a> {
 }
 
 impl Built {
-    pub fn or_blame(self, who: &str) -> Result<Program> {
+    pub fn or_blame(self, who: &str) -> Result<Executable> {
         match self {
             Built::Ready(program) => Ok(program),
             Built::Failed(message) => {
@@ -139,7 +139,7 @@ impl Built {
     }
 
     fn executable(path: impl Into<OsString>) -> Built {
-        Built::Ready(Program { command: Command::new([path]), ..Program::default() })
+        Built::Ready(Executable { command: Command::new([path]), ..Executable::default() })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Building a folder that brings `build` and `run` scripts, as in a problem package.
 
-use super::cache::Shelf;
-use super::sources::{compile, fingerprint};
+use super::cache::CachedBuilds;
+use super::compile::{compile, fingerprint};
 use super::stamp::Stamp;
-use super::{Built, Program};
+use super::{Built, Executable};
 use crate::cli::session::Session;
 use crate::sys::files;
 use crate::sys::process::{self, Command};
@@ -15,7 +15,7 @@ pub fn has_scripts(dir: &Path) -> bool {
 }
 
 pub fn build(session: &Session, dir: &Path) -> Result<Built> {
-    let shelf = Shelf::new(session.state_dir()?, fingerprint(dir)?.finish());
+    let cached_builds = CachedBuilds::new(session.state_dir()?, fingerprint(dir)?.finish());
     let make = |out: &Path| {
         let (copy, originals) = (out.join("copy"), files::below(dir)?);
         files::copy_into(dir, &copy)?;
@@ -31,11 +31,11 @@ pub fn build(session: &Session, dir: &Path) -> Result<Built> {
             Err(_) => Err(b"its `build` script made no `run`".into()),
         })
     };
-    let out = shelf.find()?.map_or_else(|| shelf.add(make), |out| Ok(Ok(out)))?;
+    let out = cached_builds.find()?.map_or_else(|| cached_builds.add(make), |out| Ok(Ok(out)))?;
     let ready = |out: std::path::PathBuf| {
-        Built::Ready(Program {
+        Built::Ready(Executable {
             command: Command::new([out.join("copy/run")]),
-            ..Program::default()
+            ..Executable::default()
         })
     };
     Ok(out.map_or_else(Built::Failed, ready))

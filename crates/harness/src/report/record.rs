@@ -43,8 +43,8 @@ impl Record {
                 (sheet.not_run, sheet.unmet) = (not_run, unmet)
             }
             (Event::Blamed { index, objection }, Some(sheet)) => {
-                if let Some(leads) = &mut sheet.results[index].leads {
-                    leads.objection = Some(objection);
+                if let Some(context) = &mut sheet.results[index].context {
+                    context.objection = Some(objection);
                 }
             }
             (Event::Flaked(result), _) => {

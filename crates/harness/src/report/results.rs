@@ -33,20 +33,20 @@ pub fn case_line(result: &CaseResult, name_width: usize) -> Line {
 pub fn failure(result: &CaseResult) -> Vec<Line> {
     let mut body = objection(result);
     body.extend(explanation(&result.outcome));
-    if let Some(leads) = &result.leads {
-        match &leads.short_input {
+    if let Some(context) = &result.context {
+        match &context.short_input {
             Some(lines) => body.extend(preview::section("input", lines)),
-            None => body.push(labelled("input", Role::Plain, &files::shown(&leads.input))),
+            None => body.push(labelled("input", Role::Plain, &files::shown(&context.input))),
         }
         body.extend(
-            leads
+            context
                 .lookalike
                 .iter()
                 .map(|found| Line::new(Role::Caution, format!("the input has {found}; retype it"))),
         );
-        let saved = leads.saved_output.iter().filter(|_| leads.output_bytes > 0);
+        let saved = context.saved_output.iter().filter(|_| context.output_bytes > 0);
         body.extend(saved.map(|path| labelled("output saved", Role::Plain, &files::shown(path))));
-        body.push(labelled("rerun", Role::Command, &leads.rerun));
+        body.push(labelled("rerun", Role::Command, &context.rerun));
     }
     [heading(result)].into_iter().chain(body.iter().map(Line::indented)).collect()
 }
@@ -149,7 +149,8 @@ fn heading(result: &CaseResult) -> Line {
 }
 
 fn objection(result: &CaseResult) -> Vec<Line> {
-    let Some(objection) = result.leads.as_ref().and_then(|leads| leads.objection.as_ref()) else {
+    let Some(objection) = result.context.as_ref().and_then(|context| context.objection.as_ref())
+    else {
         return Vec::new();
     };
     let blame = Line::new(Role::Caution, "the case is at fault; the validator rejects its input:");

@@ -1,5 +1,5 @@
 //! The work behind the commands.
 
-pub mod intake;
+pub mod case_batch;
 pub mod stress;
 pub mod timing;

@@ -10,7 +10,7 @@ use crate::model::event::Event;
 use crate::model::preview;
 use crate::programs::Builder;
 use crate::sys::{files, text};
-use crate::tools::intake;
+use crate::tools::case_batch;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ pub fn add(session: &Session, arguments: &cli::Add) -> Result<Status> {
     let mut case = store.add(&name, &input, answer.as_deref(), arguments.force)?;
     drop(store);
     announce(session, &case);
-    intake::warn_of_lookalikes(session, &case)?;
+    case_batch::warn_of_lookalikes(session, &case)?;
 
     case.flags = problem.settings.flags_for(&case.name);
     if let Err(error) = judge_main(session, &builder, &problem, &arguments.options, case) {
@@ -128,7 +128,7 @@ fn receive(session: &Session, source: Option<&Path>, what: &str, inbox: &Path) -
 fn answer_from(
     judge: &Judge,
     name: &str,
-    program: &crate::programs::Program,
+    program: &crate::programs::Executable,
     case: &Case,
     inbox: &Path,
 ) -> Result<PathBuf> {

@@ -2,7 +2,7 @@ use super::Status;
 use crate::cli;
 use crate::cli::session::Session;
 use crate::cli::{Selection, select};
-use crate::formats::problem::{Origin, Recipe};
+use crate::formats::problem::{Origin, Program};
 use crate::judge::trial::Trial;
 use crate::model::event::Event;
 use crate::model::units;
@@ -50,9 +50,9 @@ pub fn bundle(session: &Session, arguments: &cli::Bundle) -> Result<Status> {
         .join(files::name(source));
     files::create_dir(files::parent(&file))?;
     files::replace(&file, &text)?;
-    let recipe = Recipe {
+    let recipe = Program {
         selector: ["-s".into(), files::shown(&file)],
-        ..Recipe::new(&format!("{} (bundled)", original.name), Origin::Source(file))
+        ..Program::new(&format!("{} (bundled)", original.name), Origin::Source(file))
     };
     let builder = Builder::new(session, arguments.options.debug)?;
     let built = builder.solution(&recipe, &problem.settings.limits(1.0))?;

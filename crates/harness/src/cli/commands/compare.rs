@@ -56,7 +56,7 @@ pub fn compare(session: &Session, arguments: &cli::Compare) -> Result<Status> {
         answers,
         time_limit: trial.judge.limits.cpu,
     }));
-    race.doubts.iter().for_each(|doubt| session.warn(doubt.advice()));
+    race.caveats.iter().for_each(|caveat| session.warn(caveat.advice()));
     Ok(status.max(if race.had_flake { Status::Failed } else { Status::Passed }))
 }
 
@@ -74,7 +74,8 @@ fn group_answers(
         .filter_map(|tally| tally.results.get(index))
         .filter(|result| result.verdict() == Verdict::Unchecked);
     'solutions: for result in unchecked {
-        let Some(output) = result.leads.as_ref().and_then(|leads| leads.saved_output.as_deref())
+        let Some(output) =
+            result.context.as_ref().and_then(|context| context.saved_output.as_deref())
         else {
             continue;
         };

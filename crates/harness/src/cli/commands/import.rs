@@ -9,7 +9,7 @@ use crate::formats::scaffold;
 use crate::judge::Judge;
 use crate::programs::Builder;
 use crate::sys::files;
-use crate::tools::intake::Intake;
+use crate::tools::case_batch::CaseBatch;
 use anyhow::{Result, bail};
 use std::path::Path;
 
@@ -44,13 +44,13 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
         files::create(&marker, b"")?;
     }
 
-    let mut intake = Intake::new(session, &builder, &problem)?;
-    rejections.iter().for_each(|reason| intake.reject(reason));
+    let mut batch = CaseBatch::new(session, &builder, &problem)?;
+    rejections.iter().for_each(|reason| batch.reject(reason));
     rules.case_flags.clear();
     let mut took_any = false;
     for case in source.cases() {
         let name = short_name(&case.name, source.package.is_some());
-        let Some(name) = intake.take(&name, &case.input, case.answer.as_deref())? else { continue };
+        let Some(name) = batch.take(&name, &case.input, case.answer.as_deref())? else { continue };
         // From the first case on, the problem must never be judged by other rules.
         if !std::mem::replace(&mut took_any, true) && adopts {
             copy_helpers(session, &source, &problem)?;
@@ -71,8 +71,8 @@ pub fn import(session: &Session, arguments: &cli::Import) -> Result<Status> {
             problem.name
         ));
     }
-    session.note(format!("{}: {}", problem.name, intake.summary()));
-    Ok(if intake.rejected > 0 { Status::Failed } else { Status::Passed })
+    session.note(format!("{}: {}", problem.name, batch.summary()));
+    Ok(if batch.rejected > 0 { Status::Failed } else { Status::Passed })
 }
 
 /// The source as a problem with at least one case, and what had to be left out of it.

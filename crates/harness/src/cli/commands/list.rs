@@ -1,7 +1,7 @@
 use super::Status;
 use crate::cli;
 use crate::cli::session::Session;
-use crate::formats::problem::{Problem, Recipe};
+use crate::formats::problem::{Problem, Program};
 use crate::model::event::Event;
 use crate::model::units;
 use anyhow::Result;
@@ -52,7 +52,7 @@ pub fn list(session: &Session, arguments: &cli::List) -> Result<Status> {
 fn overview(problem: &Problem) -> Vec<String> {
     let limits = problem.settings.limits(1.0);
     let is_derived = problem.package.is_some() && problem.settings.time_limit.is_none();
-    let label = |solution: &Recipe| match solution.expectation.required().first() {
+    let label = |solution: &Program| match solution.expectation.required().first() {
         Some(verdict) if problem.package.is_none() => {
             format!("{} ({})", solution.name, verdict.code())
         }

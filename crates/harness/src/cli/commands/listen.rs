@@ -6,7 +6,7 @@ use crate::formats::problem::{Problem, Settings};
 use crate::model::names;
 use crate::programs::Builder;
 use crate::sys::files;
-use crate::tools::intake::Intake;
+use crate::tools::case_batch::CaseBatch;
 use anyhow::Result;
 use std::io::Write;
 
@@ -47,20 +47,20 @@ fn receive(session: &Session, payload: &Payload) -> Result<()> {
 
     let problem = Problem::load(session, name.as_ref())?;
     let builder = Builder::new(session, false)?;
-    let mut intake = Intake::new(session, &builder, &problem)?;
+    let mut batch = CaseBatch::new(session, &builder, &problem)?;
     let inbox = session.scratch_dir()?;
     let [input, answer] = ["input", "answer"].map(|file| inbox.path().join(file));
     for (sample, number) in payload.tests.iter().zip(1..) {
         files::recreate(&input)?.write_all(sample.input.as_bytes())?;
         files::recreate(&answer)?.write_all(sample.output.as_bytes())?;
-        intake.take(&format!("sample-{number}"), &input, Some(&answer))?;
+        batch.take(&format!("sample-{number}"), &input, Some(&answer))?;
     }
     for caveat in payload.caveats() {
         session.warn(format!("{name} {caveat}"));
     }
     session.note(format!(
         "{name}: {}; next: {}",
-        intake.summary(),
+        batch.summary(),
         session.command_line(["judge", &name])
     ));
     Ok(())

@@ -3,7 +3,7 @@ use crate::cli;
 use crate::cli::select;
 use crate::cli::session::Session;
 use crate::formats::cases::{Refusal, Store};
-use crate::formats::problem::{Helper, Problem, Recipe};
+use crate::formats::problem::{Helper, Problem, Program};
 use crate::judge::{Judge, Validator, Verdict};
 use crate::model::event::{Counterexample, Event};
 use crate::model::{names, preview, styled, units};
@@ -20,9 +20,9 @@ const SEARCH_TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 40;
 
 struct Cast {
-    solution: Recipe,
-    reference: Option<Recipe>,
-    generator: Recipe,
+    solution: Program,
+    reference: Option<Program>,
+    generator: Program,
 }
 
 pub fn stress(session: &Session, arguments: &cli::Stress) -> Result<Status> {
@@ -51,7 +51,7 @@ pub fn stress(session: &Session, arguments: &cli::Stress) -> Result<Status> {
         }
         built => built.or_blame(&cast.solution.name)?,
     };
-    let reference = |recipe: &Recipe| {
+    let reference = |recipe: &Program| {
         builder.solution(recipe, &judge.limits)?.or_blame(&format!("the reference {}", recipe.name))
     };
     let stress = Stress {
@@ -153,7 +153,7 @@ fn cast(session: &Session, problem: &Problem, arguments: &cli::Stress) -> Result
     if reference.as_ref().is_some_and(|reference| reference.origin == solution.origin) {
         session.warn(format!("{} is its own reference, so this can find no wrong answer; name another with --against", solution.name));
     }
-    let mut both: Vec<Recipe> = [solution].into_iter().chain(reference).collect();
+    let mut both: Vec<Program> = [solution].into_iter().chain(reference).collect();
     if both.first().map(|recipe| &recipe.origin) != both.last().map(|recipe| &recipe.origin) {
         select::tell_apart(&mut both);
     }

@@ -5,7 +5,7 @@ mod groups;
 mod submissions;
 mod yaml;
 
-use crate::formats::problem::{CheckKind, Helper, Origin, Problem, Protocol, Recipe, Settings};
+use crate::formats::problem::{CheckKind, Helper, Origin, Problem, Program, Protocol, Settings};
 use crate::model::units::{self, MIB};
 use crate::sys::{files, text};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -81,7 +81,7 @@ pub fn read(problem: &mut Problem) -> Result<()> {
         metadata.name()
     );
     let constants = constants(&metadata);
-    let validators: Vec<Recipe> =
+    let validators: Vec<Program> =
         validators.iter().map(|path| recipe(&files::name(path), path, &constants)).collect();
 
     let unsupported = [
@@ -215,8 +215,9 @@ fn constants(metadata: &Document) -> Vec<(String, String)> {
     found
 }
 
-fn recipe(name: &str, path: &Path, constants: &[(String, String)]) -> Recipe {
-    let mut recipe = Recipe { is_jurys: true, ..Recipe::new(name, Origin::Source(path.into())) };
+fn recipe(name: &str, path: &Path, constants: &[(String, String)]) -> Program {
+    let mut recipe =
+        Program { is_from_jury: true, ..Program::new(name, Origin::Source(path.into())) };
     for file in files::below(path).unwrap_or_default() {
         let source = text::read(&file).unwrap_or_default();
         let shebang =

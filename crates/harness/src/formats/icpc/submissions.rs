@@ -2,7 +2,7 @@
 
 use super::yaml::Document;
 use super::{ignored, is_program, is_valid_name, recipe};
-use crate::formats::problem::{Expectation, Recipe, Rule};
+use crate::formats::problem::{Expectation, Program, Rule};
 use crate::judge::Verdict;
 use crate::model::names::glob_covers;
 use crate::sys::files;
@@ -43,7 +43,7 @@ pub struct Format<'a> {
     pub constants: &'a [(String, String)],
 }
 
-pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<Vec<Recipe>> {
+pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<Vec<Program>> {
     let overrides = Document::read(&dir.join("submissions.yaml"))?;
     let mut submissions = Vec::new();
     for folder in files::children(dir)? {
@@ -78,7 +78,7 @@ pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<V
                 submission.unsupported =
                     Some("an `entrypoint` in submissions.yaml is not supported".into());
             }
-            submissions.push(Recipe { expectation: Expectation(rules), ..submission });
+            submissions.push(Program { expectation: Expectation(rules), ..submission });
         }
     }
     Ok(submissions)

@@ -77,10 +77,9 @@ impl Expectation {
                     if weak { "it passed: the cases are too weak" } else { "it never got that" };
                 return Some(format!("expected {} on {scope}, but {why}", wanted.join(" or ")));
             }
-            let message = rule
-                .message
-                .as_ref()
-                .filter(|message| !covered.any(|result| result.outcome.said.contains(message)))?;
+            let message = rule.message.as_ref().filter(|message| {
+                !covered.any(|result| result.outcome.matched_messages.contains(message))
+            })?;
             Some(format!("expected the checker to say `{message}` on {scope}"))
         })
     }

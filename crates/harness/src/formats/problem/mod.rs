@@ -1,12 +1,12 @@
 //! A problem: its cases, its settings and its programs, wherever they come from.
 
-mod doubts;
 mod expectation;
+mod near_misses;
 mod roster;
 mod settings;
 
 pub use expectation::{Expectation, Rule};
-pub use roster::{Helper, Origin, Recipe, Roster};
+pub use roster::{Helper, Origin, Program, Roster};
 pub use settings::{CheckKind, Protocol, SETTINGS_FILE, Settings, parse_tolerance};
 
 use crate::cli::session::Session;
@@ -115,7 +115,7 @@ impl Problem {
     }
 
     /// A solution or helper by its name, or else a file.
-    pub fn program(&self, wanted: &Path) -> Result<Recipe> {
+    pub fn program(&self, wanted: &Path) -> Result<Program> {
         if let Some(recipe) = self.roster.lookup(wanted) {
             return Ok(recipe);
         }
@@ -129,8 +129,8 @@ impl Problem {
     }
 
     /// What runs when the user names no solution.
-    pub fn default_solutions(&self) -> Vec<Recipe> {
-        let is_default = |solution: &&Recipe| match self.package {
+    pub fn default_solutions(&self) -> Vec<Program> {
+        let is_default = |solution: &&Program| match self.package {
             Some(_) => solution.name.starts_with("accepted/"),
             None => solution.is_called("main"),
         };
@@ -138,7 +138,7 @@ impl Problem {
     }
 
     /// The solution that the user named, or else the main one.
-    pub fn one_solution(&self, wanted: Option<&Path>) -> Result<Recipe> {
+    pub fn one_solution(&self, wanted: Option<&Path>) -> Result<Program> {
         match (wanted, self.default_solutions().into_iter().next()) {
             (Some(wanted), _) => self.program(wanted),
             (None, Some(main)) => Ok(main),

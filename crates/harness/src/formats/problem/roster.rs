@@ -13,7 +13,7 @@ const NOT_PROGRAMS: [&str; 10] = ["", "h", "hpp", "md", "txt", "in", "out", "cla
 
 /// A program, before it is built.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Program {
     pub name: String,
     pub origin: Origin,
     pub expectation: Expectation,
@@ -24,7 +24,7 @@ pub struct Recipe {
     /// What that rests on, if it is a guess: "looks like …".
     pub guess: Option<String>,
     /// Whether it came with the problem, and was written for a judge of its day.
-    pub is_jurys: bool,
+    pub is_from_jury: bool,
     /// Whether the user asked for it in particular, so that it may not be skipped.
     pub is_named: bool,
     /// The arguments that pick it on a command line.
@@ -55,8 +55,8 @@ pub enum Helper {
 
 #[derive(Default)]
 pub struct Roster {
-    pub solutions: Vec<Recipe>,
-    pub helpers: HashMap<Helper, Vec<Recipe>>,
+    pub solutions: Vec<Program>,
+    pub helpers: HashMap<Helper, Vec<Program>>,
 }
 
 impl Helper {
@@ -73,29 +73,29 @@ impl Helper {
     }
 }
 
-impl Recipe {
-    pub fn new(name: &str, origin: Origin) -> Recipe {
+impl Program {
+    pub fn new(name: &str, origin: Origin) -> Program {
         let selector = ["-s".into(), name.into()];
-        Recipe {
+        Program {
             name: name.into(),
             origin,
             expectation: Expectation::default(),
             unsupported: None,
             language: None,
             guess: None,
-            is_jurys: false,
+            is_from_jury: false,
             is_named: false,
             selector,
         }
     }
 
-    pub fn from_command(line: &str) -> Result<Recipe> {
+    pub fn from_command(line: &str) -> Result<Program> {
         let words = shell_words::split(line)
             .with_context(|| format!("cannot split the command `{line}`"))?;
         anyhow::ensure!(!words.is_empty(), "--cmd needs a command, such as 'python3 a.py'");
-        Ok(Recipe {
+        Ok(Program {
             selector: ["--cmd".into(), line.into()],
-            ..Recipe::new(line, Origin::Command(words))
+            ..Program::new(line, Origin::Command(words))
         })
     }
 
@@ -129,7 +129,7 @@ impl Roster {
             for path in files::children(&solver.join("alt"))?.into_iter().filter(is_program) {
                 let stem = files::stem(&path);
                 let is_taken = programs.iter().any(|program| program.name == stem);
-                programs.push(Recipe::new(
+                programs.push(Program::new(
                     &if is_taken { files::name(&path) } else { stem },
                     Origin::Source(path),
                 ));
@@ -142,7 +142,7 @@ impl Roster {
             .iter()
             .filter(|name| !name.contains('/') && languages.of(name.as_ref()).is_some());
         programs
-            .extend(loose.map(|name| Recipe::new(name, Origin::Source(problem.dir.join(name)))));
+            .extend(loose.map(|name| Program::new(name, Origin::Source(problem.dir.join(name)))));
 
         let mut roster = Roster::default();
         for (index, mut program) in programs.into_iter().enumerate() {
@@ -164,7 +164,7 @@ impl Roster {
         Ok(roster)
     }
 
-    pub fn helper(&self, helper: Helper) -> Result<Option<&Recipe>> {
+    pub fn helper(&self, helper: Helper) -> Result<Option<&Program>> {
         match self.helpers.get(&helper).map_or(&[][..], Vec::as_slice) {
             [first, second, ..] => {
                 let [first, second] = [first, second]
@@ -179,7 +179,7 @@ impl Roster {
     }
 
     /// The helpers that every verdict needs.
-    pub fn judges(&self) -> impl Iterator<Item = &Recipe> {
+    pub fn judges(&self) -> impl Iterator<Item = &Program> {
         [Helper::Checker, Helper::Interactor]
             .iter()
             .filter_map(|role| self.helpers.get(role))
@@ -187,7 +187,7 @@ impl Roster {
     }
 
     /// By name, then as a file, then by name with or without an extension.
-    pub fn lookup(&self, wanted: &Path) -> Option<Recipe> {
+    pub fn lookup(&self, wanted: &Path) -> Option<Program> {
         let typed = wanted.to_string_lossy();
         let all = || self.solutions.iter().chain(self.helpers.values().flatten());
         let is_file_here = wanted.is_file() && wanted.extension().is_some();
@@ -195,7 +195,7 @@ impl Roster {
             return Some(named.clone());
         }
         let Ok(real) = wanted.canonicalize() else {
-            let fits = |program: &&Recipe| {
+            let fits = |program: &&Program| {
                 program.is_called(&typed)
                     || program.source().is_some_and(|path| files::name(path) == typed)
             };
@@ -203,11 +203,11 @@ impl Roster {
         };
         let known = all().find(|program| program.source() == Some(&real)).cloned();
         let path = std::path::absolute(wanted).unwrap_or(real.clone());
-        let recipe = known.unwrap_or_else(|| Recipe::new("", Origin::Source(path)));
+        let recipe = known.unwrap_or_else(|| Program::new("", Origin::Source(path)));
         // A package's submissions go by their paths below `submissions`.
         let name =
             if recipe.name.contains('/') { recipe.name.clone() } else { files::name(wanted) };
-        Some(Recipe { name, selector: ["-s".into(), typed.into()], ..recipe })
+        Some(Program { name, selector: ["-s".into(), typed.into()], ..recipe })
     }
 }
 
@@ -225,7 +225,7 @@ struct Target {
 }
 
 /// Follows Cargo's own rules, since asking Cargo would cost as much as a build with nothing to do.
-fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
+fn binaries(solver: &Path, problem: &str) -> Result<Vec<Program>> {
     let path = solver.join("Cargo.toml");
     if !path.exists() {
         return Ok(Vec::new());
@@ -250,7 +250,7 @@ fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
     targets.retain(|(_, source)| files::extension(source) == "rs" && source.is_file());
 
     let siblings: Vec<String> = targets.iter().map(|(name, _)| name.clone()).collect();
-    let mut recipes: Vec<Recipe> = Vec::new();
+    let mut recipes: Vec<Program> = Vec::new();
     for (binary, source) in targets {
         let short = [problem, &package.name]
             .iter()
@@ -261,7 +261,7 @@ fn binaries(solver: &Path, problem: &str) -> Result<Vec<Recipe>> {
         };
         let name = if source == main { "main" } else { short.filter(is_free).unwrap_or(&binary) }
             .to_string();
-        recipes.push(Recipe::new(
+        recipes.push(Program::new(
             &name,
             Origin::Cargo {
                 package: package.name.clone(),

@@ -1,6 +1,6 @@
 //! The monitor process: takes requests on its stdin until the harness is gone.
 
-use super::supervise::{Post, supervise};
+use super::supervise::{Channels, supervise};
 use super::wire::{self, Reply, Request};
 use super::{Run, platform, unix};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -35,24 +35,24 @@ fn serve() -> io::Result<()> {
     set_soft_limit(Resource::Core, Some(1));
     let largest_stack = unix::largest_stack();
     let users_stack = getrlimit(Resource::Stack).current;
-    let mut post = Post { harness, child_exits, buffer: vec![0; 128 << 10] };
+    let mut channels = Channels { harness, child_exits, buffer: vec![0; 128 << 10] };
     platform::become_monitor();
     loop {
         let mut message = Vec::new();
-        let fds = wire::receive(&post.harness, &mut message)?;
+        let fds = wire::receive(&channels.harness, &mut message)?;
         let request = wire::decode_request(&message).ok_or(io::ErrorKind::InvalidData)?;
         // Children inherit it, which spares them a slower kind of spawn.
         let stack = request.limits.stack.map(|stack| stack.min(largest_stack) & !0x3fff);
         set_soft_limit(Resource::Stack, stack.map(|stack| stack.max(1 << 20)).or(users_stack));
-        let reply: Reply = run(&request, fds, &mut post).map_err(|error| {
+        let reply: Reply = run(&request, fds, &mut channels).map_err(|error| {
             let program = request.command.words.first().cloned().unwrap_or_default();
             format!("cannot run {}: {error}", program.display())
         });
-        wire::send(&post.harness, &wire::encode_reply(&reply), &[])?;
+        wire::send(&channels.harness, &wire::encode_reply(&reply), &[])?;
     }
 }
 
-fn run(request: &Request, fds: Vec<OwnedFd>, post: &mut Post) -> io::Result<Run> {
+fn run(request: &Request, fds: Vec<OwnedFd>, channels: &mut Channels) -> io::Result<Run> {
     let invalid = || io::Error::from(io::ErrorKind::InvalidInput);
     let (program, arguments) = request.command.words.split_first().ok_or_else(invalid)?;
     let mut fds = fds.into_iter();
@@ -74,7 +74,7 @@ fn run(request: &Request, fds: Vec<OwnedFd>, post: &mut Post) -> io::Result<Run>
     let child = command.spawn()?;
     // Our ends of its pipes would keep the other side from seeing end-of-file.
     drop(command);
-    supervise(child, started, &request.limits, output, post)
+    supervise(child, started, &request.limits, output, channels)
 }
 
 fn set_soft_limit(resource: Resource, wanted: Option<u64>) {

@@ -17,7 +17,7 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(10);
 const SAMPLE_CHILDREN_EVERY: Duration = Duration::from_millis(1);
 
 /// What a monitor keeps from one run to the next.
-pub struct Post {
+pub struct Channels {
     /// Readable when the harness says stop, or is gone.
     pub harness: UnixStream,
     pub child_exits: UnixStream,
@@ -31,7 +31,7 @@ pub fn supervise(
     started: Instant,
     limits: &Limits,
     output: Option<File>,
-    post: &mut Post,
+    channels: &mut Channels,
 ) -> io::Result<Run> {
     let process = unix::Process::new(Pid::from_child(&child));
     platform::limit_cpu(process.pid(), limits.cpu.as_secs() + 2);
@@ -46,12 +46,12 @@ pub fn supervise(
     loop {
         let pause = if sampler.may_lose_children() { SAMPLE_CHILDREN_EVERY } else { SAMPLE_EVERY };
         let until_sample = (sampled.wall + pause).saturating_sub(started.elapsed());
-        let [stop, child_exited, ready @ ..] = wait(post, &drains, until_sample)?;
+        let [stop, child_exited, ready @ ..] = wait(channels, &drains, until_sample)?;
         for (drain, _) in drains.iter_mut().zip(ready).filter(|(_, is_ready)| *is_ready) {
-            drain.pour(&mut post.buffer)?;
+            drain.pour(&mut channels.buffer)?;
         }
         if child_exited {
-            let _ = post.child_exits.read(&mut post.buffer);
+            let _ = channels.child_exits.read(&mut channels.buffer);
         }
         if stop || (child_exited && process.has_exited()?) {
             break;
@@ -66,17 +66,18 @@ pub fn supervise(
     }
     let wall = started.elapsed();
     let (exit, measured) = process.end()?;
-    drains.iter_mut().try_for_each(|drain| drain.finish(&mut post.buffer))?;
+    drains.iter_mut().try_for_each(|drain| drain.finish(&mut channels.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
     let (exceeded, [_, stderr]) = (exceeded(limits, usage, written(&drains)), drains);
     Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends() })
 }
 
 /// Whether the harness, an exit, stdout and stderr each want attention.
-fn wait(post: &Post, drains: &[Drain; 2], timeout: Duration) -> io::Result<[bool; 4]> {
+fn wait(channels: &Channels, drains: &[Drain; 2], timeout: Duration) -> io::Result<[bool; 4]> {
     let timeout = if drains.iter().any(Drain::is_resting) { timeout.min(REST) } else { timeout };
     let [stdout, stderr] = drains.each_ref().map(|drain| drain.pipe().map(AsFd::as_fd));
-    let watched = [Some(post.harness.as_fd()), Some(post.child_exits.as_fd()), stdout, stderr];
+    let watched =
+        [Some(channels.harness.as_fd()), Some(channels.child_exits.as_fd()), stdout, stderr];
     let mut fds: Vec<PollFd> =
         watched.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;

@@ -13,7 +13,7 @@ pub use search::{Bounds, search};
 
 use crate::formats::cases::Case;
 use crate::judge::{Judge, Outcome, Validator, Verdict};
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::files::{self, Digest};
 use crate::sys::process::Command;
 use crate::sys::worker::Worker;
@@ -28,11 +28,11 @@ const ANSWER: &str = "reference-output";
 pub struct Stress<'a> {
     pub judge: Judge<'a>,
     pub jobs: usize,
-    pub generator: Program,
+    pub generator: Executable,
     pub validator: Validator,
-    pub solution: Program,
+    pub solution: Executable,
     /// An interactor needs none.
-    pub reference: Option<Program>,
+    pub reference: Option<Executable>,
     pub flags: Vec<String>,
 }
 

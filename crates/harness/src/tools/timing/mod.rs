@@ -1,17 +1,17 @@
 //! Timing right solutions against each other: one run at a time, interleaved, and each checked.
 
-mod doubts;
+mod caveats;
 
 use crate::formats::cases::Case;
-use crate::formats::problem::Recipe;
+use crate::formats::problem::Program;
 use crate::judge::Verdict;
 use crate::judge::trial::Trial;
 use crate::model::event::{Event, Ranked};
 use crate::model::statistics::{self, median, spread};
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::process::Usage;
 use anyhow::Result;
-use doubts::{Doubt, doubts};
+use caveats::{Caveat, caveats};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
@@ -21,8 +21,8 @@ const LEAGUE_RATIO: f64 = 4.0;
 const LEAGUE_MARGIN: f64 = 0.1;
 
 pub struct Contender<'a> {
-    recipe: &'a Recipe,
-    program: &'a Program,
+    recipe: &'a Program,
+    program: &'a Executable,
     warm_up: f64,
     /// For each round, the usage on each case.
     rounds: Vec<Vec<Usage>>,
@@ -32,12 +32,12 @@ pub struct Contender<'a> {
 
 pub struct Race {
     pub ranking: Vec<Ranked>,
-    pub doubts: Vec<Doubt>,
+    pub caveats: Vec<Caveat>,
     pub had_flake: bool,
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(recipe: &'a Recipe, program: &'a Program, warm_up: &[Usage]) -> Self {
+    pub fn new(recipe: &'a Program, program: &'a Executable, warm_up: &[Usage]) -> Self {
         Contender {
             recipe,
             program,
@@ -93,7 +93,7 @@ pub fn race(
     }
     Ok(Race {
         ranking: ranking(&contenders, cases),
-        doubts: doubts(trial, &contenders)?,
+        caveats: caveats(trial, &contenders)?,
         had_flake: contenders.len() < entered,
     })
 }

@@ -1,7 +1,7 @@
 //! Catching what Cargo misses. It goes by modification times, so an older file that is moved over
 //! a source leaves the old program in place.
 
-use super::reads::Listed;
+use super::dependencies::Listed;
 use super::stamp::Stamp;
 use crate::sys::files;
 use anyhow::Result;

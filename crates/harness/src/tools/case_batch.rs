@@ -11,7 +11,7 @@ use anyhow::Result;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
-pub struct Intake<'a> {
+pub struct CaseBatch<'a> {
     session: &'a Session,
     validator: Validator,
     pub store: Store,
@@ -24,9 +24,13 @@ pub struct Intake<'a> {
     pub rejected: usize,
 }
 
-impl<'a> Intake<'a> {
-    pub fn new(session: &'a Session, builder: &Builder, problem: &Problem) -> Result<Intake<'a>> {
-        Ok(Intake {
+impl<'a> CaseBatch<'a> {
+    pub fn new(
+        session: &'a Session,
+        builder: &Builder,
+        problem: &Problem,
+    ) -> Result<CaseBatch<'a>> {
+        Ok(CaseBatch {
             session,
             validator: Validator::build(builder, problem, 1.0)?,
             twins: HashMap::new(),

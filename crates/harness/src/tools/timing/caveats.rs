@@ -4,7 +4,7 @@ use super::{Contender, totals};
 use crate::judge;
 use crate::judge::trial::Trial;
 use crate::model::statistics;
-use crate::programs::Program;
+use crate::programs::Executable;
 use crate::sys::process::Limits;
 use anyhow::Result;
 use std::time::Duration;
@@ -12,19 +12,19 @@ use std::time::Duration;
 /// A native program that is done sooner than this has done little but start.
 const START_UP: Duration = Duration::from_millis(5);
 
-pub enum Doubt {
+pub enum Caveat {
     OnlyStartUp(Vec<String>),
     Unsettled(Vec<String>),
 }
 
-impl Doubt {
+impl Caveat {
     pub fn advice(&self) -> String {
         match self {
-            Doubt::OnlyStartUp(names) => format!(
+            Caveat::OnlyStartUp(names) => format!(
                 "the cases are so small that this times mostly process start-up for {}; add a larger case to compare the algorithms",
                 names.join(", ")
             ),
-            Doubt::Unsettled(names) => format!(
+            Caveat::Unsettled(names) => format!(
                 "the order of {} is not settled; give more --runs, fewer cases with --case, or a quieter machine",
                 names.join(", ")
             ),
@@ -32,7 +32,7 @@ impl Doubt {
     }
 }
 
-pub fn doubts(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Doubt>> {
+pub fn caveats(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Caveat>> {
     let mut only_starting = Vec::new();
     for contender in contenders {
         if contender.slowest(|usage| usage.wall).1 < start_up(trial, contender.program)? {
@@ -43,15 +43,15 @@ pub fn doubts(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Doubt>> {
         .into_iter()
         .map(|index| contenders[index].recipe.name.clone());
     let open: Vec<String> = open.collect();
-    let doubts = [
-        (!only_starting.is_empty()).then_some(Doubt::OnlyStartUp(only_starting)),
-        (open.len() > 1).then_some(Doubt::Unsettled(open)),
+    let caveats = [
+        (!only_starting.is_empty()).then_some(Caveat::OnlyStartUp(only_starting)),
+        (open.len() > 1).then_some(Caveat::Unsettled(open)),
     ];
-    Ok(doubts.into_iter().flatten().collect())
+    Ok(caveats.into_iter().flatten().collect())
 }
 
 /// For an interpreter, half as much again as it takes to give up on an empty input.
-fn start_up(trial: &Trial, program: &Program) -> Result<Duration> {
+fn start_up(trial: &Trial, program: &Executable) -> Result<Duration> {
     if !program.needs_runtime {
         return Ok(START_UP);
     }

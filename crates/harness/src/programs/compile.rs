@@ -1,13 +1,13 @@
 //! Building a source file, or a folder of them, by the table of languages.
 
-use super::cache::Shelf;
+use super::cache::CachedBuilds;
+use super::dependencies::{self, Listed};
 use super::languages::{Language, Placeholders};
-use super::reads::{self, Listed};
-use super::source::{Encoding, Source};
+use super::staging::{Encoding, Source};
 use super::stamp::Stamp;
-use super::{Built, ONLINE_JUDGE, Program, locate, scripts};
+use super::{Built, Executable, ONLINE_JUDGE, locate, scripts};
 use crate::cli::session::Session;
-use crate::formats::problem::Recipe;
+use crate::formats::problem::Program;
 use crate::model::event::Event;
 use crate::model::units::{self, KIB, MIB};
 use crate::sys::files::{self, Digest};
@@ -39,7 +39,7 @@ struct Attempt<'a> {
 
 pub fn build(
     session: &Session,
-    recipe: &Recipe,
+    recipe: &Program,
     path: &Path,
     limits: &Limits,
     debug: bool,
@@ -104,7 +104,7 @@ pub fn build(
         let caveat = recoded.iter().any(is_lossy).then(|| "is not UTF-8, which its compiler needs; the other bytes were replaced, so save it as UTF-8 if a string holds them".into());
         attempts.push(Attempt { sources: recoded, caveat, ..first.clone() });
     }
-    for older_flags in language.older_flags.iter().filter(|_| recipe.is_jurys) {
+    for older_flags in language.older_flags.iter().filter(|_| recipe.is_from_jury) {
         let caveat = Some(format!(
             "compiles only under an older standard, and was built with {older_flags}"
         ));
@@ -113,7 +113,7 @@ pub fn build(
     first_that_compiles(recipe, &attempts, key.finish())
 }
 
-fn without_language(recipe: &Recipe, path: &Path) -> Built {
+fn without_language(recipe: &Program, path: &Path) -> Built {
     let obstacle = process::is_executable(path).then(|| process::launch_obstacle(path));
     let (what, also) = match (&recipe.language, obstacle) {
         (None, Some(None)) => return Built::executable(path),
@@ -126,15 +126,15 @@ fn without_language(recipe: &Recipe, path: &Path) -> Built {
     ))
 }
 
-fn first_that_compiles(recipe: &Recipe, attempts: &[Attempt], key: u128) -> Result<Built> {
+fn first_that_compiles(recipe: &Program, attempts: &[Attempt], key: u128) -> Result<Built> {
     for attempt in attempts {
-        if let Some(out) = attempt.shelf(key)?.find()? {
+        if let Some(out) = attempt.cached_builds(key)?.find()? {
             return attempt.program(recipe, &out);
         }
     }
     let mut shown: Option<Vec<u8>> = None;
     for attempt in attempts {
-        match attempt.shelf(key)?.add(|out| attempt.compile(out))? {
+        match attempt.cached_builds(key)?.add(|out| attempt.compile(out))? {
             Ok(out) => return attempt.program(recipe, &out),
             // A complaint about the encoding would hide the real mistake.
             Err(message) => {
@@ -193,7 +193,7 @@ impl Attempt<'_> {
         Ok(Ok(identity))
     }
 
-    fn shelf(&self, sources_and_tools: u128) -> Result<Shelf> {
+    fn cached_builds(&self, sources_and_tools: u128) -> Result<CachedBuilds> {
         let mut key = Digest::default();
         let Attempt { language, debug, older_flags, .. } = self;
         key.add(format!("{sources_and_tools} {:?} {debug} {older_flags}", language.compile));
@@ -202,7 +202,7 @@ impl Attempt<'_> {
             key.add(name);
             key.add(bytes);
         }
-        Ok(Shelf::new(self.session.state_dir()?, key.finish()))
+        Ok(CachedBuilds::new(self.session.state_dir()?, key.finish()))
     }
 
     /// Returns what the build depended on, or the compiler's message.
@@ -220,7 +220,13 @@ impl Attempt<'_> {
         let only_checked_syntax = files::children(out)?.len() == staged;
         let paths = match only_checked_syntax {
             true => originals.into_iter().collect(),
-            false => reads::dependencies(self.language, &command, &originals, listed.as_ref(), out),
+            false => dependencies::dependencies(
+                self.language,
+                &command,
+                &originals,
+                listed.as_ref(),
+                out,
+            ),
         };
         // What lies in `out` is new by nature, unless it is a link to one of the user's files.
         let outside = |path: PathBuf| match path.starts_with(out) {
@@ -235,7 +241,7 @@ impl Attempt<'_> {
         Ok(Ok(stamp))
     }
 
-    fn program(&self, recipe: &Recipe, out: &Path) -> Result<Built> {
+    fn program(&self, recipe: &Program, out: &Path) -> Result<Built> {
         let (language, placeholders) = (self.language, self.placeholders(out)?);
         let mut command = match locate(placeholders.command(&language.run)?) {
             Ok(command) => self.on_a_judge(command),
@@ -252,7 +258,7 @@ impl Attempt<'_> {
             self.session.warn_once(format!("{} {caveat}", recipe.name));
         }
         let (out_of_memory, crashed) = (language.out_of_memory.clone(), language.crashed.clone());
-        Ok(Built::Ready(Program {
+        Ok(Built::Ready(Executable {
             command,
             out_of_memory,
             crashed,
@@ -318,7 +324,7 @@ pub fn compile(session: &Session, path: &Path, command: Command) -> Result<Optio
 /// The path counts too, since it decides what an `#include` or an `import` finds.
 pub fn fingerprint(path: &Path) -> Result<Digest> {
     let mut digest = Digest::default();
-    digest.add(format!("{:?}", reads::steering_variables()));
+    digest.add(format!("{:?}", dependencies::steering_variables()));
     let mut total = 0;
     for file in files::below(path)? {
         total += files::size(&file)?;
