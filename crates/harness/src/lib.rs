@@ -11,12 +11,10 @@ mod report;
 mod sys;
 mod tools;
 
-use crate::cli::commands::{self, Status};
-use crate::cli::session::Session;
+use std::process::ExitCode;
+
 use crate::sys::cancel::Cancel;
 use cli::Cli;
-use report::Reporters;
-use std::process::ExitCode;
 
 const INTERRUPTED: u8 = 130;
 /// What a shell reports for any program whose reader has gone.
@@ -30,27 +28,10 @@ pub fn main(invocation: &'static str, more_help: &str) -> ExitCode {
     sys::process::serve_if_asked();
     let cli = Cli::parse_as(invocation, more_help);
     let interrupt = Cancel::on_signals().expect("these signals can be handled");
-    let status = match &cli.command {
-        cli::Command::Judge(arguments) if arguments.watch => {
-            commands::watch(&cli, arguments, &interrupt)
-        }
-        command => in_session(&cli, &interrupt, |session| commands::run(session, command)),
-    };
+    let status = cli.run(&interrupt);
     ExitCode::from(match status {
         Some(status) => status as u8,
         None if interrupt.is_cancelled() => INTERRUPTED,
         None => CLOSED_PIPE,
     })
-}
-
-/// Does some work and reports how it ended. `None` means that it was cancelled.
-fn in_session(
-    cli: &Cli,
-    cancel: &Cancel,
-    work: impl FnOnce(&Session) -> anyhow::Result<Status>,
-) -> Option<Status> {
-    let cancel = cancel.child();
-    let session = Session::new(cli.invocation, cancel.clone(), Reporters::new(cli, cancel));
-    let result = work(&session);
-    session.close().finish(result)
 }

@@ -1,11 +1,13 @@
 //! Each command's own arguments.
 
-use super::{Options, Reports, Selection};
-use crate::model::units::parse_time;
-use clap::Args;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
+
+use clap::Args;
+
+use super::options::{Options, Reports, Selection};
+use crate::model::units::parse_time;
 
 #[derive(Args)]
 pub struct Judge {

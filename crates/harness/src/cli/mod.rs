@@ -1,17 +1,20 @@
 //! The command line. Scripts depend on it, so it only ever grows.
 
 mod arguments;
-pub mod commands;
+mod commands;
+mod context;
 mod options;
-pub mod select;
-pub mod session;
-
-pub use arguments::{
-    Add, Bundle, Compare, Completions, Import, Judge, List, Listen, New, Run, Stress,
-};
-pub use options::{Options, Reports, Selection, value_name};
+mod select;
+mod watch;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::model::Status;
+use crate::report;
+use crate::sys::cancel::Cancel;
+use arguments::*;
+use context::with_context;
+use options::{Options, Reports};
 
 /// Judge, compare and stress-test competitive-programming solutions
 #[derive(Parser)]
@@ -22,6 +25,9 @@ pub struct Cli {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value_t, display_order = 900)]
     pub color: ColorChoice,
+    /// Print each command that is run, and why a build is or is not reused
+    #[arg(short, long, global = true, display_order = 901)]
+    pub verbose: bool,
     #[arg(skip)]
     pub invocation: &'static str,
 }
@@ -97,7 +103,43 @@ impl Cli {
         Cli { invocation, ..cli }
     }
 
-    pub fn reports(&self) -> Option<&Reports> {
+    /// `None` means that it was cancelled.
+    pub fn run(&self, interrupt: &Cancel) -> Option<Status> {
+        match &self.command {
+            Command::Judge(arguments) if arguments.watch => {
+                watch::watch(self, arguments, interrupt)
+            }
+            command => with_context(self, interrupt, |context| commands::run(context, command)),
+        }
+    }
+
+    fn options(&self) -> Option<&Options> {
+        match &self.command {
+            Command::Judge(Judge { options, .. })
+            | Command::Run(Run { options, .. })
+            | Command::Add(Add { options, .. })
+            | Command::Compare(Compare { options, .. })
+            | Command::Stress(Stress { options, .. })
+            | Command::Bundle(Bundle { options, .. }) => Some(options),
+            _ => None,
+        }
+    }
+
+    fn style(&self) -> report::Style {
+        report::Style {
+            colour: (self.color != ColorChoice::Auto).then_some(self.color == ColorChoice::Always),
+            stdout_is_data: match &self.command {
+                Command::Bundle(arguments) => {
+                    arguments.output.as_ref().is_none_or(|path| path == "-")
+                }
+                command => matches!(command, Command::Run(_)),
+            },
+            lists_cases: !matches!(self.command, Command::Compare(_) | Command::Bundle(_)),
+            files: self.reports().map(Reports::files).unwrap_or_default(),
+        }
+    }
+
+    fn reports(&self) -> Option<&Reports> {
         match &self.command {
             Command::Judge(arguments) => Some(&arguments.reports),
             Command::Compare(arguments) => Some(&arguments.reports),

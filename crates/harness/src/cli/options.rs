@@ -1,12 +1,16 @@
 //! Options that mean the same on every command that has them.
 
-use crate::formats::problem::{CheckKind, Protocol, parse_tolerance};
-use crate::model::units::{self, parse_size, parse_time};
-use crate::programs::Languages;
-use crate::sys::{files, text};
-use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::formats::{Overrides, Settings, cases, parse_tolerance};
+use crate::model::units::{self, parse_size, parse_time};
+use crate::model::{CheckKind, Protocol};
+use crate::programs::Languages;
+use crate::report::{self, Format};
+use crate::sys::{files, text};
 
 #[derive(Args, Clone, Default)]
 pub struct Selection {
@@ -80,13 +84,23 @@ pub struct Reports {
 }
 
 impl Reports {
+    pub fn files(&self) -> Vec<(PathBuf, Format)> {
+        let all: [(_, Format); 4] = [
+            (&self.json, report::json::render),
+            (&self.junit, report::junit::render),
+            (&self.html, report::html::render),
+            (&self.markdown, report::markdown::render),
+        ];
+        all.into_iter().filter_map(|(path, format)| Some((path.clone()?, format))).collect()
+    }
     /// Two reports in one place, or one where a case or a source is, as in `--json a.cpp`.
     pub fn mistake(&self) -> Option<String> {
-        const PRECIOUS: [&str; 7] = ["in", "out", "ans", "sol", "a", "toml", "yaml"];
         const REPORT_STARTS: [&str; 5] =
             ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run"];
-        let paths: Vec<&PathBuf> =
-            [&self.json, &self.junit, &self.html, &self.markdown].into_iter().flatten().collect();
+        let paths: Vec<PathBuf> = self.files().into_iter().map(|(path, _)| path).collect();
+        let is_data = |extension| {
+            cases::is_case_extension(extension) || ["toml", "yaml"].contains(&extension)
+        };
         let is_source =
             |path| Languages::load().is_ok_and(|languages| languages.of(path).is_some());
         let is_report = |path| {
@@ -94,12 +108,12 @@ impl Reports {
                 text.is_empty() || REPORT_STARTS.iter().any(|start| text.starts_with(start))
             })
         };
-        paths.iter().enumerate().find_map(|(index, &path)| {
-            if paths[..index].contains(&path) {
+        paths.iter().enumerate().find_map(|(index, path)| {
+            if paths[..index].contains(path) {
                 return Some(format!("two reports cannot both go to `{}`", path.display()));
             }
             let is_precious = path.is_file()
-                && (PRECIOUS.contains(&files::extension(path)) || is_source(path))
+                && (is_data(files::extension(path)) || is_source(path))
                 && !is_report(path);
             is_precious
                 .then(|| format!("a report would overwrite {}; name another file", path.display()))
@@ -115,19 +129,34 @@ impl Options {
         )
     }
 
-    pub fn time_scale(&self) -> f64 {
-        self.time_scale.unwrap_or(1.0)
+    pub fn overrides(&self) -> Overrides {
+        let Options { check, tolerance, protocol, time_limit, memory_limit, output_limit, .. } =
+            *self;
+        Overrides {
+            settings: Settings {
+                check,
+                tolerance,
+                protocol,
+                time_limit,
+                memory_limit,
+                output_limit,
+                ..Settings::default()
+            },
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            time_scale: self.time_scale,
+        }
     }
 
     /// Those that can change a verdict, as the user would type them again.
     pub fn words(&self) -> Vec<String> {
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
         let valued = [
-            ("--check", self.check.map(value_name)),
+            ("--check", self.check.map(|kind| kind.name().into())),
             ("--tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
             ("--checker", path(&self.checker)),
             ("--interactor", path(&self.interactor)),
-            ("--protocol", self.protocol.map(value_name)),
+            ("--protocol", self.protocol.map(|protocol| protocol.name().into())),
             ("--time-limit", self.time_limit.map(units::time_limit)),
             ("--memory-limit", self.memory_limit.map(units::size_limit)),
             ("--output-limit", self.output_limit.map(units::size_limit)),
@@ -138,8 +167,24 @@ impl Options {
     }
 }
 
-pub fn value_name(value: impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+impl ValueEnum for CheckKind {
+    fn value_variants<'a>() -> &'a [CheckKind] {
+        &[CheckKind::Lines, CheckKind::Exact, CheckKind::Tokens, CheckKind::Icpc]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+impl ValueEnum for Protocol {
+    fn value_variants<'a>() -> &'a [Protocol] {
+        &[Protocol::Testlib, Protocol::Kattis, Protocol::Cms]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
 }
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {

@@ -1,8 +1,18 @@
-//! Problems as they lie on disk.
+//! Problems as they lie on disk. Each format is read into the same finished `Problem`.
 
 pub mod cases;
 pub mod companion;
-pub mod icpc;
-pub mod problem;
+mod draft;
+mod folder;
+mod home;
+mod icpc;
+pub mod lookup;
+mod near_misses;
 pub mod scaffold;
-pub mod workspace;
+mod settings;
+mod source;
+
+pub use draft::Overrides;
+pub use home::{Home, problem_meant_by, workspace_around_here};
+pub use settings::{SETTINGS_FILE, Settings, parse_tolerance};
+pub use source::Source;

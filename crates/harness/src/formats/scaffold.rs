@@ -1,11 +1,11 @@
 //! Making a solver crate. A half-made one would break Cargo for the whole workspace, so it is
 //! put together elsewhere and renamed into place.
 
-use crate::formats::problem::{SETTINGS_FILE, Settings};
-use crate::formats::workspace::Workspace;
-use crate::sys::{files, text};
 use anyhow::{Result, ensure};
-use std::path::PathBuf;
+
+use super::{SETTINGS_FILE, Settings};
+use crate::model::{Events, Workspace};
+use crate::sys::{files, text};
 
 const TEMPLATE: &str = include_str!("../../templates/main.rs");
 const MANIFEST: &str = include_str!("../../templates/manifest.toml");
@@ -13,8 +13,13 @@ const OWN_TEMPLATE: &str = ".judge/template.rs";
 /// Cargo keeps these for its own folders, and refuses binaries named so.
 const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
-/// Makes whichever of the crate and problem.toml is missing. Returns the new source file.
-pub fn complete(workspace: &Workspace, name: &str, settings: &Settings) -> Result<Option<PathBuf>> {
+/// Makes whichever of the crate and problem.toml is missing, and says so.
+pub fn complete(
+    workspace: &Workspace,
+    name: &str,
+    settings: &Settings,
+    events: &Events,
+) -> Result<()> {
     check_name(name)?;
     let solver = workspace.solvers().join(name);
     let is_new = !solver.exists();
@@ -30,8 +35,10 @@ pub fn complete(workspace: &Workspace, name: &str, settings: &Settings) -> Resul
             files::create(&staged.join("Cargo.toml"), manifest.as_bytes())?;
             files::create(&staged.join("src/main.rs"), source.as_bytes()).map(drop)
         })?;
+        let made = [solver.join("src/main.rs"), workspace.cases().join(name)];
+        events.note(format!("created {}", made.map(|path| files::shown(&path)).join(" and ")));
     }
-    Ok(is_new.then(|| solver.join("src/main.rs")))
+    Ok(())
 }
 
 pub fn check_name(name: &str) -> Result<()> {

@@ -4,18 +4,6 @@
 //! question is never who exited first, which is a race, but whether the interactor had ruled
 //! before it was told that the solution was gone.
 
-use super::outcome::says;
-use super::{Judge, OUTPUT, Outcome, Verdict, checker};
-use crate::formats::cases::Case;
-use crate::formats::problem::{Helper, Protocol};
-use crate::model::preview;
-use crate::model::styled::{Line, Role};
-use crate::programs::Executable;
-use crate::sys::cancel::Cancel;
-use crate::sys::files;
-use crate::sys::process::{Exit, Limit, Limits, Run, Streams};
-use crate::sys::worker::Worker;
-use anyhow::Result;
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
@@ -23,12 +11,25 @@ use std::sync::Mutex;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+
+use super::verdict::dialogue::{Ending, of_dialogue};
+use super::{Judge, OUTPUT, checker, verdict};
+use crate::model::styled::{Line, Role};
+use crate::model::{Case, Exit, Helper, Limit, Outcome, Protocol, Run, Verdict, preview};
+use crate::programs::Executable;
+use crate::sys::cancel::Cancel;
+use crate::sys::process::Streams;
+use crate::sys::{Worker, files};
+
 /// How long an interactor that is not seen to wait for input gets, to rule on what it has.
 const LAST_WORD: Duration = Duration::from_millis(500);
 /// A write that takes this long has met a full pipe that nobody is reading.
 const JAM: Duration = Duration::from_millis(500);
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 12;
+const NO_CHECKER: &str = "the interactor wrote a result for a checker, and there is none; \
+    add a program called `check`, or give --checker FILE";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Speaker {
@@ -39,14 +40,12 @@ enum Speaker {
 /// The end of what was said, byte by byte.
 type Dialogue = Mutex<VecDeque<(Speaker, u8)>>;
 
-struct Ending {
+struct Ended {
     solution: Run,
     interactor: Run,
-    /// Whether the interactor ended without having seen end-of-file from a failed solution.
-    unprompted: bool,
+    /// By the solution, in bytes.
     printed: u64,
-    /// Whether the solution left so many replies unread that no more would fit.
-    jammed: bool,
+    ending: Ending,
 }
 
 /// One direction of the dialogue, once its speaker has ended.
@@ -68,19 +67,19 @@ pub fn judge(
     // A testlib interactor writes here what a checker then reads.
     let output = worker.file(OUTPUT);
     files::recreate(&output)?;
-    let is_kattis = judge.settings.protocol == Some(Protocol::Kattis);
+    let is_kattis = judge.rules.protocol == Protocol::Kattis;
     let command = match is_kattis {
         true => checker::kattis_command(worker, interactor, case, &input, &answer)?,
         false => interactor.command.clone().args([&input, &output, &answer]),
     };
 
-    let mut partner = judge.session.worker()?;
+    let mut partner = judge.machine.worker()?;
     let (solution_reads, to_solution) = io::pipe()?;
     let (from_solution, solution_writes) = io::pipe()?;
     let (interactor_reads, to_interactor) = io::pipe()?;
     let (from_interactor, interactor_writes) = io::pipe()?;
-    let patient =
-        Limits { wall: judge.helper_limits.wall + judge.limits.wall, ..judge.helper_limits };
+    let mut patient = judge.rules.helper_limits();
+    patient.wall += judge.limits.wall;
     partner.start(command, patient, Streams::new(interactor_reads, interactor_writes))?;
     worker.start(
         program.command.clone(),
@@ -89,7 +88,7 @@ pub fn judge(
     )?;
     let dialogue = Dialogue::default();
     let stop = worker.cancel.child();
-    let ending = thread::scope(|scope| {
+    let Ended { mut solution, interactor: reply, printed, mut ending } = thread::scope(|scope| {
         let asked = scope.spawn(|| {
             relay(
                 Speaker::Solution,
@@ -107,39 +106,24 @@ pub fn judge(
     })?;
     worker.cancel.check()?;
 
-    let Ending { mut solution, interactor: interactor_run, unprompted, printed, jammed } = ending;
+    solution.output = output;
     if printed > judge.limits.output {
         solution.exceeded = Some(Limit::Output);
     }
-    let deadlocked = solution.exceeded == Some(Limit::Wall);
-    let mut outcome = Outcome::of(solution, program, &judge.limits);
-    // An exception at the end-of-file from a failed solution is no fault of the interactor.
-    let is_excused = !unprompted && says(&interactor_run, &interactor.crashed);
-    let ruling =
-        checker::ruling(judge, worker, Helper::Interactor, interactor, interactor_run, &[]);
-    outcome = match (ruling.verdict, outcome.verdict) {
-        (Verdict::JudgeError, _) if !is_excused => outcome.ruled(ruling),
-        (Verdict::WrongAnswer, _) if unprompted => outcome.ruled(ruling),
-        (Verdict::Accepted, Verdict::Unchecked) => {
-            match judge.checker.as_ref().filter(|_| !is_kattis) {
-                Some(checker) => outcome.ruled(checker::check(judge, worker, checker, case)?),
-                None if !is_kattis && is_left_unjudged(judge, case, &output)? => {
-                    let reason = "the interactor wrote a result for a checker, and there is none; \
-                        add a program called `check`, or give --checker FILE";
-                    Outcome { reason: reason.into(), ..outcome }
-                }
-                None => outcome.ruled(ruling),
-            }
+    ending.is_deadlocked = solution.exceeded == Some(Limit::Wall);
+    ending.interactor_crashed = reply.stderr_has(interactor.crashed.as_deref());
+    let solution = verdict::of_run(solution, program, &judge.limits);
+    let ruling = checker::ruling(judge, worker, Helper::Interactor, interactor, reply);
+    let mut outcome = match (of_dialogue(solution, ruling, &ending), judge.task.checker()) {
+        (Err(failure), _) => *failure,
+        (Ok((run, ruling)), _) if is_kattis => ruling.on(run),
+        (Ok((run, _)), Some(checker)) => {
+            checker::check(judge, worker, checker, case, &run.output)?.on(run)
         }
-        _ if deadlocked && jammed => {
-            let reason = "blocked by unread replies: the solution kept writing until the pipes were full; \
-                read each reply, or a small batch of them, before sending more";
-            Outcome { reason: reason.into(), ..outcome }
+        (Ok((run, _)), None) if is_left_unjudged(judge, case, &run.output)? => {
+            verdict::unchecked(run, NO_CHECKER)
         }
-        _ if deadlocked => {
-            Outcome { reason: outcome.reason + "; flush the output after each line", ..outcome }
-        }
-        _ => outcome,
+        (Ok((run, ruling)), None) => ruling.on(run),
     };
     if outcome.verdict != Verdict::Accepted {
         outcome.evidence = preview::section("end of the dialogue", &transcript(dialogue));
@@ -165,12 +149,12 @@ fn converse(
     stop_solution: &Cancel,
     asked: ScopedJoinHandle<Relayed>,
     told: ScopedJoinHandle<Relayed>,
-) -> Result<Ending> {
+) -> Result<Ended> {
     let cancel = worker.cancel.clone();
-    let awaits_input = partner.monitor.idleness();
+    let awaits_input = partner.monitor()?.idleness();
     thread::scope(|scope| {
         let interactor = scope.spawn(|| {
-            let run = partner.monitor.finish(&cancel);
+            let run = partner.monitor().and_then(|monitor| monitor.finish(&cancel));
             let accepts = Exit::Code(if is_kattis { 42 } else { 0 });
             if !run.as_ref().is_ok_and(|run| run.exit == accepts) {
                 stop_solution.cancel();
@@ -179,7 +163,7 @@ fn converse(
             let jammed = told.join().expect("a relay does not panic").jammed;
             run.map(|run| (run, jammed))
         });
-        let solution = worker.monitor.finish(stop_solution);
+        let solution = worker.monitor().and_then(|monitor| monitor.finish(stop_solution));
         let Relayed { listener: to_interactor, bytes: printed, .. } =
             asked.join().expect("a relay does not panic");
         let succeeded = solution.as_ref().is_ok_and(Run::succeeded);
@@ -190,10 +174,11 @@ fn converse(
             idle_looks = if awaits_input() { idle_looks + 1 } else { 0 };
             thread::sleep(Duration::from_millis(1));
         }
-        let unprompted = succeeded || interactor.is_finished();
+        let is_unprompted = succeeded || interactor.is_finished();
         drop(to_interactor);
-        let (interactor, jammed) = interactor.join().expect("waiting does not panic")?;
-        Ok(Ending { solution: solution?, interactor, unprompted, printed, jammed })
+        let (interactor, is_jammed) = interactor.join().expect("waiting does not panic")?;
+        let ending = Ending { is_unprompted, is_jammed, ..Ending::default() };
+        Ok(Ended { solution: solution?, interactor, printed, ending })
     })
 }
 

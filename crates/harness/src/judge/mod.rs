@@ -1,95 +1,117 @@
-//! Judging one program on one case. Every command that gives a verdict comes through here.
+//! Judging one program on one case, and one solution on all. Every verdict comes through here.
 
 mod checker;
 mod interactive;
-mod outcome;
-mod prepare;
-pub mod trial;
+mod time_limit;
+mod trial;
 mod validator;
+pub mod verdict;
 
-pub use outcome::{Outcome, Verdict};
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use crate::model::diff::{self, Diff};
+use crate::model::styled::Line;
+use crate::model::{
+    Case, Helper, Limits, Outcome, Problem, Program, Rules, Run, Task, TimeLimit, Verdict, preview,
+};
+use crate::programs::{Builder, Executable};
+use crate::sys::{Machine, Worker, files, text};
+use verdict::Ran;
+
+pub use trial::{Rerun, Trial};
 pub use validator::Validator;
 
-use crate::cli::session::Session;
-use crate::formats::cases::Case;
-use crate::formats::problem::Settings;
-use crate::model::check::Check;
-use crate::model::{diff, preview};
-use crate::programs::Executable;
-use crate::sys::process::Limits;
-use crate::sys::worker::Worker;
-use crate::sys::{files, text};
-use anyhow::{Context, Result};
-use std::path::Path;
-
-/// The worker's scratch file that holds what the program printed, until the next run.
-pub const OUTPUT: &str = "output";
+/// The worker's scratch file for what a solution prints.
+const OUTPUT: &str = "output";
 const SHOWN_LINES: usize = 20;
 
-/// A problem's rules, with its helpers built.
+/// A problem's rules, with its checker and interactor built and its time limit known.
 #[derive(Clone)]
 pub struct Judge<'a> {
-    pub session: &'a Session,
-    pub settings: Settings,
+    pub machine: &'a Machine,
+    pub rules: &'a Rules,
+    pub task: Task<Executable>,
     pub limits: Limits,
-    pub helper_limits: Limits,
-    pub checker: Option<Executable>,
-    pub interactor: Option<Executable>,
     /// What some solution is expected to make the checker say.
-    pub sought_messages: Vec<String>,
+    sought_messages: Vec<String>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn prepare(builder: &Builder<'a>, problem: &'a Problem) -> Result<Judge<'a>> {
+        if let Some(reason) = &problem.findings.unsupported {
+            bail!(reason.clone());
+        }
+        let rules = &problem.rules;
+        let build = |role, program: Option<&Program>| {
+            program.map(|program| builder.helper(role, program, &rules.helper_limits())).transpose()
+        };
+        let task = Task::of(
+            build(Helper::Checker, rules.task.checker())?,
+            build(Helper::Interactor, rules.task.interactor())?,
+        );
+        for case in &problem.cases {
+            rules
+                .check_for(case)
+                .with_context(|| format!("{}, case {}", problem.name, case.name))?;
+        }
+        let requirements = problem.solutions.iter().flat_map(|solution| &solution.expectation.0);
+        let sought_messages =
+            requirements.filter_map(|required| required.message.clone()).collect();
+        let mut judge = Judge {
+            machine: builder.machine,
+            rules,
+            task,
+            limits: rules.limits(),
+            sought_messages,
+        };
+        if let TimeLimit::Derived(timing) = rules.time_limit {
+            judge.limits = rules.limits_with(time_limit::derive(&judge, builder, problem, timing)?);
+        }
+        Ok(judge)
+    }
+
+    pub fn with_time_limit(&self, cpu: Duration) -> Judge<'a> {
+        Judge { limits: self.limits.with_cpu(cpu), ..self.clone() }
+    }
+
     /// A wrong solution is an `Ok`. An `Err` means that the judge could not do its job.
     pub fn judge(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
-        if let Some(interactor) = &self.interactor {
+        if let Some(interactor) = self.task.interactor() {
             return interactive::judge(self, worker, program, interactor, case);
         }
-        let outcome = self.run(worker, program, case)?;
-        if outcome.verdict != Verdict::Unchecked {
-            return Ok(outcome);
-        }
-        let output = worker.file(OUTPUT);
-        let shown = |path: &Path, title| {
-            anyhow::Ok(preview::section(title, &preview::file(path, SHOWN_LINES)?.lines))
-        };
-        match (&self.checker, &case.answer) {
-            (Some(checker), _) => {
-                let mut outcome = outcome.ruled(checker::check(self, worker, checker, case)?);
-                if outcome.verdict != Verdict::Accepted {
-                    outcome.evidence = shown(&output, "output")?;
-                    outcome.evidence.extend(
-                        case.answer
-                            .as_ref()
-                            .map_or(Ok(Vec::new()), |answer| shown(answer, "the case's answer"))?,
-                    );
-                }
-                Ok(outcome)
-            }
-            (None, Some(answer)) => Ok(match self.difference(case, answer, &output)? {
-                None => Outcome { verdict: Verdict::Accepted, ..outcome },
-                Some(diff) => Outcome {
-                    verdict: Verdict::WrongAnswer,
-                    reason: diff.summary,
-                    mismatch: Some(diff.place),
-                    evidence: diff.lines,
-                    ..outcome
-                },
-            }),
-            (None, None) => Ok(Outcome {
-                reason: "no expected output".into(),
-                evidence: shown(&output, "output")?,
-                ..outcome
-            }),
+        match self.run(worker, program, case)? {
+            Ran::Finished(run) => self.judge_output(worker, run, case),
+            Ran::Failed(outcome) => Ok(outcome),
         }
     }
 
-    /// Runs a program for its answer alone. The verdict is `UNCHECKED` if it ended well.
-    pub fn run(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
-        let input = worker.input(&case.input, self.check(case)?.is_literal())?;
-        let output = worker.file(OUTPUT);
-        let run = worker.run(program.command.clone(), self.limits, Some(input), &output)?;
-        Ok(Outcome::of(run, program, &self.limits))
+    /// Runs a program, and leaves its output unjudged.
+    pub fn run(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Ran> {
+        let input = worker.input(&case.input, self.rules.check_for(case)?.is_literal())?;
+        let run = worker.run(program.command.clone(), self.limits, Some(input), OUTPUT)?;
+        Ok(verdict::of_run(run, program, &self.limits))
+    }
+
+    pub fn judge_output(&self, worker: &mut Worker, run: Run, case: &Case) -> Result<Outcome> {
+        let mut outcome = match (self.task.checker(), &case.answer) {
+            (Some(checker), _) => checker::check(self, worker, checker, case, &run.output)?.on(run),
+            (None, None) => verdict::unchecked(run, "no expected output"),
+            (None, Some(answer)) => {
+                let difference = self.difference(case, answer, &run.output)?;
+                return Ok(verdict::of_comparison(run, difference));
+            }
+        };
+        if outcome.verdict != Verdict::Accepted {
+            outcome.evidence = shown("output", &outcome.output)?;
+            if let Some(answer) = &case.answer {
+                outcome.evidence.extend(shown("the case's answer", answer)?);
+            }
+        }
+        Ok(outcome)
     }
 
     /// Runs a trusted program and moves its output to `answer`. Returns what went wrong, if it
@@ -101,32 +123,26 @@ impl Judge<'_> {
         case: &Case,
         answer: &Path,
     ) -> Result<Option<Outcome>> {
-        let outcome = self.run(worker, program, case)?;
-        if outcome.verdict != Verdict::Unchecked {
-            return Ok(Some(outcome));
-        }
-        let output = worker.file(OUTPUT);
-        files::move_over(&output, answer)?;
-        let Some(checker) = &self.checker else { return Ok(None) };
-        std::fs::copy(answer, &output)?;
+        let run = match self.run(worker, program, case)? {
+            Ran::Finished(run) => run,
+            Ran::Failed(outcome) => return Ok(Some(outcome)),
+        };
+        files::move_over(&run.output, answer)?;
+        let Some(checker) = self.task.checker() else { return Ok(None) };
+        fs::copy(answer, &run.output)?;
         let answered = Case { answer: Some(answer.into()), ..case.clone() };
-        let mut outcome = outcome.ruled(checker::check(self, worker, checker, &answered)?);
+        let mut outcome = checker::check(self, worker, checker, &answered, &run.output)?.on(run);
         if outcome.verdict == Verdict::Accepted {
             return Ok(None);
         }
         outcome.reason.insert_str(0, "the checker does not accept its answer: ");
-        outcome.evidence = preview::section("output", &preview::file(answer, SHOWN_LINES)?.lines);
+        outcome.evidence = shown("output", answer)?;
         Ok(Some(outcome))
     }
 
     /// How `output` differs from `answer` under the problem's check, if it does.
-    pub fn difference(
-        &self,
-        case: &Case,
-        answer: &Path,
-        output: &Path,
-    ) -> Result<Option<diff::Diff>> {
-        let check = self.check(case)?;
+    pub fn difference(&self, case: &Case, answer: &Path, output: &Path) -> Result<Option<Diff>> {
+        let check = self.rules.check_for(case)?;
         let (mut answer_file, mut output) = (files::open(answer)?, files::open(output)?);
         let compared = match check.is_literal() {
             true => check.compare(&mut answer_file, &mut output),
@@ -135,9 +151,8 @@ impl Judge<'_> {
         let mismatch = compared.with_context(|| format!("cannot read {}", answer.display()))?;
         Ok(mismatch.map(|mismatch| diff::explain(&mismatch, &check)))
     }
+}
 
-    fn check(&self, case: &Case) -> Result<Check> {
-        let flags_are_helpers = self.checker.is_some() || self.interactor.is_some();
-        self.settings.check_for(if flags_are_helpers { &[] } else { &case.flags })
-    }
+fn shown(title: &str, path: &Path) -> Result<Vec<Line>> {
+    Ok(preview::section(title, &text::preview(path, SHOWN_LINES)?.lines))
 }

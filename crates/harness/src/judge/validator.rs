@@ -1,13 +1,14 @@
 //! Asking a problem's validators whether an input keeps to the statement.
 
-use super::{Outcome, checker};
-use crate::formats::problem::{Helper, Problem};
-use crate::model::preview;
-use crate::programs::{Builder, Built, Executable};
-use crate::sys::process::{Exit, Limits};
-use crate::sys::worker::Worker;
-use anyhow::{Result, bail};
 use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::checker;
+use super::verdict::{self, Ran};
+use crate::model::{Exit, Limits, Problem, preview};
+use crate::programs::{Builder, Built, Executable};
+use crate::sys::Worker;
 
 /// With no programs, it accepts everything.
 pub struct Validator {
@@ -18,22 +19,23 @@ pub struct Validator {
 }
 
 impl Validator {
-    pub fn build(builder: &Builder, problem: &Problem, time_scale: f64) -> Result<Validator> {
-        let limits = problem.settings.helper_limits(time_scale);
+    pub fn build(builder: &Builder, problem: &Problem) -> Result<Validator> {
+        let (rules, limits) = (&problem.rules, problem.rules.helper_limits());
         let mut programs = Vec::new();
-        for recipe in problem.roster.helpers.get(&Helper::Validator).into_iter().flatten() {
-            match builder.build(recipe, &limits, false)? {
-                Built::Unavailable(reason) if recipe.is_from_jury => builder
-                    .session
-                    .warn(format!("the validator {} is not asked: {reason}", recipe.name)),
-                built => programs.push(built.or_blame(&format!("the validator {}", recipe.name))?),
+        for program in &problem.validators {
+            let who = format!("the validator {}", program.name);
+            match builder.build(program, &limits, false)? {
+                Built::Unavailable(reason) if program.is_from_jury => {
+                    builder.events.warn(format!("{who} is not asked: {reason}"))
+                }
+                built => programs.push(built.or_blame(&who)?),
             }
         }
         Ok(Validator {
             programs,
             limits,
-            success: Exit::Code(if problem.package.is_some() { 42 } else { 0 }),
-            literal: problem.settings.is_literal(),
+            success: Exit::Code(rules.validator_success),
+            literal: rules.is_literal(),
         })
     }
 
@@ -41,16 +43,20 @@ impl Validator {
     pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
         for program in &self.programs {
             let input = worker.input(input, self.literal)?;
-            let stdout = worker.file("validator-stdout");
-            let run = worker.run(program.command.clone(), self.limits, Some(input), &stdout)?;
-            if run.exceeded.is_some() {
-                bail!(
-                    "the validator failed: {}",
-                    Outcome::of(run, program, &self.limits).complaint()
-                );
+            let run = worker.run(
+                program.command.clone(),
+                self.limits,
+                Some(input),
+                "validator-stdout",
+            )?;
+            if run.exceeded.is_some()
+                && let Ran::Failed(outcome) = verdict::of_run(run.clone(), program, &self.limits)
+            {
+                bail!("the validator failed: {}", outcome.complaint());
             }
             if run.exit != self.success {
-                let message = preview::message(&[run.stderr, checker::start_of(&stdout)].concat());
+                let message =
+                    preview::message(&[run.stderr, checker::start_of(&run.output)].concat());
                 let message = message.strip_prefix("error: ").unwrap_or(&message);
                 return Ok(Some(if message.is_empty() {
                     run.exit.to_string()

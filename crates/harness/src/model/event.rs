@@ -1,14 +1,19 @@
-//! What commands tell the reporters. An event says what happened, not how to show it.
+//! What the reporters are told. An event is complete when it is sent, and says what happened, not
+//! how to show it.
 
-use crate::judge::{Outcome, Verdict};
-use crate::model::styled::Line;
-use crate::sys::process::Limits;
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use super::{CaseResult, Outcome, Problem, Sheet};
+use crate::model::styled::Line;
 
 pub enum Event {
     Note(String),
     Warning(String),
+    /// A detail for a bug report.
+    Traced(String),
     /// The user is about to be waited for.
     Asked(String),
     /// Something else is about to write to the terminal.
@@ -23,20 +28,10 @@ pub enum Event {
         done: u64,
         total: u64,
     },
-    Started(Start),
+    /// A solution is about to be judged. Its sheet has no results yet.
+    Started(Sheet),
     Judged(CaseResult),
-    /// A case that had passed failed when it was run again.
-    Flaked(CaseResult),
-    /// The validator rejects the case of the current solution's result number `index`.
-    Blamed {
-        index: usize,
-        objection: String,
-    },
-    /// The current solution is done with. `unmet` was required of it and did not happen.
-    Concluded {
-        not_run: usize,
-        unmet: Option<String>,
-    },
+    Concluded(Sheet),
     Skipped(Skip),
     Compared(Comparison),
     Found(Counterexample),
@@ -50,43 +45,12 @@ pub enum Event {
     Produced(Vec<u8>),
 }
 
-/// A solution is about to be judged on a problem's cases.
-pub struct Start {
-    pub problem: String,
-    pub solution: String,
-    pub limits: Limits,
-    /// What decides whether an output is right.
-    pub check: String,
-    pub cases: Vec<String>,
-    /// Whether the user asked for this solution in particular.
-    pub is_named: bool,
-}
-
+/// Where events are sent. Its clones lead to the same place.
 #[derive(Clone)]
-pub struct CaseResult {
-    pub problem: String,
-    pub solution: String,
-    /// A compile error has none.
-    pub case: Option<String>,
-    pub outcome: Outcome,
-    /// Whether the solution is allowed this verdict here.
-    pub expected: bool,
-    /// For any verdict but `AC`.
-    pub context: Option<FailureContext>,
-}
-
-/// What helps to follow up a failure.
-#[derive(Clone)]
-pub struct FailureContext {
-    pub input: PathBuf,
-    /// The whole input, if it is short.
-    pub short_input: Option<Vec<Line>>,
-    /// A character of the input that is not what it seems.
-    pub lookalike: Option<String>,
-    pub saved_output: Option<PathBuf>,
-    pub output_bytes: u64,
-    pub rerun: String,
-    pub objection: Option<String>,
+pub struct Events {
+    sink: Arc<dyn Fn(Event) + Send + Sync>,
+    warned: Arc<Mutex<HashSet<String>>>,
+    traces: bool,
 }
 
 pub struct Skip {
@@ -134,15 +98,49 @@ pub struct Counterexample {
     pub reproduce: String,
 }
 
+impl Events {
+    pub fn new(traces: bool, sink: impl Fn(Event) + Send + Sync + 'static) -> Events {
+        Events { sink: Arc::new(sink), warned: Arc::default(), traces }
+    }
+
+    pub fn emit(&self, event: Event) {
+        (self.sink)(event);
+    }
+
+    pub fn note(&self, message: impl Into<String>) {
+        self.emit(Event::Note(message.into()));
+    }
+
+    pub fn warn(&self, message: impl Into<String>) {
+        self.emit(Event::Warning(message.into()));
+    }
+
+    pub fn warn_once(&self, message: &str) {
+        if self.warned.lock().unwrap().insert(message.into()) {
+            self.warn(message);
+        }
+    }
+
+    pub fn trace(&self, message: impl FnOnce() -> String) {
+        if self.traces {
+            self.emit(Event::Traced(message()));
+        }
+    }
+
+    pub fn progress(&self, label: String, share_done: f64) {
+        self.emit(Event::Progressed { label, done: (1000.0 * share_done) as u64, total: 1000 });
+    }
+
+    pub fn skip(&self, problem: &Problem, solution: Option<&str>, case: Option<&str>, why: &str) {
+        let (solution, case) = (solution.map(String::from), case.map(String::from));
+        let problem = problem.name.clone();
+        self.emit(Event::Skipped(Skip { problem, solution, case, reason: why.into() }));
+    }
+}
+
 impl Skip {
     pub fn subject(&self) -> String {
         let part = self.solution.as_ref().or(self.case.as_ref());
         part.map_or(self.problem.clone(), |part| format!("{} {part}", self.problem))
-    }
-}
-
-impl CaseResult {
-    pub fn verdict(&self) -> Verdict {
-        self.outcome.verdict
     }
 }

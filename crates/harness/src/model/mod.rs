@@ -3,7 +3,26 @@
 pub mod check;
 pub mod diff;
 pub mod event;
+mod expectation;
+mod outcome;
+mod problem;
+mod program;
+mod rules;
+mod run;
+#[cfg(test)]
+pub mod samples;
+mod sheet;
 pub mod statistics;
 mod text;
+mod workspace;
 
+pub use event::{Event, Events};
+pub use expectation::{Expectation, Requirement};
+pub use outcome::{Outcome, Verdict};
+pub use problem::{Case, Findings, Plan, Problem};
+pub use program::{Helper, Origin, Program};
+pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
+pub use run::{Exit, Limit, Limits, Run, Usage};
+pub use sheet::{CaseResult, FailureContext, Sheet, Status};
 pub use text::{names, preview, styled, units};
+pub use workspace::{Manifest, Workspace};

@@ -3,10 +3,13 @@
 //! A build is made in a folder of its own, and counts only once its stamp is there. Nothing is
 //! changed after that, so any number of judges can share the cache without a lock.
 
-use super::stamp::Stamp;
-use crate::sys::files;
-use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::stamp::Stamp;
+use crate::model::Events;
+use crate::sys::files;
 
 /// Covers all else that the build depended on, and what it made.
 const STAMP: &str = "stamp";
@@ -21,11 +24,25 @@ impl CachedBuilds {
         CachedBuilds(state_dir.join("builds").join(format!("{key:032x}")))
     }
 
-    pub fn find(&self) -> Result<Option<PathBuf>> {
-        let is_usable = |build: &PathBuf| {
-            Stamp::read(&build.join(STAMP)).is_some_and(|stamp| stamp.first_change().is_none())
-        };
-        Ok(files::children(&self.0)?.into_iter().find(is_usable))
+    /// A build of `program` that still holds. `-v` tells why it does, or why none does.
+    pub fn find(&self, program: &str, events: &Events) -> Result<Option<PathBuf>> {
+        let mut why =
+            "none was made from this source with this compiler and these flags".to_string();
+        for build in files::children(&self.0)? {
+            let Some(stamp) = Stamp::read(&build.join(STAMP)) else { continue };
+            let Some(changed) = stamp.first_change() else {
+                events.trace(|| {
+                    format!(
+                        "{program}: reusing {}, as nothing that it was made from has changed",
+                        build.display()
+                    )
+                });
+                return Ok(Some(build));
+            };
+            why = format!("{changed} has changed");
+        }
+        events.trace(|| format!("{program}: reusing no build, as {why}"));
+        Ok(None)
     }
 
     /// `make` fills a folder, and returns what it depended on or the compiler's message. It is

@@ -1,17 +1,17 @@
 //! Building solver crates' binaries with Cargo.
 
-use super::{Built, Executable, ONLINE_JUDGE, cargo_freshness, locate};
-use crate::cli::session::Session;
-use crate::formats::problem::{Origin, Program};
-use crate::model::event::Event;
-use crate::model::{preview, units};
-use crate::sys::files;
-use crate::sys::process::{Command, Limits, Run};
-use anyhow::{Result, bail, ensure};
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
+
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
+
+use super::{Builder, Built, ONLINE_JUDGE, cargo_freshness, locate};
+use crate::model::event::Event;
+use crate::model::{Limits, Origin, Program, Run, preview, units};
+use crate::sys::files;
+use crate::sys::process::Command;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Binary {
@@ -23,8 +23,8 @@ pub struct Binary {
 }
 
 impl Binary {
-    pub fn of(recipe: &Program) -> Option<Binary> {
-        let Origin::Cargo { package, binary, source, siblings } = recipe.origin.clone() else {
+    pub fn of(program: &Program) -> Option<Binary> {
+        let Origin::Cargo { package, binary, source, siblings } = program.origin.clone() else {
             return None;
         };
         Some(Binary { package, name: binary, source, siblings })
@@ -38,16 +38,15 @@ impl Binary {
 }
 
 pub fn build(
-    session: &Session,
+    builder: &Builder,
+    root: &Path,
     mut wanted: Vec<Binary>,
-    debug: bool,
-    keep_in: &Path,
 ) -> Result<Vec<(Binary, Built)>> {
     let mut packages: Vec<&str> = wanted.iter().map(|binary| binary.package.as_str()).collect();
     packages.dedup();
-    session.emit(Event::Building(packages.join(", ")));
+    builder.events.emit(Event::Building(packages.join(", ")));
     // Another judge must not rebuild a binary between Cargo's exit and our link to it.
-    let _lock = files::lock(&session.state_dir()?.join("cargo"), session.cancel())?;
+    let _lock = files::lock(&builder.machine.state_dir()?.join("cargo"), &builder.machine.cancel)?;
     let mut results = Vec::new();
     while !wanted.is_empty() {
         let mut batch: Vec<Binary> = Vec::new();
@@ -57,7 +56,7 @@ pub fn build(
                 .all(|other| !binary.collides_with(other) && !other.collides_with(&binary));
             if fits { batch.push(binary) } else { wanted.push(binary) }
         }
-        let built = build_batch(session, &batch, debug, keep_in)?;
+        let built = build_batch(builder, root, &batch)?;
         results.extend(batch.into_iter().zip(built));
     }
     Ok(results)
@@ -65,12 +64,12 @@ pub fn build(
 
 /// Runs Cargo, and again after cleaning any package that it wrongly took to be up to date.
 fn run_cargo(
-    session: &Session,
+    builder: &Builder,
+    root: &Path,
     cargo: &Command,
     batch: &[Binary],
-    debug: bool,
 ) -> Result<(Run, Vec<Value>)> {
-    let profile = if debug { "--profile=dev" } else { "--release" };
+    let profile = if builder.debug { "--profile=dev" } else { "--release" };
     let mut command = cargo.clone().args([
         "build",
         profile,
@@ -81,8 +80,8 @@ fn run_cargo(
     for Binary { package, name, .. } in batch {
         command = command.args([format!("--package={package}"), format!("--bin={name}")]);
     }
-    let (root, stamps) = (&session.workspace()?.root, session.state_dir()?.join("cargo"));
-    let (mut worker, limits) = (session.worker()?, Limits::for_compiler(units::DAY));
+    let stamps = builder.machine.state_dir()?.join("cargo");
+    let (mut worker, limits) = (builder.machine.worker()?, Limits::for_compiler(units::DAY));
     let mut tries_left = 3;
     loop {
         let started = SystemTime::now();
@@ -91,6 +90,7 @@ fn run_cargo(
         let messages: Vec<Value> =
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
         let stale = cargo_freshness::stale_packages(&messages, root, &stamps, started)?;
+        builder.events.trace(|| cargo_freshness::describe(&messages, &stale));
         tries_left -= 1;
         // A build that follows a cleaning is sound, even where a source is dated in the future.
         if stale.is_empty() || tries_left == 0 {
@@ -107,21 +107,17 @@ fn run_cargo(
     }
 }
 
-fn build_batch(
-    session: &Session,
-    batch: &[Binary],
-    debug: bool,
-    keep_in: &Path,
-) -> Result<Vec<Built>> {
+fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<Built>> {
     let on_a_judge =
-        |command: Command| if debug { command } else { command.env(ONLINE_JUDGE, "true") };
-    let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())])
-        .in_dir(&session.workspace()?.root);
+        |command: Command| if builder.debug { command } else { command.env(ONLINE_JUDGE, "true") };
+    // Cargo may overwrite its own binaries at any time, so they are linked in here.
+    let keep_in = builder.machine.scratch_dir()?.keep();
+    let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())]).in_dir(root);
     if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
         cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
     }
     let (run, messages) = match locate(on_a_judge(cargo)) {
-        Ok(cargo) => run_cargo(session, &cargo, batch, debug)?,
+        Ok(cargo) => run_cargo(builder, root, &cargo, batch)?,
         Err(missing) => return Ok(vec![Built::Unavailable(missing); batch.len()]),
     };
 
@@ -143,10 +139,7 @@ fn build_batch(
             let kept = keep_in.join(&binary.package).join(&binary.name);
             files::create_dir(files::parent(&kept))?;
             fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;
-            return Ok(Built::Ready(Executable {
-                command: on_a_judge(Command::new([kept])),
-                ..Executable::default()
-            }));
+            return Ok(Built::plain(on_a_judge(Command::new([kept]))));
         }
         // With no error of its own, it was a library that failed: its own, or one that it shares.
         let in_package = |message: &Value| {

@@ -38,6 +38,19 @@ pub fn stale_packages(
     Ok(stale)
 }
 
+/// What Cargo reused and what it built, for `-v`.
+pub fn describe(messages: &[Value], stale: &[String]) -> String {
+    let targets = |is_fresh: bool| {
+        let artifacts = messages.iter().filter(|message| message["fresh"] == is_fresh);
+        Vec::from_iter(artifacts.filter_map(|artifact| artifact["target"]["name"].as_str()))
+    };
+    format!(
+        "Cargo reused {:?} and built {:?}; it missed a change in {stale:?}",
+        targets(true),
+        targets(false)
+    )
+}
+
 fn is_current(
     artifact: &Path,
     entry: &Path,

@@ -1,21 +1,22 @@
 //! Building a source file, or a folder of them, by the table of languages.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
 use super::cache::CachedBuilds;
 use super::dependencies::{self, Listed};
 use super::languages::{Language, Placeholders};
 use super::staging::{Encoding, Source};
 use super::stamp::Stamp;
-use super::{Built, Executable, ONLINE_JUDGE, locate, scripts};
-use crate::cli::session::Session;
-use crate::formats::problem::Program;
+use super::{Builder, Built, Executable, ONLINE_JUDGE, locate, scripts};
 use crate::model::event::Event;
 use crate::model::units::{self, KIB, MIB};
+use crate::model::{Limits, Program};
 use crate::sys::files::{self, Digest};
-use crate::sys::process::{self, Command, Limits};
-use anyhow::{Result, ensure};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use crate::sys::process::{self, Command};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
@@ -25,7 +26,7 @@ const DEPENDENCIES: &str = "program.d";
 /// One way of compiling a program.
 #[derive(Clone)]
 struct Attempt<'a> {
-    session: &'a Session,
+    builder: &'a Builder<'a>,
     path: &'a Path,
     language: &'a Language,
     limits: &'a Limits,
@@ -38,20 +39,20 @@ struct Attempt<'a> {
 }
 
 pub fn build(
-    session: &Session,
-    recipe: &Program,
+    builder: &Builder,
+    program: &Program,
     path: &Path,
     limits: &Limits,
     debug: bool,
 ) -> Result<Built> {
     if scripts::has_scripts(path) {
-        return scripts::build(session, path);
+        return scripts::build(builder, path);
     }
-    let (all, languages) = (files::below(path)?, session.languages()?);
-    let stated = recipe.language.as_deref().map(|name| languages.named(name));
+    let (all, languages) = (files::below(path)?, builder.languages()?);
+    let stated = program.language.as_deref().map(|name| languages.named(name));
     let Some(language) = stated.unwrap_or_else(|| all.iter().find_map(|file| languages.of(file)))
     else {
-        return Ok(without_language(recipe, path));
+        return Ok(without_language(program, path));
     };
     let mut key = fingerprint(path)?;
     // Python 2 and 3 share their files' extension, and so do C and C++ where a package says so.
@@ -61,7 +62,7 @@ pub fn build(
     let read = |encoding| {
         all.iter()
             .filter(is_source)
-            .map(|file| Source::read(session, file, language, encoding))
+            .map(|file| Source::read(builder, file, language, encoding))
             .collect::<Result<Vec<_>>>()
     };
     let sources = read(Encoding::AsSaved)?;
@@ -77,7 +78,7 @@ pub fn build(
         )));
     }
     let mut first = Attempt {
-        session,
+        builder,
         path,
         language,
         limits,
@@ -104,19 +105,19 @@ pub fn build(
         let caveat = recoded.iter().any(is_lossy).then(|| "is not UTF-8, which its compiler needs; the other bytes were replaced, so save it as UTF-8 if a string holds them".into());
         attempts.push(Attempt { sources: recoded, caveat, ..first.clone() });
     }
-    for older_flags in language.older_flags.iter().filter(|_| recipe.is_from_jury) {
+    for older_flags in language.older_flags.iter().filter(|_| program.is_from_jury) {
         let caveat = Some(format!(
             "compiles only under an older standard, and was built with {older_flags}"
         ));
         attempts.push(Attempt { older_flags, caveat, ..first.clone() });
     }
-    first_that_compiles(recipe, &attempts, key.finish())
+    first_that_compiles(program, &attempts, key.finish())
 }
 
-fn without_language(recipe: &Program, path: &Path) -> Built {
+fn without_language(program: &Program, path: &Path) -> Built {
     let obstacle = process::is_executable(path).then(|| process::launch_obstacle(path));
-    let (what, also) = match (&recipe.language, obstacle) {
-        (None, Some(None)) => return Built::executable(path),
+    let (what, also) = match (&program.language, obstacle) {
+        (None, Some(None)) => return Built::plain(Command::new([path])),
         (None, Some(Some(obstacle))) => (files::name(path), format!(", and {obstacle}")),
         (None, None) => (files::name(path), String::new()),
         (Some(stated), _) => (format!("`{stated}`"), String::new()),
@@ -126,16 +127,18 @@ fn without_language(recipe: &Program, path: &Path) -> Built {
     ))
 }
 
-fn first_that_compiles(recipe: &Program, attempts: &[Attempt], key: u128) -> Result<Built> {
+fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Result<Built> {
     for attempt in attempts {
-        if let Some(out) = attempt.cached_builds(key)?.find()? {
-            return attempt.program(recipe, &out);
+        if let Some(out) =
+            attempt.cached_builds(key)?.find(&program.name, attempt.builder.events)?
+        {
+            return attempt.program(program, &out);
         }
     }
     let mut shown: Option<Vec<u8>> = None;
     for attempt in attempts {
         match attempt.cached_builds(key)?.add(|out| attempt.compile(out))? {
-            Ok(out) => return attempt.program(recipe, &out),
+            Ok(out) => return attempt.program(program, &out),
             // A complaint about the encoding would hide the real mistake.
             Err(message) => {
                 shown = shown.filter(|first| !is_about_encoding(first)).or(Some(message))
@@ -184,7 +187,7 @@ impl Attempt<'_> {
         if let Some(version) = &language.version {
             let limits = Limits::for_compiler(COMPILE_TIME);
             let (run, printed) =
-                self.session.worker()?.capture(placeholders.command(version)?, limits)?;
+                self.builder.machine.worker()?.capture(placeholders.command(version)?, limits)?;
             if !run.succeeded() && !self.tool.is_empty() {
                 return Ok(Err(format!("`{}` does not work", self.tool)));
             }
@@ -202,7 +205,7 @@ impl Attempt<'_> {
             key.add(name);
             key.add(bytes);
         }
-        Ok(CachedBuilds::new(self.session.state_dir()?, key.finish()))
+        Ok(CachedBuilds::new(self.builder.machine.state_dir()?, key.finish()))
     }
 
     /// Returns what the build depended on, or the compiler's message.
@@ -211,7 +214,7 @@ impl Attempt<'_> {
         let Some(template) = &self.language.compile else { return Ok(Ok(Stamp::default())) };
         let command = self.on_a_judge(self.placeholders(out)?.command(template)?.in_dir(out));
         let staged = files::children(out)?.len();
-        if let Some(message) = compile(self.session, self.path, command.clone())? {
+        if let Some(message) = compile(self.builder, self.path, command.clone())? {
             return Ok(Err(message));
         }
         let originals: Vec<PathBuf> =
@@ -241,7 +244,7 @@ impl Attempt<'_> {
         Ok(Ok(stamp))
     }
 
-    fn program(&self, recipe: &Program, out: &Path) -> Result<Built> {
+    fn program(&self, program: &Program, out: &Path) -> Result<Built> {
         let (language, placeholders) = (self.language, self.placeholders(out)?);
         let mut command = match locate(placeholders.command(&language.run)?) {
             Ok(command) => self.on_a_judge(command),
@@ -255,7 +258,7 @@ impl Attempt<'_> {
             command = command.env(name, placeholders.fill(value)?);
         }
         if let Some(caveat) = &self.caveat {
-            self.session.warn_once(format!("{} {caveat}", recipe.name));
+            self.builder.events.warn_once(&format!("{} {caveat}", program.name));
         }
         let (out_of_memory, crashed) = (language.out_of_memory.clone(), language.crashed.clone());
         Ok(Built::Ready(Executable {
@@ -309,9 +312,10 @@ impl Attempt<'_> {
 }
 
 /// Returns the compiler's message if it failed.
-pub fn compile(session: &Session, path: &Path, command: Command) -> Result<Option<Vec<u8>>> {
-    session.emit(Event::Building(files::name(path)));
-    let (run, stdout) = session.worker()?.capture(command, Limits::for_compiler(COMPILE_TIME))?;
+pub fn compile(builder: &Builder, path: &Path, command: Command) -> Result<Option<Vec<u8>>> {
+    builder.events.emit(Event::Building(files::name(path)));
+    let (run, stdout) =
+        builder.machine.worker()?.capture(command, Limits::for_compiler(COMPILE_TIME))?;
     let mut message = [&run.stderr[..], &stdout].concat();
     if run.exceeded.is_some() {
         message.extend(

@@ -1,14 +1,15 @@
 //! The table of languages: the built-in one, with the user's own entries laid over it.
 
-use crate::sys::process::Command;
-use crate::sys::{files, text};
-use anyhow::{Context, Result, anyhow, bail};
-use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
 use toml::{Table, Value};
+
+use crate::sys::process::Command;
+use crate::sys::{files, folders, text};
 
 const BUILT_IN: &str = include_str!("../../templates/languages.toml");
 
@@ -84,34 +85,9 @@ impl Languages {
         entries.into_iter().map(language).collect::<Result<_>>().map(Languages)
     }
 
-    /// Where a user's table may be meant to lie.
-    pub fn users_folders() -> Vec<PathBuf> {
-        let here = env::current_dir().unwrap_or_default();
-        let nearest = here.ancestors().map(|dir| dir.join(".judge")).find(|dir| dir.is_dir());
-        Languages::users_files()
-            .first()
-            .map(|file| files::parent(file).into())
-            .into_iter()
-            .filter(|dir| Some(dir) != nearest.as_ref())
-            .chain(nearest.clone())
-            .collect()
-    }
-
     /// In rising order of precedence. They need not exist.
     pub fn users_files() -> Vec<PathBuf> {
-        let config = env::var_os("XDG_CONFIG_HOME")
-            .map(PathBuf::from)
-            .or_else(|| Some(env::home_dir()?.join(".config")));
-        let here = env::current_dir().unwrap_or_default();
-        let nearest = here
-            .ancestors()
-            .map(|dir| dir.join(".judge/languages.toml"))
-            .find(|path| path.is_file());
-        config
-            .map(|dir| dir.join("judge-harness/languages.toml"))
-            .into_iter()
-            .chain(nearest)
-            .collect()
+        folders::settings("languages.toml")
     }
 
     /// Letter case decides only between languages, as for `.c` and `.C`.

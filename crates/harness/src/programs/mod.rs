@@ -1,4 +1,4 @@
-//! Turning recipes into programs that can be run.
+//! Building programs, in any language, into something that can be run.
 
 pub mod bundle;
 mod cache;
@@ -12,17 +12,16 @@ mod scripts;
 mod staging;
 mod stamp;
 
-pub use languages::Languages;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, OnceLock};
 
-use crate::cli::session::Session;
-use crate::formats::problem::{Helper, Origin, Program};
-use crate::model::preview;
-use crate::sys::process::{Command, Limits};
 use anyhow::{Result, bail};
-use std::collections::HashMap;
-use std::ffi::OsString;
-use std::sync::Mutex;
-use tempfile::TempDir;
+
+use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace};
+use crate::sys::process::Command;
+use crate::sys::{self, Machine};
+
+pub use languages::Languages;
 
 /// The variable by which a program can tell that it is being judged.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
@@ -46,82 +45,114 @@ pub enum Built {
     Unavailable(String),
 }
 
-/// The programs that it makes last as long as it does.
+/// What it builds lasts as long as the machine does.
 pub struct Builder<'a> {
-    pub session: &'a Session,
+    pub machine: &'a Machine,
+    pub events: &'a Events,
+    workspace: Option<&'a Workspace>,
     debug: bool,
-    /// Cargo may overwrite its own binaries at any time, so they are linked in here.
-    dir: TempDir,
+    languages: OnceLock<Languages>,
     from_cargo: Mutex<HashMap<cargo::Binary, Built>>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(session: &'a Session, debug: bool) -> Result<Builder<'a>> {
-        Ok(Builder { session, debug, dir: session.scratch_dir()?, from_cargo: Mutex::default() })
+    pub fn new(
+        machine: &'a Machine,
+        events: &'a Events,
+        workspace: Option<&'a Workspace>,
+        debug: bool,
+    ) -> Builder<'a> {
+        Builder {
+            machine,
+            events,
+            workspace,
+            debug,
+            languages: OnceLock::new(),
+            from_cargo: Mutex::default(),
+        }
     }
 
-    /// Builds those of the recipes that are Cargo's, in as few runs of Cargo as can be.
-    pub fn prefetch<'r>(&self, recipes: impl IntoIterator<Item = &'r Program>) -> Result<()> {
+    pub fn without_debug(&self) -> Builder<'a> {
+        Builder::new(self.machine, self.events, self.workspace, false)
+    }
+
+    pub fn languages(&self) -> Result<&Languages> {
+        sys::once(&self.languages, Languages::load)
+    }
+
+    /// Builds those of the programs that are Cargo's, in as few runs of Cargo as can be.
+    pub fn prefetch<'p>(&self, programs: impl IntoIterator<Item = &'p Program>) -> Result<()> {
         let mut built = self.from_cargo.lock().unwrap();
-        let mut wanted: Vec<_> = recipes
-            .into_iter()
-            .filter_map(cargo::Binary::of)
-            .filter(|binary| !built.contains_key(binary))
-            .collect();
-        wanted.sort();
-        wanted.dedup();
-        if !wanted.is_empty() {
-            built.extend(cargo::build(self.session, wanted, self.debug, self.dir.path())?);
+        let binaries = programs.into_iter().filter_map(cargo::Binary::of);
+        let wanted: BTreeSet<_> = binaries.filter(|binary| !built.contains_key(binary)).collect();
+        if let Some(workspace) = self.workspace.filter(|_| !wanted.is_empty()) {
+            built.extend(cargo::build(self, &workspace.root, Vec::from_iter(wanted))?);
         }
         Ok(())
     }
 
-    pub fn solution(&self, recipe: &Program, limits: &Limits) -> Result<Built> {
-        let mut built = self.build(recipe, limits, self.debug)?;
-        if let (Built::Ready(program), true) = (&mut built, self.debug) {
-            program.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
+    pub fn solution(&self, program: &Program, limits: &Limits) -> Result<Built> {
+        let mut built = self.build(program, limits, self.debug)?;
+        if let (Built::Ready(executable), true) = (&mut built, self.debug) {
+            executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
         }
         Ok(built)
     }
 
-    /// Any failure is an error, since there is no verdict to give a helper.
-    pub fn helper(&self, role: Helper, recipe: &Program, limits: &Limits) -> Result<Executable> {
-        self.build(recipe, limits, false)?.or_blame(&format!("the {} {}", role.noun(), recipe.name))
+    /// For a command that gives no verdict on cases. `None` once it has told of a compile error.
+    pub fn solution_if_it_compiles(
+        &self,
+        program: &Program,
+        limits: &Limits,
+    ) -> Result<Option<Executable>> {
+        match self.solution(program, limits)? {
+            Built::Failed(message) => {
+                self.events.note(format!("CE {}", does_not_compile(&program.name, &message)));
+                Ok(None)
+            }
+            built => built.or_blame(&program.name).map(Some),
+        }
     }
 
-    pub fn build(&self, recipe: &Program, limits: &Limits, debug: bool) -> Result<Built> {
-        if let Some(reason) = &recipe.unsupported {
+    /// Any failure is an error, since there is no verdict to give a helper.
+    pub fn helper(&self, role: Helper, program: &Program, limits: &Limits) -> Result<Executable> {
+        self.build(program, limits, false)?.or_blame(&format!(
+            "the {} {}",
+            role.noun(),
+            program.name
+        ))
+    }
+
+    pub fn build(&self, program: &Program, limits: &Limits, debug: bool) -> Result<Built> {
+        if let Some(reason) = &program.unsupported {
             return Ok(Built::Unavailable(reason.clone()));
         }
-        match &recipe.origin {
+        match &program.origin {
             Origin::Cargo { .. } => {
-                self.prefetch([recipe])?;
-                let binary = cargo::Binary::of(recipe).expect("the origin is Cargo");
+                self.prefetch([program])?;
+                let binary = cargo::Binary::of(program).expect("the origin is Cargo");
                 Ok(self.from_cargo.lock().unwrap()[&binary].clone())
             }
             Origin::Source(path) => {
-                let mut built = compile::build(self.session, recipe, path, limits, debug)?;
-                match (&mut built, &recipe.guess) {
+                let mut built = compile::build(self, program, path, limits, debug)?;
+                match (&mut built, &program.guess) {
                     (Built::Unavailable(reason), Some(guess)) => {
                         *reason = format!("it {guess}, and {reason}")
                     }
                     (_, Some(guess)) => {
-                        self.session.warn_once(format!("{} {guess}, and is run so", recipe.name))
+                        self.events.warn_once(&format!("{} {guess}, and is run so", program.name))
                     }
                     (_, None) => {}
                 }
-                if let Built::Ready(program) = &mut built {
-                    program.command.own_files =
-                        (recipe.is_from_jury || path.is_dir()).then(|| path.clone());
+                if let Built::Ready(executable) = &mut built {
+                    executable.command.own_files =
+                        (program.is_from_jury || path.is_dir()).then(|| path.clone());
                 }
                 Ok(built)
             }
             Origin::Command(words) => {
-                let here = std::env::current_dir()?;
-                Ok(match locate(Command::new(words).in_dir(here)) {
-                    Ok(command) => Built::Ready(Executable { command, ..Executable::default() }),
-                    Err(missing) => Built::Unavailable(missing),
-                })
+                let command = locate(Command::new(words).in_dir(std::env::current_dir()?));
+                Ok(command.map_or_else(Built::Unavailable, Built::plain))
             }
         }
     }
@@ -130,17 +161,21 @@ impl<'a> Builder<'a> {
 impl Built {
     pub fn or_blame(self, who: &str) -> Result<Executable> {
         match self {
-            Built::Ready(program) => Ok(program),
-            Built::Failed(message) => {
-                bail!("{who} does not compile:\n{}", preview::message(&message))
-            }
+            Built::Ready(executable) => Ok(executable),
+            Built::Failed(message) => bail!(does_not_compile(who, &message)),
             Built::Unavailable(reason) => bail!("cannot run {who}: {reason}"),
         }
     }
 
-    fn executable(path: impl Into<OsString>) -> Built {
-        Built::Ready(Executable { command: Command::new([path]), ..Executable::default() })
+    /// A program of whose language nothing is known.
+    fn plain(command: Command) -> Built {
+        Built::Ready(Executable { command, ..Executable::default() })
     }
+}
+
+fn does_not_compile(who: &str, message: &[u8]) -> String {
+    let lines = Outcome::compile_error(message).evidence;
+    lines.iter().fold(format!("{who} does not compile:"), |text, line| format!("{text}\n{line}"))
 }
 
 /// Searches the PATH once, and not again for every run.

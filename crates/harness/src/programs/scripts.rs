@@ -1,28 +1,29 @@
 //! Building a folder that brings `build` and `run` scripts, as in a problem package.
 
+use std::path::Path;
+
+use anyhow::Result;
+
 use super::cache::CachedBuilds;
 use super::compile::{compile, fingerprint};
 use super::stamp::Stamp;
-use super::{Built, Executable};
-use crate::cli::session::Session;
+use super::{Builder, Built};
 use crate::sys::files;
 use crate::sys::process::{self, Command};
-use anyhow::Result;
-use std::path::Path;
 
 pub fn has_scripts(dir: &Path) -> bool {
     ["build", "run"].iter().any(|script| dir.join(script).is_file())
 }
 
-pub fn build(session: &Session, dir: &Path) -> Result<Built> {
-    let cached_builds = CachedBuilds::new(session.state_dir()?, fingerprint(dir)?.finish());
+pub fn build(builder: &Builder, dir: &Path) -> Result<Built> {
+    let cached_builds = CachedBuilds::new(builder.machine.state_dir()?, fingerprint(dir)?.finish());
     let make = |out: &Path| {
         let (copy, originals) = (out.join("copy"), files::below(dir)?);
         files::copy_into(dir, &copy)?;
         files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
         if copy.join("build").is_file()
             && let Some(message) =
-                compile(session, dir, Command::new(["sh", "-c", "./build"]).in_dir(&copy))?
+                compile(builder, dir, Command::new(["sh", "-c", "./build"]).in_dir(&copy))?
         {
             return Ok(Err(message));
         }
@@ -31,12 +32,7 @@ pub fn build(session: &Session, dir: &Path) -> Result<Built> {
             Err(_) => Err(b"its `build` script made no `run`".into()),
         })
     };
-    let out = cached_builds.find()?.map_or_else(|| cached_builds.add(make), |out| Ok(Ok(out)))?;
-    let ready = |out: std::path::PathBuf| {
-        Built::Ready(Executable {
-            command: Command::new([out.join("copy/run")]),
-            ..Executable::default()
-        })
-    };
-    Ok(out.map_or_else(Built::Failed, ready))
+    let cached = cached_builds.find(&files::name(dir), builder.events)?;
+    let out = cached.map_or_else(|| cached_builds.add(make), |out| Ok(Ok(out)))?;
+    Ok(out.map_or_else(Built::Failed, |out| Built::plain(Command::new([out.join("copy/run")]))))
 }

@@ -1,12 +1,13 @@
 //! One source file as the compiler should see it, which is not always as it was saved.
 
-use super::java;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
 use super::languages::Language;
-use crate::cli::session::Session;
+use super::{Builder, java};
 use crate::programs::bundle;
 use crate::sys::{files, process, text};
-use anyhow::Result;
-use std::path::{Path, PathBuf};
 
 #[derive(Clone, PartialEq)]
 pub struct Source {
@@ -26,7 +27,7 @@ pub enum Encoding {
 
 impl Source {
     pub fn read(
-        session: &Session,
+        builder: &Builder,
         path: &Path,
         language: &Language,
         encoding: Encoding,
@@ -51,7 +52,7 @@ impl Source {
             name = outline.public_class.map_or(name, |class| format!("{class}.java"));
             main_class = outline.main_class;
         }
-        if let Some(workspace) = session.workspace.as_ref().filter(|_| name.ends_with(".rs")) {
+        if let Some(workspace) = builder.workspace.filter(|_| name.ends_with(".rs")) {
             bytes = bundle::with_kit_if_used(workspace, path).map_or(bytes, Vec::from);
         }
         let is_changed = name != files::name(path) || bytes != saved;

@@ -1,12 +1,12 @@
 //! Drawing a comparison: the matrix, the disagreements and the ranking.
 
-use super::record::{Record, Sheet};
+use std::collections::HashMap;
+
+use super::record::Record;
 use super::{results, table};
-use crate::judge::Verdict;
 use crate::model::event::{Answers, Comparison, Ranked};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
-use crate::model::units;
-use std::collections::HashMap;
+use crate::model::{Sheet, Verdict, units};
 
 /// A matrix of up to this many cases is shown whole.
 const UNFOLDED: usize = 6;

@@ -1,12 +1,11 @@
 //! `--html`: one page that needs no script and no network.
 
 use super::comparison::{self, RANKING_TITLES, ranking_cells};
-use super::record::{Record, Sheet};
+use super::record::Record;
 use super::{escape_markup as escape, results};
-use crate::judge::Verdict;
 use crate::model::event::Comparison;
 use crate::model::styled::{Line, Role, shorten_name};
-use crate::model::units;
+use crate::model::{Sheet, Verdict, units};
 
 const PAGE: &str = include_str!("../../templates/report.html");
 /// Up to this many cases, the matrix also shows the rows on which all pass.

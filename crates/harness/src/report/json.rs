@@ -84,7 +84,7 @@ pub fn render(record: &Record) -> String {
         problem: &sheet.problem,
         solution: &sheet.solution,
         as_expected: sheet.is_as_expected(),
-        time_limit_ms: milliseconds(sheet.time_limit),
+        time_limit_ms: milliseconds(sheet.limits.cpu),
     });
     let skipped = record.skipped.iter().map(|skip| Skipped {
         problem: &skip.problem,

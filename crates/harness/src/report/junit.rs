@@ -1,9 +1,10 @@
 //! `--junit`: a suite for each solution. A test fails where the exit code would say so.
 
-use super::record::{Record, Sheet};
-use super::{escape_markup, results};
-use crate::judge::Verdict;
 use std::time::Duration;
+
+use super::record::Record;
+use super::{escape_markup, results};
+use crate::model::{Sheet, Verdict};
 
 struct Test {
     name: String,
@@ -64,7 +65,7 @@ fn tests(sheet: &Sheet) -> Vec<Test> {
             (element, format!("{}: {}", result.verdict().code(), result.outcome.reason), text)
         }),
     });
-    let not_run = sheet.cases[sheet.cases.len() - sheet.not_run..]
+    let not_run = sheet.cases[sheet.cases.len() - sheet.not_run()..]
         .iter()
         .map(|case| remark(case, "skipped", "not run"));
     judged

@@ -1,10 +1,10 @@
 //! `--markdown`: tables for a post or a pull request.
 
 use super::comparison::{self, RANKING_TITLES, ranking_cells};
-use super::record::{Record, Sheet};
+use super::record::Record;
 use super::results;
 use crate::model::styled::{Line, printable};
-use crate::model::units;
+use crate::model::{Sheet, units};
 
 pub fn render(record: &Record) -> String {
     let mut blocks = Vec::new();

@@ -1,41 +1,48 @@
 //! Showing what happened. Reporters all read the same events, and decide nothing.
 
 mod comparison;
-mod html;
-mod json;
-mod junit;
-mod markdown;
+pub mod html;
+pub mod json;
+pub mod junit;
+pub mod markdown;
 mod record;
 mod results;
 mod screen;
 mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
-use crate::cli::commands::Status;
-use crate::cli::{Cli, Command, Reports};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::model::Status;
 use crate::model::event::Event;
+use crate::model::styled::Role;
 use crate::sys::cancel::{Cancel, Cancelled};
 use crate::sys::files;
-use anyhow::Result;
 use record::Record;
 use screen::Screen;
-use std::path::PathBuf;
 use terminal::Terminal;
 
-type Format = fn(&Record) -> String;
+/// Writes a report file. A new one is a module here, and a flag.
+pub type Format = fn(&Record) -> String;
 
-/// A new format is a module, a flag and an entry here.
-fn formats(reports: &Reports) -> Vec<(PathBuf, Format)> {
-    let all: [(_, Format); 4] = [
-        (&reports.json, json::render),
-        (&reports.junit, junit::render),
-        (&reports.html, html::render),
-        (&reports.markdown, markdown::render),
-    ];
-    all.into_iter().filter_map(|(path, format)| Some((path.clone()?, format))).collect()
+#[derive(Default)]
+pub struct Style {
+    /// `None` leaves it to the terminal and the environment.
+    pub colour: Option<bool>,
+    /// Whether the command prints a product, so that text for people goes to stderr.
+    pub stdout_is_data: bool,
+    /// Whether each case gets a line as it is judged.
+    pub lists_cases: bool,
+    /// `-` is stdout.
+    pub files: Vec<(PathBuf, Format)>,
 }
 
 pub struct Reporters {
+    screen: Screen,
     terminal: Terminal,
     record: Record,
     files: Vec<(PathBuf, Format)>,
@@ -44,29 +51,28 @@ pub struct Reporters {
 
 impl Reporters {
     /// `cancel` is used if the reader of our output goes away.
-    pub fn new(cli: &Cli, cancel: Cancel) -> Reporters {
-        let files = cli.reports().map(formats).unwrap_or_default();
-        let stdout_is_data = match &cli.command {
-            Command::Bundle(arguments) => arguments.output.as_ref().is_none_or(|path| path == "-"),
-            Command::Run(_) => true,
-            _ => files.iter().any(|(path, _)| path == "-"),
-        };
-        let lists_cases = !matches!(cli.command, Command::Compare(_) | Command::Bundle(_));
-        let terminal = Terminal::new(Screen::new(cli.color, stdout_is_data, cancel), lists_cases);
-        Reporters { terminal, record: Record::default(), files, watches: false }
+    pub fn new(
+        Style { colour, stdout_is_data, lists_cases, files }: Style,
+        cancel: Cancel,
+    ) -> Reporters {
+        let stdout_is_data = stdout_is_data || files.iter().any(|(path, _)| path == "-");
+        let (screen, terminal) =
+            (Screen::new(colour, stdout_is_data, cancel), Terminal::new(lists_cases));
+        Reporters { screen, terminal, record: Record::default(), files, watches: false }
     }
 
     pub fn report(&mut self, event: Event) {
         self.watches |= matches!(event, Event::Watching { .. });
-        self.terminal.show(&event, &self.record);
+        self.terminal.show(&event, &self.record, &mut self.screen);
         self.record.absorb(event);
     }
 
     /// Prints the summary and any error, and writes the report files. Even a run that broke off
     /// writes them, so that an older report is never taken for this one.
-    pub fn finish(mut self, result: Result<Status>) -> Option<Status> {
+    pub fn finish(&mut self, result: Result<Status>) -> Option<Status> {
         self.record.stopped_by = result.as_ref().err().map(|error| format!("{error:#}"));
-        self.terminal.summarise(&self.record);
+        self.screen.end_progress();
+        self.screen.print(&self.terminal.summary(&self.record));
         let mut status = match result {
             Ok(status) => Some(status),
             Err(error) if error.is::<Cancelled>() => None,
@@ -75,7 +81,7 @@ impl Reporters {
         for (path, format) in std::mem::take(&mut self.files) {
             let document = format(&self.record);
             if path.as_os_str() == "-" {
-                self.terminal.screen.data(document.as_bytes());
+                self.screen.data(document.as_bytes());
             } else if let Err(error) = files::replace(&path, document.as_bytes()) {
                 status = Some(self.fail(&error));
             }
@@ -83,7 +89,7 @@ impl Reporters {
         if self.watches && status.is_some() {
             self.report(Event::Asked("watching for changes; Ctrl-C stops".into()));
         }
-        match self.terminal.screen.failure.take() {
+        match self.screen.failure.take() {
             Some(error) if error.kind() == std::io::ErrorKind::BrokenPipe => None,
             Some(error) => {
                 Some(self.fail(&anyhow::Error::new(error).context("cannot write the output")))
@@ -93,7 +99,7 @@ impl Reporters {
     }
 
     fn fail(&mut self, error: &anyhow::Error) -> Status {
-        self.terminal.error(&format!("{error:#}"));
+        self.screen.print_aside(&terminal::message(Role::Fail, "error: ", &format!("{error:#}")));
         Status::Broken
     }
 }

@@ -1,10 +1,8 @@
 //! Drawing results: a line for a case, a failure in full, and the closing summary.
 
-use super::record::{Record, Sheet, count_verdicts};
-use crate::judge::{Outcome, Verdict};
-use crate::model::event::CaseResult;
+use super::record::{Record, count_verdicts};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
-use crate::model::{preview, units};
+use crate::model::{CaseResult, Outcome, Sheet, Status, Verdict, preview, units};
 use crate::sys::files;
 
 pub fn verdict_role(result: &CaseResult) -> Role {
@@ -107,16 +105,16 @@ pub fn summary(record: &Record) -> Vec<Line> {
 }
 
 pub fn standing(sheet: &Sheet) -> Line {
-    match sheet.unmet.is_none() && sheet.results.iter().all(|result| result.expected) {
-        true if sheet.not_run > 0 => Line::new(Role::Caution, "cut"),
-        true => Line::new(Role::Pass, "ok"),
-        false => Line::new(Role::Fail, "FAILED"),
+    match sheet.status() {
+        Status::Passed => Line::new(Role::Pass, "ok"),
+        _ if sheet.has_failed() => Line::new(Role::Fail, "FAILED"),
+        _ => Line::new(Role::Caution, "cut"),
     }
 }
 
 pub fn counts(sheet: &Sheet) -> String {
     let mut parts = vec![count_verdicts(&sheet.results)];
-    parts.extend((sheet.not_run > 0).then(|| format!("{} not run", sheet.not_run)));
+    parts.extend((sheet.not_run() > 0).then(|| format!("{} not run", sheet.not_run())));
     parts.extend(
         (sheet.is_as_expected() && sheet.failures().next().is_some()).then(|| "as expected".into()),
     );

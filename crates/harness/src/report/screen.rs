@@ -1,13 +1,14 @@
 //! The terminal itself: colours, the progress bar, and a reader that may go away.
 
-use crate::model::styled::{Line, Role, shorten_name};
-use crate::sys::cancel::Cancel;
-use anstream::AutoStream;
-use anstyle::{AnsiColor, Style};
-use clap::ColorChoice;
-use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
+
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::model::styled::{Line, Role, shorten_name};
+use crate::sys::cancel::Cancel;
 
 pub struct Screen {
     /// Whether stdout is kept for data, so that text for people goes to stderr.
@@ -35,13 +36,9 @@ fn style(role: Role) -> Style {
 }
 
 impl Screen {
-    pub fn new(choice: ColorChoice, stdout_is_data: bool, cancel: Cancel) -> Screen {
-        let coloured = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())].map(
-            |detected| match choice {
-                ColorChoice::Auto => detected != anstream::ColorChoice::Never,
-                forced => forced == ColorChoice::Always,
-            },
-        );
+    pub fn new(colour: Option<bool>, stdout_is_data: bool, cancel: Cancel) -> Screen {
+        let coloured = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())]
+            .map(|detected| colour.unwrap_or(detected != anstream::ColorChoice::Never));
         // What reads a pipe may write to the terminal at any time, and would garble the bar.
         let shows_progress =
             io::stderr().is_terminal() && (stdout_is_data || io::stdout().is_terminal());

@@ -2,7 +2,12 @@
 
 pub mod cancel;
 pub mod files;
-pub mod pool;
+pub mod folders;
+mod machine;
+mod pool;
 pub mod process;
 pub mod text;
-pub mod worker;
+mod worker;
+
+pub use machine::{Machine, once};
+pub use worker::Worker;

@@ -1,9 +1,5 @@
 //! Doing numbered tasks on several workers, and taking their results in order.
 
-use crate::cli::session::Session;
-use crate::sys::cancel::{Cancel, Cancelled};
-use crate::sys::worker::Worker;
-use anyhow::Result;
 use std::any::Any;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -11,39 +7,45 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-/// Runs tasks `0..count` on `jobs` threads, until `take` breaks or the first error in order.
-///
-/// Since results arrive in order, what is taken does not depend on `jobs`. On Ctrl-C, tasks that
-/// had finished are still taken.
-pub fn in_order<T: Send + 'static>(
-    session: &Session,
-    jobs: usize,
-    count: usize,
-    task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
-    mut take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    // Hiding the type leaves one copy of the threads and the channel to compile, not one a caller.
-    run(
-        session,
-        jobs,
-        count,
-        &|worker, index| Ok(Box::new(task(worker, index)?)),
-        &mut |index, result| take(index, *result.downcast().expect("every task returns a `T`")),
-    )
+use anyhow::Result;
+
+use super::Machine;
+use crate::sys::cancel::{Cancel, Cancelled};
+use crate::sys::worker::Worker;
+
+impl Machine {
+    /// Runs tasks `0..count` side by side, until `take` breaks or the first error in order.
+    ///
+    /// Since results arrive in order, what is taken does not depend on the number of jobs. On
+    /// Ctrl-C, tasks that had finished are still taken.
+    pub fn in_order<T: Send + 'static>(
+        &self,
+        count: usize,
+        task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
+        mut take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        // With the type hidden, the threads and the channel are compiled once for all callers.
+        run(
+            self,
+            count,
+            &|worker, index| Ok(Box::new(task(worker, index)?)),
+            &mut |index, result| take(index, *result.downcast().expect("every task returns a `T`")),
+        )
+    }
 }
 
 type Erased = Box<dyn Any + Send>;
 
 fn run(
-    session: &Session,
-    jobs: usize,
+    machine: &Machine,
     count: usize,
     task: &(dyn Fn(&mut Worker, usize) -> Result<Erased> + Sync),
     take: &mut dyn FnMut(usize, Erased) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let stop = session.cancel().child();
+    let stop = machine.cancel.child();
     let next = AtomicUsize::new(0);
-    let workers = (0..jobs.min(count)).map(|_| session.worker()).collect::<Result<Vec<_>>>()?;
+    let workers =
+        (0..machine.jobs.min(count)).map(|_| machine.worker()).collect::<Result<Vec<_>>>()?;
     thread::scope(|scope| {
         let _stop_when_done = StopOnDrop(&stop);
         let (sender, results) = mpsc::channel();
@@ -73,7 +75,7 @@ fn run(
                 }
             }
         }
-        Ok(session.cancel().check()?)
+        Ok(machine.cancel.check()?)
     })
 }
 

@@ -1,12 +1,15 @@
 //! Case files as people save them, and their tidy form: UTF-8, LF and a final newline.
 
-use crate::model::styled;
-use crate::sys::files;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+
+use crate::model::preview::{self, Preview};
+use crate::model::styled;
+use crate::sys::files;
 
 const BLOCK: usize = 64 << 10;
 
@@ -21,11 +24,21 @@ pub fn open(path: &Path) -> Result<impl Read + use<>> {
 
 /// The whole of what [`open`] gives.
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    start(path, u64::MAX)
+}
+
+fn start(path: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open(path)?
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(bytes)
+    let read = open(path)?.take(most).read_to_end(&mut bytes);
+    read.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn preview(path: &Path, most_lines: usize) -> Result<Preview> {
+    Ok(preview::of_case(&start(path, preview::MOST_BYTES)?, most_lines))
+}
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parse_toml(&read_settings(path)?).with_context(|| files::shown(path))
 }
 
 /// For sources and settings. Bytes in a legacy code page become U+FFFD.
@@ -68,11 +81,7 @@ pub fn bounded(text: &str) -> String {
 pub fn lookalike(path: &Path) -> Result<Option<String>> {
     /// Larger files were not pasted.
     const SEARCHED: u64 = 1 << 20;
-    let mut bytes = Vec::new();
-    open(path)?
-        .take(SEARCHED)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = start(path, SEARCHED)?;
     if bytes.is_ascii() {
         return Ok(None);
     }

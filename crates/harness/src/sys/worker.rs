@@ -1,9 +1,5 @@
 //! A worker runs one program at a time, with a monitor and scratch files of its own.
 
-use crate::sys::cancel::Cancel;
-use crate::sys::process::{self, Command, Limits, Monitor, Run, Streams};
-use crate::sys::{files, text};
-use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::Seek;
 use std::ops::{Deref, DerefMut};
@@ -11,9 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
+use anyhow::{Context, Result};
+
+use crate::model::{Events, Limits, Run};
+use crate::sys::cancel::Cancel;
+use crate::sys::process::{self, Command, Monitor, Streams};
+use crate::sys::{files, text};
+
 pub struct Worker {
     pub cancel: Cancel,
-    pub monitor: Monitor,
+    monitor: Option<Monitor>,
+    events: Events,
     dir: PathBuf,
     /// Where programs run, apart from the files that they are judged by.
     workplace: PathBuf,
@@ -25,17 +29,19 @@ pub struct Worker {
 const LARGE: u64 = 1 << 20;
 
 impl Worker {
-    pub fn new(scratch: &Path) -> Result<Worker> {
+    pub fn new(scratch: &Path, events: &Events) -> Result<Worker> {
         let dir = tempfile::tempdir_in(scratch)?.keep();
         let workplace = dir.join("work");
         files::create_dir(&workplace)?;
-        Ok(Worker {
-            cancel: Cancel::default(),
-            monitor: Monitor::spawn(scratch)?,
-            dir,
-            workplace,
-            large_input: None,
-        })
+        let (cancel, events) = (Cancel::default(), events.clone());
+        Ok(Worker { cancel, monitor: None, events, dir, workplace, large_input: None })
+    }
+
+    /// It is started when it is first needed.
+    pub fn monitor(&mut self) -> Result<&mut Monitor> {
+        let monitor =
+            self.monitor.take().map_or_else(|| Monitor::spawn(files::parent(&self.dir)), Ok);
+        Ok(self.monitor.insert(monitor?))
     }
 
     /// The path of a scratch file. It holds until the name is used again.
@@ -80,7 +86,8 @@ impl Worker {
             }
             command.dir = Some(self.workplace.clone().into());
         }
-        self.monitor.start(command, limits, streams)
+        self.events.trace(|| format!("running {command}"));
+        self.monitor()?.start(command, limits, streams)
     }
 
     /// A folder that was used is swapped for a new one, since what is in it may resist deletion.
@@ -93,7 +100,8 @@ impl Worker {
     }
 
     pub fn finish(&mut self) -> Result<Run> {
-        let run = self.monitor.finish(&self.cancel)?;
+        let cancel = self.cancel.clone();
+        let run = self.monitor()?.finish(&cancel)?;
         if let Some(input) = self.large_input.take() {
             std::thread::spawn(|| drop(input));
         }
@@ -101,26 +109,27 @@ impl Worker {
         Ok(run)
     }
 
-    /// Runs a program with its stdout going to `output`.
+    /// Runs a program with its stdout going to the scratch file of that name.
     pub fn run(
         &mut self,
         command: Command,
         limits: Limits,
         input: Option<File>,
-        output: &Path,
+        stdout: &str,
     ) -> Result<Run> {
-        let input = input.map_or_else(|| files::open("/dev/null".as_ref()), Ok)?;
+        let input = input.map_or_else(|| files::open(process::NULL_DEVICE.as_ref()), Ok)?;
+        let output = self.file(stdout);
         // The monitor cuts it to length. Writing over the last output is cheaper than a new file.
-        let opened = File::options().write(true).create(true).truncate(false).open(output);
-        let output = opened.with_context(|| format!("cannot write {}", output.display()))?;
-        self.start(command, limits, Streams::new(input, output))?;
-        self.finish()
+        let opened = File::options().write(true).create(true).truncate(false).open(&output);
+        let sink = opened.with_context(|| format!("cannot write {}", output.display()))?;
+        self.start(command, limits, Streams::new(input, sink))?;
+        Ok(Run { output, ..self.finish()? })
     }
 
     /// Runs a tool that needs no input, and returns its stdout too.
     pub fn capture(&mut self, command: Command, limits: Limits) -> Result<(Run, Vec<u8>)> {
-        let output = self.file("captured");
-        Ok((self.run(command, limits, None, &output)?, files::read(&output)?))
+        let run = self.run(command, limits, None, "captured")?;
+        files::read(&run.output).map(|stdout| (run, stdout))
     }
 }
 
@@ -153,7 +162,7 @@ impl DerefMut for Lease<'_> {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some(mut worker) = self.worker.take() {
-            worker.monitor.abandon();
+            worker.monitor.iter_mut().for_each(Monitor::abandon);
             self.idle.lock().unwrap().push(worker);
         }
     }

@@ -1,20 +1,21 @@
 //! Taking in many cases from elsewhere: none twice, none invalid, and none over another.
 
-use crate::cli::session::Session;
-use crate::formats::cases::{Store, check_name};
-use crate::formats::problem::Problem;
-use crate::judge::Validator;
-use crate::model::units;
-use crate::programs::Builder;
-use crate::sys::text;
-use anyhow::Result;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
+use anyhow::Result;
+
+use crate::formats::cases::{Store, check_name};
+use crate::judge::Validator;
+use crate::model::{Case, Events, Problem, units};
+use crate::programs::Builder;
+use crate::sys::{Machine, files, text};
+
 pub struct CaseBatch<'a> {
-    session: &'a Session,
+    machine: &'a Machine,
+    events: &'a Events,
     validator: Validator,
-    pub store: Store,
+    store: Store,
     /// An interactor may keep its secret in the answer, so there equal inputs are no conflict.
     answers_may_differ: bool,
     /// For each input that has come up, the cases that have it, by their answers.
@@ -25,17 +26,14 @@ pub struct CaseBatch<'a> {
 }
 
 impl<'a> CaseBatch<'a> {
-    pub fn new(
-        session: &'a Session,
-        builder: &Builder,
-        problem: &Problem,
-    ) -> Result<CaseBatch<'a>> {
+    pub fn new(builder: &Builder<'a>, problem: &Problem) -> Result<CaseBatch<'a>> {
         Ok(CaseBatch {
-            session,
-            validator: Validator::build(builder, problem, 1.0)?,
+            machine: builder.machine,
+            events: builder.events,
+            validator: Validator::build(builder, problem)?,
             twins: HashMap::new(),
-            store: Store::open(&problem.dir, problem.settings.is_literal(), session.cancel())?,
-            answers_may_differ: problem.settings.interactive == Some(true),
+            store: Store::open(&problem.dir, problem.rules.is_literal(), &builder.machine.cancel)?,
+            answers_may_differ: problem.rules.task.is_interactive(),
             added: 0,
             skipped: 0,
             rejected: 0,
@@ -56,9 +54,8 @@ impl<'a> CaseBatch<'a> {
         let twins = match self.twins.entry(digest) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let entry = |twin: &crate::formats::cases::Case| {
-                    Ok((of_answer(twin.answer.as_deref())?, twin.name.clone()))
-                };
+                let entry =
+                    |twin: &Case| Ok((of_answer(twin.answer.as_deref())?, twin.name.clone()));
                 new.insert(self.store.with_input(digest).map(entry).collect::<Result<_>>()?)
             }
         };
@@ -67,7 +64,7 @@ impl<'a> CaseBatch<'a> {
             if answer.is_some() { twins.get(&answer_digest) } else { first.map(|twin| &twin.name) };
         if let Some(twin) = same {
             self.skipped += 1;
-            self.session.note(format!("skipped {name}: a duplicate of `{twin}`"));
+            self.events.note(format!("skipped {name}: a duplicate of `{twin}`"));
             return Ok(Some(twin.clone()));
         }
         let conflict = first
@@ -76,7 +73,7 @@ impl<'a> CaseBatch<'a> {
         let objection = match conflict.or(check_name(name).err().map(|error| error.to_string())) {
             None => self
                 .validator
-                .objection(&mut *self.session.worker()?, input)?
+                .objection(&mut *self.machine.worker()?, input)?
                 .map(|why| format!("the validator says: {why}")),
             found => found,
         };
@@ -85,7 +82,7 @@ impl<'a> CaseBatch<'a> {
             return Ok(None);
         }
         let case = self.store.put(&self.store.free_name(name), (input, digest), answer, false)?;
-        warn_of_lookalikes(self.session, &case)?;
+        warn_of_lookalikes(self.events, &case)?;
         let stored = case.name;
         self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
         self.added += 1;
@@ -94,7 +91,7 @@ impl<'a> CaseBatch<'a> {
         } else {
             format!(" as {stored}, since that name is taken")
         };
-        self.session.note(format!(
+        self.events.note(format!(
             "added {name}{renamed}{}",
             if answer.is_none() { ", with no expected output" } else { "" }
         ));
@@ -103,7 +100,7 @@ impl<'a> CaseBatch<'a> {
 
     pub fn reject(&mut self, reason: &str) {
         self.rejected += 1;
-        self.session.note(format!("rejected {reason}"));
+        self.events.note(format!("rejected {reason}"));
     }
 
     pub fn summary(&self) -> String {
@@ -116,12 +113,12 @@ impl<'a> CaseBatch<'a> {
     }
 }
 
-pub fn warn_of_lookalikes(session: &Session, case: &crate::formats::cases::Case) -> Result<()> {
+pub fn warn_of_lookalikes(events: &Events, case: &Case) -> Result<()> {
     for path in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
         if let Some(found) = text::lookalike(path)? {
-            session.warn(format!(
+            events.warn(format!(
                 "{} has {found}, as text from a web page may; retype it unless it is meant",
-                crate::sys::files::shown(path)
+                files::shown(path)
             ));
         }
     }

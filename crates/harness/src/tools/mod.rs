@@ -1,5 +1,11 @@
 //! The work behind the commands.
 
-pub mod case_batch;
+pub mod add;
+pub mod bundle;
+mod case_batch;
+pub mod compare;
+pub mod import;
+pub mod list;
+pub mod listen;
+pub mod run;
 pub mod stress;
-pub mod timing;

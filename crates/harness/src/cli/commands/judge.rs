@@ -1,53 +1,53 @@
-use super::Status;
-use crate::cli;
-use crate::cli::select;
-use crate::cli::session::Session;
-use crate::judge::trial::Trial;
-use crate::programs::Builder;
-use anyhow::{Context, Result};
 use std::collections::HashSet;
+
+use anyhow::{Context as _, Result};
+
+use crate::cli;
+use crate::cli::context::Context;
+use crate::model::{Plan, Sheet, Status};
 
 /// Cases that failed when they were last judged, each as its problem's name and its own.
 pub type Failing = HashSet<(String, String)>;
 
 /// The `failing` cases go first, and the set is brought up to date.
-pub fn judge(session: &Session, arguments: &cli::Judge, failing: &mut Failing) -> Result<Status> {
-    let mut plans =
-        select::plans(session, &arguments.targets, &arguments.selection, &arguments.options)?;
-    if !failing.is_empty() {
-        for plan in &mut plans {
-            plan.cases.sort_by_cached_key(|case| {
-                !failing.contains(&(plan.problem.name.clone(), case.name.clone()))
-            });
-        }
-        plans.sort_by_key(|plan| failing.iter().all(|(problem, _)| *problem != plan.problem.name));
+pub fn judge(context: &Context, arguments: &cli::Judge, failing: &mut Failing) -> Result<Status> {
+    let mut plans = context.plans(&arguments.targets, &arguments.selection)?;
+    for Plan { problem, cases, .. } in plans.iter_mut().filter(|_| !failing.is_empty()) {
+        cases.sort_by_cached_key(|case| {
+            !failing.contains(&(problem.name.clone(), case.name.clone()))
+        });
     }
-    let builder = Builder::new(session, arguments.options.debug)?;
-    builder.prefetch(
-        plans.iter().flat_map(|plan| plan.solutions.iter().chain(plan.problem.roster.judges())),
-    )?;
+    plans.sort_by_key(|plan| failing.iter().all(|(problem, _)| *problem != plan.problem.name));
 
-    let mut worst = None;
-    let mut failed_now = Failing::new();
+    let (mut worst, mut failed_now) = (None, Failing::new());
     for plan in &plans {
-        let mut trial = Trial::new(session, &builder, &plan.problem, &arguments.options)?;
+        let mut trial = context.trial(&plan.problem)?;
         trial.fail_fast = arguments.fail_fast;
-        for (recipe, built) in trial.build(plan)? {
-            let tally = trial.judge_solution(recipe, &built, &plan.cases)?;
-            for result in tally.results {
-                let Some(key) = result.case.map(|case| (result.problem, case)) else { continue };
-                if !result.expected {
-                    failing.insert(key.clone());
-                    failed_now.insert(key);
-                } else if !failing.is_empty() && !failed_now.contains(&key) {
-                    failing.remove(&key);
-                }
+        for (solution, built) in trial.build(&plan.solutions)? {
+            let sheet = trial.judge_and_report(solution, &built, &plan.cases)?;
+            if arguments.watch {
+                update(failing, &mut failed_now, &sheet);
             }
-            worst = worst.max(Some(tally.status));
-            if arguments.fail_fast && tally.status != Status::Passed {
-                return Ok(tally.status);
+            if arguments.fail_fast && !sheet.is_as_expected() {
+                return Ok(sheet.status());
             }
+            worst = worst.max(Some(sheet.status()));
         }
     }
     worst.context("nothing could be judged")
+}
+
+/// A case that one solution passes is still failing if another has just failed it.
+fn update(failing: &mut Failing, failed_now: &mut Failing, sheet: &Sheet) {
+    for result in &sheet.results {
+        let Some(key) = result.case.clone().map(|case| (sheet.problem.clone(), case)) else {
+            continue;
+        };
+        if !result.expected {
+            failing.insert(key.clone());
+            failed_now.insert(key);
+        } else if !failed_now.contains(&key) {
+            failing.remove(&key);
+        }
+    }
 }

@@ -1,57 +1,57 @@
-//! One module for each command. They emit events and never print.
+//! The commands. Each finds what its arguments name, calls a tool, and picks an exit code.
 
 mod add;
 mod bundle;
-mod compare;
-mod import;
-mod judge;
+pub mod judge;
 mod list;
-mod listen;
 mod new;
-mod run;
 mod stress;
-mod watch;
 
-pub use watch::watch;
+use std::slice;
 
-use crate::cli::session::Session;
-use crate::cli::{Cli, Command};
-use crate::judge::Verdict;
-use crate::model::event::{CaseResult, Event};
 use anyhow::Result;
 use clap::CommandFactory;
 
-/// The exit code of a command that ran to its end. The worst of several is their maximum.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Passed = 0,
-    Failed = 1,
-    /// The judge could not do its job.
-    Broken = 2,
-}
+use super::context::Context;
+use super::{Cli, Command, select};
+use crate::formats::lookup;
+use crate::model::{Event, Status};
+use crate::tools;
 
-impl Status {
-    pub fn of(result: &CaseResult) -> Status {
-        match result.verdict() {
-            _ if result.expected => Status::Passed,
-            Verdict::JudgeError => Status::Broken,
-            _ => Status::Failed,
-        }
-    }
-}
-
-pub fn run(session: &Session, command: &Command) -> Result<Status> {
+pub fn run(context: &Context, command: &Command) -> Result<Status> {
+    let Context { home, builder, .. } = context;
     match command {
-        Command::Judge(arguments) => judge::judge(session, arguments, &mut judge::Failing::new()),
-        Command::List(arguments) => list::list(session, arguments),
-        Command::New(arguments) => new::new(session, arguments),
-        Command::Run(arguments) => run::run(session, arguments),
-        Command::Add(arguments) => add::add(session, arguments),
-        Command::Import(arguments) => import::import(session, arguments),
-        Command::Listen(arguments) => listen::listen(session, arguments),
-        Command::Compare(arguments) => compare::compare(session, arguments),
-        Command::Stress(arguments) => stress::stress(session, arguments),
-        Command::Bundle(arguments) => bundle::bundle(session, arguments),
+        Command::Judge(arguments) => judge::judge(context, arguments, &mut judge::Failing::new()),
+        Command::List(arguments) => list::list(context, arguments),
+        Command::New(arguments) => new::new(context, arguments),
+        Command::Run(arguments) => {
+            let problem = context.load(&arguments.problem)?;
+            let solution = lookup::solution(&problem, arguments.solution.as_deref())?;
+            let case =
+                arguments.case.as_ref().map(|name| select::one_case(&problem, name)).transpose()?;
+            tools::run::run(builder, &problem, &solution, case.as_ref())
+        }
+        Command::Add(arguments) => add::add(context, arguments),
+        Command::Import(arguments) => {
+            tools::import::import(home, builder, &arguments.problem, &arguments.source)
+        }
+        Command::Listen(arguments) => {
+            tools::listen::listen(home, builder, arguments.port, |name| {
+                context.command_line(["judge", name])
+            })
+        }
+        Command::Compare(arguments) => {
+            let mut selection = arguments.selection.clone();
+            selection.all |= selection.solutions.is_empty() && selection.commands.is_empty();
+            let plan = context.plans(slice::from_ref(&arguments.target), &selection)?.remove(0);
+            tools::compare::compare(
+                &context.trial(&plan.problem)?,
+                &plan,
+                arguments.runs.map(usize::from),
+            )
+        }
+        Command::Stress(arguments) => stress::stress(context, arguments),
+        Command::Bundle(arguments) => bundle::bundle(context, arguments),
         Command::Completions(arguments) => {
             let mut script = Vec::new();
             clap_complete::generate(
@@ -60,7 +60,7 @@ pub fn run(session: &Session, command: &Command) -> Result<Status> {
                 "judge-harness",
                 &mut script,
             );
-            session.emit(Event::Produced(script));
+            context.events.emit(Event::Produced(script));
             Ok(Status::Passed)
         }
     }

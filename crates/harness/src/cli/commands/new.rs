@@ -1,34 +1,17 @@
-use super::Status;
+use anyhow::{Result, ensure};
+
 use crate::cli;
-use crate::cli::session::Session;
-use crate::formats::problem::Settings;
-use crate::formats::scaffold;
+use crate::cli::context::Context;
+use crate::formats::{Settings, scaffold};
+use crate::model::Status;
 use crate::sys::files;
-use anyhow::{Result, bail};
 
-pub fn new(session: &Session, arguments: &cli::New) -> Result<Status> {
-    let (workspace, name) = (session.workspace()?, &arguments.problem);
+pub fn new(context: &Context, arguments: &cli::New) -> Result<Status> {
+    let (workspace, name) = (context.home.workspace()?, &arguments.problem);
     scaffold::check_name(name)?;
-    if workspace.solvers().join(name).exists() {
-        bail!(
-            "{} already exists; choose another name",
-            files::shown(&workspace.solvers().join(name))
-        );
-    }
-    create(session, name, &Settings::default())?;
-    session.note(format!("next, add a case: {}", session.command_line(["add", name])));
+    let solver = workspace.solvers().join(name);
+    ensure!(!solver.exists(), "{} already exists; choose another name", files::shown(&solver));
+    scaffold::complete(workspace, name, &Settings::default(), context.events)?;
+    context.events.note(format!("next, add a case: {}", context.command_line(["add", name])));
     Ok(Status::Passed)
-}
-
-/// Makes whatever the problem lacks, and says so.
-pub fn create(session: &Session, name: &str, settings: &Settings) -> Result<()> {
-    let workspace = session.workspace()?;
-    if let Some(source) = scaffold::complete(workspace, name, settings)? {
-        session.note(format!(
-            "created {} and {}",
-            files::shown(&source),
-            files::shown(&workspace.cases().join(name))
-        ));
-    }
-    Ok(())
 }

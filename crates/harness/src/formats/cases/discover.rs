@@ -1,11 +1,14 @@
 //! Walking a folder and pairing its inputs with their answers.
 
-use super::{Case, layout};
-use crate::sys::{files, process};
-use anyhow::{Result, bail};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
 use walkdir::{DirEntry, WalkDir};
+
+use super::layout;
+use crate::model::Case;
+use crate::sys::{files, process};
 
 const MOST_ENTRIES: usize = 1_000_000;
 

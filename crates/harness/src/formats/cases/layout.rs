@@ -108,6 +108,13 @@ pub fn answer_to(path: &str) -> Option<String> {
         .map(|reading| reading.pairing.1)
 }
 
+/// Whether a file with this extension may hold a case's input or answer, in any layout.
+pub fn is_case_extension(extension: &str) -> bool {
+    let mut patterns =
+        LAYOUTS.iter().flat_map(|layout| layout.answers.iter().chain([&layout.input]));
+    patterns.any(|pattern| pattern.strip_prefix("*.") == Some(extension))
+}
+
 pub fn describe_layouts() -> String {
     let describe =
         |layout: &Layout| format!("  {:<17} with {}", layout.input, layout.answers.join(", "));

@@ -1,16 +1,18 @@
 //! Adding cases to a folder without ever losing or half-writing one.
 
-use super::{Case, discover, journal, layout};
-use crate::model::names;
-use crate::sys::cancel::Cancel;
-use crate::sys::files::{self, Digest};
-use crate::sys::text;
-use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
+
+use super::{discover, journal, layout};
+use crate::model::{Case, names};
+use crate::sys::cancel::Cancel;
+use crate::sys::files::{self, Digest};
+use crate::sys::text;
 
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
@@ -39,7 +41,8 @@ impl Store {
         let found = discover(dir, false)?;
         let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
         let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
-        // Version 0.1 hid the old half of a case under such a name while it replaced it.
+        // An older release hid a case's file under such a name while it replaced it. It is removed
+        // only when no case lacks a half, since it could be that half.
         if orphans.is_empty() && found.cases.iter().all(|case| case.answer.is_some()) {
             files::remove_abandoned(dir, |name| name.starts_with(files::DRAFT));
         }

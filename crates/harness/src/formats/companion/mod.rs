@@ -1,14 +1,13 @@
 //! The Competitive Companion browser extension, which posts a problem's samples to localhost.
 
 mod naming;
-mod server;
+
+use serde::Deserialize;
+
+use super::Settings;
+use crate::model::units::{self, MIB};
 
 pub use naming::short_name;
-pub use server::{bind, serve};
-
-use crate::formats::problem::Settings;
-use crate::model::units::{self, MIB};
-use serde::Deserialize;
 
 /// One problem, as the extension sends it.
 #[derive(Deserialize)]

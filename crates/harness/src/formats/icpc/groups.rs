@@ -1,44 +1,39 @@
 //! The settings that a package's cases inherit from their groups.
 
-use super::yaml::Document;
-use crate::formats::problem::Problem;
-use anyhow::Result;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::yaml::Document;
+use crate::formats::draft::Draft;
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// A legacy package may give a map of the validator's `name` and its `flags`.
 const OUTPUT_FLAGS: [&str; 2] = ["/output_validator_args", "/output_validator_flags"];
 const INPUT_FLAGS: [&str; 2] = ["/input_validator_args", "/input_validator_flags"];
 
-#[derive(Default)]
-pub struct Groups {
-    pub skipped_cases: Vec<(String, String)>,
-    pub input_validators_take_arguments: bool,
-}
-
-/// Gives each case its validator flags, and takes out those that need more than stdin.
+/// Gives each case its validator flags, and takes out those that need more than stdin. Returns
+/// whether the input validators are given arguments.
 pub fn apply(
-    problem: &mut Problem,
+    problem: &mut Draft,
     is_legacy: bool,
     common_flags: &[String],
     constants: &[(String, String)],
-) -> Result<Groups> {
-    let mut groups = Groups::default();
+) -> Result<bool> {
+    let mut has_arguments = false;
     let mut settings =
         Inherited { root: &problem.dir, is_legacy, constants, documents: HashMap::new() };
-    for mut case in std::mem::take(&mut problem.found.cases) {
+    for mut case in std::mem::take(&mut problem.cases) {
         case.flags = [common_flags, &settings.words(&case.input, &OUTPUT_FLAGS)?].concat();
-        groups.input_validators_take_arguments |=
-            settings.find(&case.input, &INPUT_FLAGS)?.is_some();
+        has_arguments |= settings.find(&case.input, &INPUT_FLAGS)?.is_some();
         if !settings.words(&case.input, &["/args"])?.is_empty()
             || case.input.with_extension("files").is_dir()
         {
-            groups
-                .skipped_cases
-                .push((case.name, "arguments and files for a submission are not supported".into()));
+            let why = "arguments and files for a submission are not supported";
+            problem.findings.skipped_cases.push((case.name, why.into()));
         } else {
-            problem.found.cases.push(case);
+            problem.cases.push(case);
         }
     }
     // For inputs that are in no group: those of `stress`, or added after an import.
@@ -46,7 +41,7 @@ pub fn apply(
         [common_flags, &settings.words(&problem.dir.join("data/secret/.new.in"), &OUTPUT_FLAGS)?]
             .concat();
     problem.settings.flags = Some(flags).filter(|flags| !flags.is_empty());
-    Ok(groups)
+    Ok(has_arguments)
 }
 
 struct Inherited<'a> {

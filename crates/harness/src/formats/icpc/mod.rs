@@ -5,43 +5,20 @@ mod groups;
 mod submissions;
 mod yaml;
 
-use crate::formats::problem::{CheckKind, Helper, Origin, Problem, Program, Protocol, Settings};
-use crate::model::units::{self, MIB};
-use crate::sys::{files, text};
-use anyhow::{Context, Result, anyhow, ensure};
 use std::path::Path;
 use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::Settings;
+use super::draft::Draft;
+use crate::model::units::{self, MIB};
+use crate::model::{CheckKind, Helper, Origin, Program, Protocol, Timing};
+use crate::sys::{files, text};
 use yaml::Document;
 
 const KNOWN_VERSIONS: [&str; 6] =
     ["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"];
-
-/// What a package says that problem.toml cannot.
-pub struct Package {
-    pub timing: Timing,
-    /// Why nothing in it can be judged faithfully.
-    pub unsupported: Option<String>,
-    /// Cases that were left out, and why.
-    pub skipped_cases: Vec<(String, String)>,
-}
-
-/// How the time limit follows from the jury's slowest run.
-pub struct Timing {
-    pub multiplier: f64,
-    /// The limit is rounded up to a multiple of this; in a legacy package, to the nearest second.
-    resolution: Option<f64>,
-}
-
-impl Timing {
-    pub fn limit(&self, slowest: Duration) -> Duration {
-        let seconds = slowest.as_secs_f64() * self.multiplier;
-        let rounded = match self.resolution {
-            Some(step) => (seconds / step).ceil().max(1.0) * step,
-            None => seconds.round().max(1.0),
-        };
-        Duration::from_millis((rounded * 1000.0).round() as u64).min(units::DAY)
-    }
-}
 
 pub fn is_package(dir: &Path) -> bool {
     dir.join("data").is_dir()
@@ -60,8 +37,8 @@ pub fn ignored(name: &str) -> String {
     )
 }
 
-/// Fills in a problem whose cases have been found.
-pub fn read(problem: &mut Problem) -> Result<()> {
+pub fn read(problem: &mut Draft) -> Result<()> {
+    problem.find_cases(true)?;
     let dir = problem.dir.clone();
     let metadata = Document::read(&dir.join("problem.yaml"))?;
     let version = metadata.text("/problem_format_version").unwrap_or("legacy".into());
@@ -82,7 +59,7 @@ pub fn read(problem: &mut Problem) -> Result<()> {
     );
     let constants = constants(&metadata);
     let validators: Vec<Program> =
-        validators.iter().map(|path| recipe(&files::name(path), path, &constants)).collect();
+        validators.iter().map(|path| program(&files::name(path), path, &constants)).collect();
 
     let unsupported = [
         (!KNOWN_VERSIONS.contains(&version.as_str()), format!("format version {version}")),
@@ -96,22 +73,21 @@ pub fn read(problem: &mut Problem) -> Result<()> {
     let unsupported = unsupported
         .into_iter()
         .find_map(|(applies, what)| applies.then(|| format!("{what} is not supported")));
-    let unsupported =
+    problem.findings.unsupported =
         unsupported.or(validators.iter().find_map(|validator| validator.unsupported.clone()));
 
     problem.settings = settings(&metadata, &dir, is("interactive"))?;
-    let groups =
+    let input_validators_take_arguments =
         groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?, &constants)?;
     let time_margin = metadata.amount("/limits/time_multipliers/time_limit_to_tle")?.unwrap_or(1.5);
     let format = submissions::Format { is_legacy, time_margin, constants: &constants };
-    problem.roster.solutions =
-        submissions::read(&dir.join("submissions"), &format, &mut problem.found.warnings)?;
+    problem.solutions =
+        submissions::read(&dir.join("submissions"), &format, &mut problem.findings.warnings)?;
     problem
-        .roster
         .helpers
         .insert(if is("interactive") { Helper::Interactor } else { Helper::Checker }, validators);
     // Without their arguments, input validators would blame cases that are sound.
-    if !groups.input_validators_take_arguments {
+    if !input_validators_take_arguments {
         let paths = [
             files::children(&dir.join("input_validators"))?,
             files::children(&dir.join("input_format_validators"))?,
@@ -122,10 +98,10 @@ pub fn read(problem: &mut Problem) -> Result<()> {
                 && is_valid_name(&files::name(path))
                 && !matches!(files::extension(path), "ctd" | "viva")
         });
-        let recipes = programs.map(|path| recipe(&files::name(path), path, &constants));
-        problem.roster.helpers.insert(
+        let found = programs.map(|path| program(&files::name(path), path, &constants));
+        problem.helpers.insert(
             Helper::Validator,
-            recipes.filter(|recipe| recipe.unsupported.is_none()).collect(),
+            found.filter(|program| program.unsupported.is_none()).collect(),
         );
     }
     for folder in files::children(&dir.join("data"))?
@@ -137,16 +113,13 @@ pub fn read(problem: &mut Problem) -> Result<()> {
             .iter()
             .any(|known| name == *known || name.starts_with(&format!("{known}_")))
         {
-            problem.found.warnings.push(format!(
+            problem.findings.warnings.push(format!(
                 "data/{name} is not judged; a package's cases go in data/sample and data/secret"
             ));
         }
     }
-    problem.package = Some(Package {
-        timing: timing(&metadata, is_legacy)?,
-        unsupported,
-        skipped_cases: groups.skipped_cases,
-    });
+    problem.timing = Some(timing(&metadata, is_legacy)?);
+    problem.findings.no_cases = problem.cases.is_empty().then(|| problem.explain_strays());
     Ok(())
 }
 
@@ -215,50 +188,30 @@ fn constants(metadata: &Document) -> Vec<(String, String)> {
     found
 }
 
-fn recipe(name: &str, path: &Path, constants: &[(String, String)]) -> Program {
-    let mut recipe =
+fn program(name: &str, path: &Path, constants: &[(String, String)]) -> Program {
+    let mut program =
         Program { is_from_jury: true, ..Program::new(name, Origin::Source(path.into())) };
     for file in files::below(path).unwrap_or_default() {
         let source = text::read(&file).unwrap_or_default();
         let shebang =
             source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
         if let Some((used, _)) = constants.iter().find(|(written, _)| source.contains(written)) {
-            recipe.unsupported = Some(format!(
+            program.unsupported = Some(format!(
                 "{name} uses the constant {used}, and constants in programs are not supported"
             ));
         } else if files::extension(&file) == "js" && dialect::is_spidermonkey(&source) {
-            recipe.language = Some("spidermonkey".into());
-            recipe.guess =
+            program.language = Some("spidermonkey".into());
+            program.guess =
                 Some("looks like JavaScript for SpiderMonkey, with `readline` and `print`".into());
         } else if files::extension(&file) == "py" && shebang.contains("python2") {
-            recipe.language = Some("python2".into());
+            program.language = Some("python2".into());
         } else if files::extension(&file) == "py"
             && !shebang.contains("python3")
             && let Some(sign) = dialect::python_2_sign(&source)
         {
-            recipe.language = Some("python2".into());
-            recipe.guess = Some(format!("looks like Python 2, with {sign}"));
+            program.language = Some("python2".into());
+            program.guess = Some(format!("looks like Python 2, with {sign}"));
         }
     }
-    recipe
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_version_rounds_its_own_way() {
-        let cases = [
-            (5.0, None, 10, 1000),
-            (5.0, None, 490, 2000),
-            (5.0, None, 510, 3000),
-            (2.0, Some(1.0), 510, 2000),
-            (2.0, Some(0.1), 120, 300),
-        ];
-        for (multiplier, resolution, slowest, limit) in cases {
-            let derived = Timing { multiplier, resolution }.limit(Duration::from_millis(slowest));
-            assert_eq!(derived, Duration::from_millis(limit));
-        }
-    }
+    program
 }

@@ -1,13 +1,14 @@
 //! A package's submissions, and the verdicts that their folders and submissions.yaml ask for.
 
-use super::yaml::Document;
-use super::{ignored, is_program, is_valid_name, recipe};
-use crate::formats::problem::{Expectation, Program, Rule};
-use crate::judge::Verdict;
-use crate::model::names::glob_covers;
-use crate::sys::files;
-use anyhow::{Result, bail};
 use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::yaml::Document;
+use super::{ignored, is_program, is_valid_name, program};
+use crate::model::names::glob_covers;
+use crate::model::{Expectation, Program, Requirement, Verdict};
+use crate::sys::files;
 
 /// Each folder with its permitted and required verdicts. An empty list asks for nothing.
 const LEGACY: &[(&str, &[&str], &[&str])] = &[
@@ -60,7 +61,7 @@ pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<V
                 warnings.push(ignored(&format!("submissions/{name}")));
                 continue;
             }
-            let mut submission = recipe(&name, path, format.constants);
+            let mut submission = program(&name, path, format.constants);
             if let Some(code) = stated("/language") {
                 let ours = LANGUAGES.iter().find(|(theirs, _)| *theirs == code);
                 (submission.language, submission.guess) =
@@ -78,16 +79,22 @@ pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<V
                 submission.unsupported =
                     Some("an `entrypoint` in submissions.yaml is not supported".into());
             }
-            submissions.push(Program { expectation: Expectation(rules), ..submission });
+            let (expectation, is_default) = (Expectation(rules), folder == "accepted");
+            submissions.push(Program { expectation, is_default, ..submission });
         }
     }
     Ok(submissions)
 }
 
-fn rules(folder: &str, name: &str, format: &Format, overrides: &Document) -> Result<Vec<Rule>> {
+fn rules(
+    folder: &str,
+    name: &str,
+    format: &Format,
+    overrides: &Document,
+) -> Result<Vec<Requirement>> {
     let is_legacy = format.is_legacy;
     let rule = |stated: &Document, base| rule(stated, base, format.time_margin);
-    let mut default = Rule::default();
+    let mut default = Requirement::default();
     if let Some((_, permitted, required)) =
         if is_legacy { LEGACY } else { CURRENT }.iter().find(|(name, ..)| *name == folder)
     {
@@ -95,21 +102,21 @@ fn rules(folder: &str, name: &str, format: &Format, overrides: &Document) -> Res
             (verdicts(permitted, overrides)?, verdicts(required, overrides)?);
     }
     if is_legacy {
-        return Ok(vec![Rule { bounds_time: folder == "accepted", ..default }]);
+        return Ok(vec![Requirement { bounds_time: folder == "accepted", ..default }]);
     }
     // The folder's own key replaces its defaults. Any other glob adds to them.
     let mut rules = vec![rule(&overrides.part(folder), default)?];
     for glob in overrides.keys("").iter().filter(|glob| glob_covers(glob, name)) {
         let stated = overrides.part(glob);
         if glob != folder {
-            rules.push(rule(&stated, Rule::default())?);
+            rules.push(rule(&stated, Requirement::default())?);
         }
         for group in stated.keys("").iter().filter(|key| !NOT_GROUPS.contains(&key.as_str())) {
             let part = stated.part(group);
             if !part.keys("").is_empty() {
                 rules.push(rule(
                     &part,
-                    Rule { cases: Some(format!("data/{group}")), ..Rule::default() },
+                    Requirement { cases: Some(format!("data/{group}")), ..Requirement::default() },
                 )?);
             }
         }
@@ -117,7 +124,7 @@ fn rules(folder: &str, name: &str, format: &Format, overrides: &Document) -> Res
     Ok(rules)
 }
 
-fn rule(stated: &Document, base: Rule, time_margin: f64) -> Result<Rule> {
+fn rule(stated: &Document, base: Requirement, time_margin: f64) -> Result<Requirement> {
     let permitted = verdicts(&stated.words("/permitted")?, stated)?.or(base.permitted);
     let usage = stated.text("/use_for_time_limit");
     let bounds_time = match usage.as_deref() {
@@ -140,7 +147,7 @@ fn rule(stated: &Document, base: Rule, time_margin: f64) -> Result<Rule> {
         }
         _ => permitted,
     };
-    Ok(Rule {
+    Ok(Requirement {
         time_margin: is_upper_bound.then_some(time_margin),
         cases: base.cases,
         permitted,

@@ -1,8 +1,9 @@
 //! Matching what the user typed against the names that exist.
 
-use crate::model::styled::{escape_byte, printable, shorten};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
+
+use crate::model::styled::{escape_byte, printable, shorten};
 
 /// The end of a message about a name that does not exist.
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
@@ -53,8 +54,27 @@ pub fn as_file_name(name: &str) -> String {
     format!("{}-{hash:08x}", kept.trim_start_matches('.'))
 }
 
+/// Where names collide, each becomes an ending of its path; or is numbered, if that is no help.
+pub fn rename_namesakes(named: Vec<(&mut String, Option<&Path>)>) {
+    let mut namesakes: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    named.into_iter().for_each(|entry| namesakes.entry(entry.0.clone()).or_default().push(entry));
+    let mut taken: HashSet<String> = namesakes
+        .iter()
+        .filter(|(_, group)| group.len() == 1)
+        .map(|(name, _)| name.clone())
+        .collect();
+    for (shared, group) in namesakes.into_iter().filter(|(_, group)| group.len() > 1) {
+        let paths: Vec<&Path> = group.iter().map(|(_, path)| path.unwrap_or("".as_ref())).collect();
+        for ((name, _), ending) in group.into_iter().zip(shortest_endings(&paths)) {
+            *name = first_free(if ending.is_empty() { &shared } else { &ending }, |name| {
+                !taken.insert(name.into())
+            });
+        }
+    }
+}
+
 /// For each path, its shortest ending that no other path of the same file name has.
-pub fn shortest_endings(paths: &[&Path]) -> Vec<String> {
+fn shortest_endings(paths: &[&Path]) -> Vec<String> {
     let parts: Vec<Vec<_>> = paths
         .iter()
         .map(|path| path.iter().rev().map(|part| part.to_string_lossy()).collect())

@@ -2,13 +2,25 @@
 
 use crate::model::styled::{Line, Role, decode, escape, lookalike, shorten};
 use crate::model::units;
-use crate::sys::text;
-use anyhow::{Context, Result};
-use std::io::Read;
-use std::path::Path;
 
 const LONGEST_LINE: usize = 240;
-const MOST_BYTES: u64 = 16 * units::KIB;
+/// How much of a file is read for a preview.
+pub const MOST_BYTES: u64 = 16 * units::KIB;
+
+pub struct Preview {
+    pub lines: Vec<Line>,
+    /// Whether that is all of the file.
+    pub whole: bool,
+}
+
+/// From the start of a case's file, with the characters that only look plain spelled out.
+pub fn of_case(bytes: &[u8], most: usize) -> Preview {
+    let reveal = |c: char| if lookalike(c).is_some() { escape(c) } else { c.into() };
+    let lines = head(decode(bytes).chars().map(reveal).collect::<String>().as_bytes(), most);
+    let narrow = bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= LONGEST_LINE);
+    let whole = narrow && lines.len() <= most && (bytes.len() as u64) < MOST_BYTES;
+    Preview { lines, whole }
+}
 
 pub fn head(bytes: &[u8], most: usize) -> Vec<Line> {
     let text = decode(bytes);
@@ -40,24 +52,6 @@ pub fn ends(bytes: &[u8], most: usize) -> Vec<Line> {
         return all;
     }
     [&all[..most / 2], &[Line::new(Role::Faint, "…")], &all[all.len() - most / 2..]].concat()
-}
-
-/// The start of a file.
-pub struct Preview {
-    pub lines: Vec<Line>,
-    /// Whether that is all of it.
-    pub whole: bool,
-}
-
-pub fn file(path: &Path, most: usize) -> Result<Preview> {
-    let mut bytes = Vec::new();
-    let read = text::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes);
-    read.with_context(|| format!("cannot read {}", path.display()))?;
-    let reveal = |c: char| if lookalike(c).is_some() { escape(c) } else { c.into() };
-    let lines = head(decode(&bytes).chars().map(reveal).collect::<String>().as_bytes(), most);
-    let narrow = bytes.split(|&byte| byte == b'\n').all(|line| line.len() <= LONGEST_LINE);
-    let whole = narrow && lines.len() <= most && (bytes.len() as u64) < MOST_BYTES;
-    Ok(Preview { lines, whole })
 }
 
 /// A title and its indented lines.

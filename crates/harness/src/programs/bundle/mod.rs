@@ -4,11 +4,12 @@ mod flatten;
 mod prune;
 mod syntax;
 
-use crate::formats::workspace::Workspace;
-use crate::sys::{files, text};
-use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
-use toml::{Table, Value};
+
+use anyhow::{Result, bail};
+
+use crate::model::{Manifest, Workspace};
+use crate::sys::{files, text};
 
 struct Library {
     name: String,
@@ -70,11 +71,9 @@ fn libraries(workspace: &Workspace) -> Result<Vec<Library>> {
     for dir in files::children(&workspace.solvers())?.into_iter().chain([workspace.kit()]) {
         let root = dir.join("src/lib.rs");
         if root.is_file() {
-            let manifest = read_manifest(&dir.join("Cargo.toml"))?;
-            let name = ["lib", "package"]
-                .iter()
-                .find_map(|table| manifest.get(*table)?.get("name")?.as_str());
-            libraries.extend(name.map(|name| Library { name: name.replace('-', "_"), root }));
+            let Manifest { lib, package, .. } = text::read_toml(&dir.join("Cargo.toml"))?;
+            let name = if lib.name.is_empty() { package.name } else { lib.name };
+            libraries.push(Library { name: name.replace('-', "_"), root });
         }
     }
     Ok(libraries)
@@ -86,18 +85,7 @@ fn dependencies(source: &Path) -> Result<Vec<String>> {
     else {
         return Ok(Vec::new());
     };
-    let manifest = read_manifest(&path)?;
-    Ok(manifest
-        .get("dependencies")
-        .and_then(Value::as_table)
-        .into_iter()
-        .flat_map(Table::keys)
-        .cloned()
-        .collect())
-}
-
-fn read_manifest(path: &Path) -> Result<Table> {
-    text::read(path)?.parse().with_context(|| files::shown(path))
+    Ok(text::read_toml::<Manifest>(&path)?.dependencies.into_keys().collect())
 }
 
 fn uses_crate(text: &str, name: &str) -> Result<bool> {

@@ -1,9 +1,5 @@
 //! The harness's handle on a monitor.
 
-use super::wire::{self, Request};
-use super::{Command, Limits, Run, monitor, platform};
-use crate::sys::cancel::{Cancel, PATIENCE};
-use anyhow::{Context, Result, anyhow, bail};
 use std::env;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -11,6 +7,13 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Child, Stdio};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::wire::{self, Request};
+use super::{Command, monitor, platform};
+use crate::model::{Limits, Run};
+use crate::sys::cancel::{Cancel, PATIENCE};
 
 /// Runs one program at a time.
 pub struct Monitor {

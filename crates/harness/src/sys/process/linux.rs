@@ -1,14 +1,16 @@
 //! Linux: the monitor adopts orphans, and reads the whole process tree from /proc.
 
-use super::Usage;
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::pipe::{SpliceFlags, splice};
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, thread};
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::pipe::{SpliceFlags, splice};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+use crate::model::Usage;
 
 pub const MAXRSS_UNIT: u64 = 1024;
 pub const LARGEST_STACK: u64 = 4 << 30;

@@ -1,4 +1,4 @@
-//! Running a program under limits. All unsafe and OS-specific code is here.
+//! Running a program under limits.
 //!
 //! Programs are started by a *monitor*: this same executable, run again with a hidden argument.
 //! A child inherits the peak memory of whatever started it, so that process has to stay small.
@@ -14,16 +14,18 @@ mod supervise;
 mod unix;
 mod wire;
 
+use std::ffi::OsString;
+use std::fmt;
+
+use crate::model::names;
+
 pub use client::{Monitor, Streams};
 pub use monitor::serve_if_asked;
 pub use platform::memory_file;
 pub use std::os::unix::fs::symlink;
 pub use unix::{Revision, is_executable, largest_stack, launch_obstacle, make_executable};
 
-use crate::model::units::{DAY, GIB, MIB};
-use std::ffi::OsString;
-use std::fmt;
-use std::time::Duration;
+pub const NULL_DEVICE: &str = "/dev/null";
 
 #[derive(Clone, Debug, Default)]
 pub struct Command {
@@ -57,84 +59,11 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: u64,
-    /// `None` leaves the stack limit as the user's shell has it.
-    pub stack: Option<u64>,
-    pub output: u64,
-    /// Whether stderr counts as output.
-    pub counts_stderr: bool,
-}
-
-impl Limits {
-    pub fn for_solution(cpu: Duration, memory: u64, output: u64) -> Limits {
-        Limits { memory, stack: Some(memory), output, ..Limits::for_helper(cpu) }.with_cpu(cpu)
-    }
-
-    /// The same limits on a solution, with another time.
-    pub fn with_cpu(self, cpu: Duration) -> Limits {
-        Limits { cpu, wall: 2 * cpu + Duration::from_secs(1), ..self }
-    }
-
-    /// For checkers, interactors, validators and generators.
-    pub fn for_helper(time: Duration) -> Limits {
-        Limits { cpu: time, memory: 2 * GIB, stack: Some(512 * MIB), ..Limits::for_compiler(time) }
-    }
-
-    pub fn for_compiler(wall: Duration) -> Limits {
-        Limits { cpu: DAY, wall, memory: 16 * GIB, stack: None, output: GIB, counts_stderr: false }
-    }
-}
-
-/// How one run went.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub exit: Exit,
-    pub exceeded: Option<Limit>,
-    pub usage: Usage,
-    /// Its head and its tail.
-    pub stderr: Vec<u8>,
-}
-
-impl Run {
-    pub fn succeeded(&self) -> bool {
-        self.exceeded.is_none() && self.exit == Exit::Code(0)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub cpu: Duration,
-    pub wall: Duration,
-    /// Peak resident bytes.
-    pub memory: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Limit {
-    Cpu,
-    Wall,
-    Memory,
-    Output,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-impl fmt::Display for Exit {
+/// As it could be typed in a shell.
+impl fmt::Display for Command {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Exit::Code(code) => write!(formatter, "exit code {code}"),
-            Exit::Signal(number) => match signal_hook::low_level::signal_name(number) {
-                Some(name) => write!(formatter, "killed by {name}"),
-                None => write!(formatter, "killed by signal {number}"),
-            },
-        }
+        let quote = |word: &OsString| names::quote(&word.to_string_lossy());
+        let env = self.env.iter().map(|(name, value)| format!("{name}={}", quote(value)));
+        formatter.write_str(&Vec::from_iter(env.chain(self.words.iter().map(quote))).join(" "))
     }
 }

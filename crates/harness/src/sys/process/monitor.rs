@@ -1,15 +1,18 @@
 //! The monitor process: takes requests on its stdin until the harness is gone.
 
-use super::supervise::{Channels, supervise};
-use super::wire::{self, Reply, Request};
-use super::{Run, platform, unix};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
 use std::time::Instant;
 use std::{env, fs, io};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::supervise::{Channels, supervise};
+use super::wire::{self, Reply, Request};
+use super::{platform, unix};
+use crate::model::Run;
 
 /// Not the harness's own name, so that `pkill` leaves the monitor to clean up.
 pub const NAME: &str = "judge-monitor";

@@ -1,15 +1,19 @@
 //! Watching one running program until it exits, passes a limit or is told to stop.
 
-use super::drain::{Drain, REST};
-use super::{Limit, Limits, Run, Usage, platform, unix};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Pid;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::Child;
 use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+use super::drain::{Drain, REST};
+use super::{platform, unix};
+use crate::model::{Limit, Limits, Run, Usage};
 
 /// How often a runaway is looked for. An exit is noticed at once.
 const SAMPLE_EVERY: Duration = Duration::from_millis(10);
@@ -69,7 +73,7 @@ pub fn supervise(
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut channels.buffer))?;
     let usage = Usage { wall, ..larger(sampled, measured) };
     let (exceeded, [_, stderr]) = (exceeded(limits, usage, written(&drains)), drains);
-    Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends() })
+    Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends(), output: PathBuf::new() })
 }
 
 /// Whether the harness, an exit, stdout and stderr each want attention.

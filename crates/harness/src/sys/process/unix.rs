@@ -1,14 +1,17 @@
 //! What Linux and macOS have in common.
 
-use super::{Exit, Usage, platform};
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
-};
 use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fs, mem};
+
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
+
+use super::platform;
+use crate::model::{Exit, Usage};
 
 /// A child that has not been reaped, so its id and its group's still mean what they did.
 pub struct Process(Pid);
@@ -64,7 +67,7 @@ pub fn reap(pid: i32, options: i32) -> io::Result<Option<(Exit, Usage)>> {
         }
     }
     let exit = match libc::WIFSIGNALED(status) {
-        true => Exit::Signal(libc::WTERMSIG(status)),
+        true => Exit::Signal(libc::WTERMSIG(status), None),
         false => Exit::Code(libc::WEXITSTATUS(status)),
     };
     let duration =

@@ -3,19 +3,23 @@
 //! A message is a mark, a length, and that many bytes of numbers and strings. Both ends are the
 //! same executable. JSON here shows in the cost of judging a tiny case.
 
-use super::{Command, Exit, Limit, Limits, Run, Usage};
-use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
-};
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+
+use super::Command;
+use crate::model::{Exit, Limit, Limits, Run, Usage};
 
 /// Ends the running program. One that comes too late is skipped as whitespace.
 pub const STOP: &[u8] = b" ";
@@ -79,13 +83,13 @@ pub fn decode_request(message: &[u8]) -> Option<Request> {
 }
 
 pub fn encode_reply(reply: &Reply) -> Vec<u8> {
-    let Run { exit, exceeded, usage, stderr } = match reply {
+    let Run { exit, exceeded, usage, stderr, .. } = match reply {
         Ok(run) => run,
         Err(reason) => return encode(&[0; 6], &[reason.as_bytes()]),
     };
     let (kind, number) = match *exit {
         Exit::Code(code) => (1, code),
-        Exit::Signal(signal) => (2, signal),
+        Exit::Signal(signal, _) => (2, signal),
     };
     let limit = LIMITS.iter().position(|limit| Some(*limit) == *exceeded).unwrap_or(LIMITS.len());
     let [cpu, wall] = [usage.cpu, usage.wall].map(|time| time.as_micros() as u64);
@@ -97,7 +101,7 @@ pub fn decode_reply(message: &[u8]) -> Option<Reply> {
     let text = strings.pop()?;
     let exit = match kind {
         1 => Exit::Code(number as i32),
-        2 => Exit::Signal(number as i32),
+        2 => Exit::Signal(number as i32, signal_hook::low_level::signal_name(number as i32)),
         _ => return Some(Err(String::from_utf8_lossy(&text).into_owned())),
     };
     let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
@@ -106,6 +110,7 @@ pub fn decode_reply(message: &[u8]) -> Option<Reply> {
         exceeded: LIMITS.get(limit as usize).copied(),
         usage: Usage { cpu, wall, memory },
         stderr: text,
+        output: PathBuf::new(),
     }))
 }
 

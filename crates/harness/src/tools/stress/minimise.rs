@@ -1,18 +1,19 @@
 //! Making a failing input as small as its generator allows.
 
-use super::shrink::{Oracle, Sample, shrink};
-use super::{Attempt, Failure, Input, Seed, Stress, draws, search};
-use crate::model::event::Event;
-use crate::sys::cancel::Cancelled;
-use crate::sys::worker::Worker;
-use crate::sys::{files, pool};
-use anyhow::{Result, bail};
 use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::shrink::{Oracle, Sample, shrink};
+use super::{Attempt, Failure, Input, Seed, Stress, draws, search};
+use crate::model::event::Event;
+use crate::sys::cancel::Cancelled;
+use crate::sys::{Worker, files};
 
 /// The search over seeds gives up after this many in a row that bring nothing smaller.
 const PATIENCE: usize = 400;
@@ -21,7 +22,7 @@ const PATIENCE: usize = 400;
 /// stopped by the budget or by Ctrl-C.
 pub fn minimise(stress: &Stress, best: &mut Failure, budget: Duration) -> Result<bool> {
     let clock = Clock { started: Instant::now(), budget };
-    let mut worker = stress.judge.session.worker()?;
+    let mut worker = stress.judge.machine.worker()?;
     let mut replayer =
         Replayer { stress, worker: &mut worker, clock, best, last: None, passed: HashSet::new() };
     let ended = replayer.record().and_then(|first| match first {
@@ -32,7 +33,7 @@ pub fn minimise(stress: &Stress, best: &mut Failure, budget: Duration) -> Result
         Err(error) if error.is::<Cancelled>() => Ok(false),
         // The input in hand is still worth having.
         Err(error) => {
-            stress.judge.session.warn(format!("shrinking stopped: {error:#}"));
+            stress.events.warn(format!("shrinking stopped: {error:#}"));
             Ok(false)
         }
         Ok(()) => Ok(true),
@@ -49,7 +50,7 @@ impl Clock {
     fn tick(&self, stress: &Stress, best: &Failure) -> Result<()> {
         let (done, total) =
             (self.started.elapsed().as_millis() as u64, self.budget.as_millis() as u64);
-        stress.judge.session.emit(Event::Progressed {
+        stress.events.emit(Event::Progressed {
             label: format!("shrinking, {} bytes so far", best.bytes),
             done,
             total,
@@ -135,7 +136,7 @@ fn try_other_seeds(stress: &Stress, best: &mut Failure, clock: Clock) -> Result<
             _ => Ok(Attempt::Agreed),
         }
     };
-    pool::in_order(stress.judge.session, stress.jobs, usize::MAX, task, |_, attempt| {
+    stress.judge.machine.in_order(usize::MAX, task, |_, attempt| {
         stale += 1;
         if let Attempt::Failed(failure) = attempt
             && failure.is_like(best)

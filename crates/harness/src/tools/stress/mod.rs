@@ -8,18 +8,21 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 
-pub use minimise::minimise;
-pub use search::{Bounds, search};
+use std::path::{Path, PathBuf};
 
-use crate::formats::cases::Case;
-use crate::judge::{Judge, Outcome, Validator, Verdict};
+use anyhow::{Result, bail};
+use tempfile::TempDir;
+
+use crate::judge::verdict::{self, Ran};
+use crate::judge::{Judge, Validator};
+use crate::model::{Case, Events, Outcome, Verdict};
 use crate::programs::Executable;
+use crate::sys::Worker;
 use crate::sys::files::{self, Digest};
 use crate::sys::process::Command;
-use crate::sys::worker::Worker;
-use anyhow::{Result, bail};
-use std::path::{Path, PathBuf};
-use tempfile::TempDir;
+
+pub use minimise::minimise;
+pub use search::{Bounds, search};
 
 /// The worker's scratch files.
 const INPUT: &str = "generated";
@@ -27,7 +30,7 @@ const ANSWER: &str = "reference-output";
 
 pub struct Stress<'a> {
     pub judge: Judge<'a>,
-    pub jobs: usize,
+    pub events: &'a Events,
     pub generator: Executable,
     pub validator: Validator,
     pub solution: Executable,
@@ -102,11 +105,15 @@ impl Stress<'_> {
             .args([seed.number, seed.size].map(|number| number.to_string()));
         let command =
             env.iter().fold(command, |command: Command, (name, path)| command.env(name, path));
-        let path = worker.file(INPUT);
-        let run = worker.run(command, self.judge.helper_limits, None, &path)?;
-        if !run.succeeded() {
-            return Ok(Err(Box::new(Outcome::of(run, &self.generator, &self.judge.helper_limits))));
-        }
+        let limits = self.judge.rules.helper_limits();
+        let path = match verdict::of_run(
+            worker.run(command, limits, None, INPUT)?,
+            &self.generator,
+            &limits,
+        ) {
+            Ran::Finished(run) => run.output,
+            Ran::Failed(outcome) => return Ok(Err(Box::new(outcome))),
+        };
         Ok(Ok(Input { seed, bytes: path.metadata()?.len(), digest: Digest::of_file(&path)?, path }))
     }
 
@@ -131,7 +138,7 @@ impl Stress<'_> {
             }
             _ => {}
         }
-        let dir = self.judge.session.scratch_dir()?;
+        let dir = self.judge.machine.scratch_dir()?;
         for file in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
             files::move_over(file, &dir.path().join(files::name(file)))?;
         }

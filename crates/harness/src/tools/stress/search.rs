@@ -1,16 +1,16 @@
 //! Looking for the first input on which the solution is wrong.
 
-use super::{Attempt, Failure, Input, Seed, Stress};
-use crate::judge::{Outcome, Verdict};
-use crate::model::event::Event;
-use crate::model::{preview, units};
-use crate::sys::pool;
-use crate::sys::worker::Worker;
-use anyhow::{Result, anyhow, ensure};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Attempt, Failure, Input, Seed, Stress};
+use crate::model::event::Event;
+use crate::model::{Outcome, Verdict, preview, units};
+use crate::sys::{Worker, text};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
 const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, 100];
@@ -41,7 +41,6 @@ pub fn size_at(index: usize, largest: u64) -> u64 {
 }
 
 pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
-    let session = stress.judge.session;
     let started = Instant::now();
     let largest = AtomicU64::new(100);
     let mut found = Search { tried: 0, largest_size: 0, failure: None };
@@ -77,7 +76,7 @@ pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
         if let Attempt::ReferenceFailed(_) = attempt {
             let lower = input.seed.size / 2;
             if largest.fetch_min(lower, Ordering::Relaxed) > lower {
-                session.warn(format!(
+                stress.events.warn(format!(
                     "the reference is too slow at size {}; going on with sizes up to {lower}",
                     input.seed.size
                 ));
@@ -94,7 +93,7 @@ pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
         let by_count =
             bounds.iterations.map_or(0.0, |iterations| found.tried as f64 / iterations as f64);
         let label = format!("{} inputs, size {}", found.tried, input.seed.size);
-        session.emit(Event::Progressed {
+        stress.events.emit(Event::Progressed {
             label,
             done: (1000.0 * by_time.max(by_count)) as u64,
             total: 1000,
@@ -105,23 +104,24 @@ pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
             ControlFlow::Continue(())
         })
     };
-    let ended =
-        pool::in_order(session, stress.jobs, bounds.iterations.unwrap_or(usize::MAX), task, take);
+    let ended = stress.judge.machine.in_order(bounds.iterations.unwrap_or(usize::MAX), task, take);
 
     if found.failure.is_none()
         && (distinct.len() == 1 && found.tried > 2 || distinct.len() * 20 < found.tried)
     {
         let variety = units::count(distinct.len(), "different one");
-        session.warn(format!("the generator keeps printing the same input ({variety} in {}); seed it with its first argument", found.tried));
+        stress.events.warn(format!("the generator keeps printing the same input ({variety} in {}); seed it with its first argument", found.tried));
     }
     found.largest_size = found.largest_size.min(largest.load(Ordering::Relaxed));
     if ended.is_ok() && found.failure.is_none() && found.tried < FIRST_SWEEP.len() {
-        session.warn(
+        stress.events.warn(
             "too few inputs were tried to reach the largest size; give more --time or --iterations",
         );
     }
-    if session.cancel().is_cancelled() && found.failure.is_none() {
-        session.note(format!("no difference in {} so far", units::count(found.tried, "input")));
+    if stress.judge.machine.cancel.is_cancelled() && found.failure.is_none() {
+        stress
+            .events
+            .note(format!("no difference in {} so far", units::count(found.tried, "input")));
     }
     ended?;
     ensure!(
@@ -136,7 +136,7 @@ fn is_only_slow(outcome: &Outcome, seed: Seed) -> bool {
 }
 
 fn blame(input: &Input, message: String) -> anyhow::Error {
-    let lines = preview::file(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();
+    let lines = text::preview(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();
     let title = format!("the input, from `gen {} {}`", input.seed.number, input.seed.size);
     anyhow!(
         preview::section(&title, &lines)

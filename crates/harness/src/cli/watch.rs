@@ -3,20 +3,20 @@
 //! It compares snapshots of the files that matter, and does not listen for file events. That
 //! sees the same on every file system and with every way of saving, and never sees our own files.
 
-use super::Status;
-use super::judge::{Failing, judge};
-use crate::cli::Cli;
-use crate::formats::cases;
-use crate::formats::workspace::Workspace;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::commands::judge::{Failing, judge};
+use super::context::with_context;
+use crate::cli::{self, Cli};
+use crate::formats::{self, cases};
+use crate::model::Status;
 use crate::model::event::Event;
 use crate::programs::Languages;
 use crate::sys::cancel::Cancel;
 use crate::sys::files;
-use crate::{cli, in_session};
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
-use std::{env, thread};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A save is over once nothing has changed for this long.
@@ -29,8 +29,8 @@ type Snapshot = HashMap<PathBuf, (SystemTime, u64)>;
 /// Ends when it is cancelled, or at once if there is nothing to watch.
 pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<Status> {
     if !folders(arguments).iter().any(|folder| folder.is_dir()) {
-        return in_session(cli, interrupt, |session| {
-            judge(session, arguments, &mut Failing::new())
+        return with_context(cli, interrupt, |context| {
+            judge(context, arguments, &mut Failing::new())
         });
     }
     let mut failing = Failing::new();
@@ -43,9 +43,9 @@ pub fn watch(cli: &Cli, arguments: &cli::Judge, interrupt: &Cancel) -> Option<St
                 await_change(arguments, &seen, &stale);
                 stale.cancel();
             });
-            let judged = in_session(cli, &stale, |session| {
-                session.emit(Event::Watching { is_first: std::mem::take(&mut is_first) });
-                judge(session, arguments, &mut failing)
+            let judged = with_context(cli, &stale, |context| {
+                context.events.emit(Event::Watching { is_first: std::mem::take(&mut is_first) });
+                judge(context, arguments, &mut failing)
             });
             // Cancelled, but not by us: the reader of our output has gone.
             let goes_on = judged.is_some() || stale.is_cancelled();
@@ -135,14 +135,14 @@ fn snapshot(arguments: &cli::Judge) -> Snapshot {
 }
 
 fn folders(arguments: &cli::Judge) -> Vec<PathBuf> {
-    let Some(workspace) = env::current_dir().ok().and_then(|here| Workspace::around(&here)) else {
+    let Some(workspace) = formats::workspace_around_here() else {
         return arguments.targets.clone();
     };
     let below = |name: &Path| {
         vec![workspace.cases().join(name), workspace.solvers().join(name), workspace.kit()]
     };
-    let of_target = |target: &PathBuf| match workspace.problem_meant_by(target) {
-        Ok(Some(name)) => below(name.as_ref()),
+    let of_target = |target: &PathBuf| match formats::problem_meant_by(&workspace, target) {
+        Some(name) => below(name.as_ref()),
         _ => vec![target.clone()],
     };
     if arguments.targets.is_empty() {

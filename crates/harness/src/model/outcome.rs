@@ -1,12 +1,14 @@
 //! Verdicts, and the evidence for them.
 
-use crate::model::check::Place;
-use crate::model::styled::Line;
-use crate::model::{preview, units};
-use crate::programs::Executable;
-use crate::sys::process::{Exit, Limit, Limits, Run, Usage};
+use std::path::PathBuf;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+
+use super::{Exit, Run, Usage};
+use crate::model::check::Place;
+use crate::model::preview;
+use crate::model::styled::Line;
 
 const STDERR_LINES: usize = 12;
 /// A backtrace or a sanitizer's report says what went wrong at its start.
@@ -59,20 +61,12 @@ impl<'de> Deserialize<'de> for Verdict {
     }
 }
 
-/// What a checker or an interactor has decided.
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub message: String,
-    /// Those of the sought messages that stand in its feedback.
-    pub matched_messages: Vec<String>,
-}
-
 #[derive(Clone)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// Why, in a few words; or the checker's message.
     pub reason: String,
-    /// Those of the sought messages that stand in the checker's feedback.
+    /// Of the messages that some solution should get from the checker, those that this run got.
     pub matched_messages: Vec<String>,
     pub usage: Usage,
     pub mismatch: Option<Place>,
@@ -82,59 +76,30 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// How the program ended, if by itself.
     pub exit: Option<Exit>,
+    /// As in [`Run::output`].
+    pub output: PathBuf,
 }
 
 impl Outcome {
-    /// Judges the limits, then the exit status. What passes both is `UNCHECKED` so far.
-    pub fn of(run: Run, program: &Executable, limits: &Limits) -> Outcome {
-        let heap_full = run.exit != Exit::Code(0) && says(&run, &program.out_of_memory);
-        let (verdict, reason) = match run.exceeded.or(heap_full.then_some(Limit::Memory)) {
-            Some(Limit::Cpu) => {
-                (Verdict::TimeLimit, format!("over {} of CPU time", units::time_limit(limits.cpu)))
-            }
-            Some(Limit::Wall) => (
-                Verdict::TimeLimit,
-                format!("still running after {}, mostly waiting", units::time_limit(limits.wall)),
-            ),
-            Some(Limit::Memory) => (
-                Verdict::MemoryLimit,
-                format!("over {} of memory", units::size_limit(limits.memory)),
-            ),
-            Some(Limit::Output) => (
-                Verdict::OutputLimit,
-                format!("over {} of output", units::size_limit(limits.output)),
-            ),
-            None if run.exit == Exit::Code(0) => (Verdict::Unchecked, String::new()),
-            None => (Verdict::RuntimeError, run.exit.to_string()),
-        };
-        let exit = run.exceeded.is_none().then_some(run.exit);
+    pub fn new(verdict: Verdict, reason: impl Into<String>, run: Run) -> Outcome {
         Outcome {
             verdict,
-            reason,
+            reason: reason.into(),
             matched_messages: Vec::new(),
             usage: run.usage,
             mismatch: None,
             evidence: Vec::new(),
+            exit: run.exceeded.is_none().then_some(run.exit),
             stderr: run.stderr,
-            exit,
+            output: run.output,
         }
     }
 
     pub fn compile_error(message: &[u8]) -> Outcome {
         Outcome {
-            verdict: Verdict::CompileError,
-            reason: "does not compile".into(),
-            matched_messages: Vec::new(),
-            usage: Usage::default(),
-            mismatch: None,
             evidence: preview::head(message.trim_ascii_end(), REPORT_LINES),
-            stderr: Vec::new(),
-            exit: None,
+            ..Outcome::new(Verdict::CompileError, "does not compile", Run::default())
         }
-    }
-
-    pub fn ruled(self, Ruling { verdict, message, matched_messages }: Ruling) -> Outcome {
-        Outcome { verdict, reason: message, matched_messages, ..self }
     }
 
     /// The evidence, then the end of stderr.
@@ -152,8 +117,4 @@ impl Outcome {
         let details: String = self.details().iter().map(|line| format!("\n{line}")).collect();
         format!("{}, {}{details}", self.verdict.code(), self.reason)
     }
-}
-
-pub fn says(run: &Run, marker: &Option<String>) -> bool {
-    marker.as_ref().is_some_and(|marker| String::from_utf8_lossy(&run.stderr).contains(marker))
 }

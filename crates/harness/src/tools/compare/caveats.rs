@@ -1,13 +1,13 @@
 //! Reasons not to take a ranking at its word, each with advice.
 
-use super::{Contender, totals};
-use crate::judge;
-use crate::judge::trial::Trial;
-use crate::model::statistics;
-use crate::programs::Executable;
-use crate::sys::process::Limits;
-use anyhow::Result;
 use std::time::Duration;
+
+use anyhow::Result;
+
+use super::timing::{Contender, totals};
+use crate::judge::Trial;
+use crate::model::{Limits, statistics};
+use crate::programs::Executable;
 
 /// A native program that is done sooner than this has done little but start.
 const START_UP: Duration = Duration::from_millis(5);
@@ -36,12 +36,12 @@ pub fn caveats(trial: &Trial, contenders: &[Contender]) -> Result<Vec<Caveat>> {
     let mut only_starting = Vec::new();
     for contender in contenders {
         if contender.slowest(|usage| usage.wall).1 < start_up(trial, contender.program)? {
-            only_starting.push(contender.recipe.name.clone());
+            only_starting.push(contender.solution.name.clone());
         }
     }
     let open = statistics::unsettled(&totals(contenders))
         .into_iter()
-        .map(|index| contenders[index].recipe.name.clone());
+        .map(|index| contenders[index].solution.name.clone());
     let open: Vec<String> = open.collect();
     let caveats = [
         (!only_starting.is_empty()).then_some(Caveat::OnlyStartUp(only_starting)),
@@ -55,9 +55,8 @@ fn start_up(trial: &Trial, program: &Executable) -> Result<Duration> {
     if !program.needs_runtime {
         return Ok(START_UP);
     }
-    let mut worker = trial.judge.session.worker()?;
+    let mut worker = trial.judge.machine.worker()?;
     let limits = Limits { wall: Duration::from_millis(500), ..trial.judge.limits };
-    let output = worker.file(judge::OUTPUT);
-    let run = worker.run(program.command.clone(), limits, None, &output)?;
+    let (run, _) = worker.capture(program.command.clone(), limits)?;
     Ok(if run.exceeded.is_some() { START_UP } else { run.usage.wall.mul_f64(1.5).max(START_UP) })
 }

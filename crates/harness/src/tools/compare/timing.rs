@@ -1,19 +1,16 @@
 //! Timing right solutions against each other: one run at a time, interleaved, and each checked.
 
-mod caveats;
-
-use crate::formats::cases::Case;
-use crate::formats::problem::Program;
-use crate::judge::Verdict;
-use crate::judge::trial::Trial;
-use crate::model::event::{Event, Ranked};
-use crate::model::statistics::{self, median, spread};
-use crate::programs::Executable;
-use crate::sys::process::Usage;
-use anyhow::Result;
-use caveats::{Caveat, caveats};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::caveats::{Caveat, caveats};
+use crate::judge::Trial;
+use crate::model::event::Ranked;
+use crate::model::statistics::{self, median, spread};
+use crate::model::{Case, CaseResult, Program, Sheet, Usage, Verdict};
+use crate::programs::Executable;
 
 const BUDGET: Duration = Duration::from_secs(10);
 /// A new league starts where a solution takes this many times as long, and these seconds more.
@@ -21,8 +18,8 @@ const LEAGUE_RATIO: f64 = 4.0;
 const LEAGUE_MARGIN: f64 = 0.1;
 
 pub struct Contender<'a> {
-    recipe: &'a Program,
-    program: &'a Executable,
+    pub solution: &'a Program,
+    pub program: &'a Executable,
     warm_up: f64,
     /// For each round, the usage on each case.
     rounds: Vec<Vec<Usage>>,
@@ -37,11 +34,15 @@ pub struct Race {
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(recipe: &'a Program, program: &'a Executable, warm_up: &[Usage]) -> Self {
+    pub fn new(solution: &'a Program, program: &'a Executable, judged: &Sheet) -> Self {
         Contender {
-            recipe,
+            solution,
             program,
-            warm_up: seconds(warm_up),
+            warm_up: judged
+                .results
+                .iter()
+                .map(|result| result.outcome.usage.wall.as_secs_f64())
+                .sum(),
             rounds: Vec::new(),
             totals: Vec::new(),
         }
@@ -53,7 +54,7 @@ impl<'a> Contender<'a> {
     }
 
     /// The index of the case whose median is largest, and that median.
-    fn slowest(&self, measure: fn(&Usage) -> Duration) -> (usize, Duration) {
+    pub fn slowest(&self, measure: fn(&Usage) -> Duration) -> (usize, Duration) {
         let typical = |case: usize| {
             median(
                 &self
@@ -69,27 +70,28 @@ impl<'a> Contender<'a> {
     }
 }
 
-/// The contenders have passed every case, which was also their warm-up.
+/// The contenders have passed every case, which was also their warm-up. A failure now takes the
+/// place of that pass on the solution's sheet.
 pub fn race(
     trial: &Trial,
     mut contenders: Vec<Contender>,
     cases: &[Case],
     runs: Option<usize>,
+    sheets: &mut [Sheet],
 ) -> Result<Race> {
     let (started, entered) = (Instant::now(), contenders.len());
     while let Some(heat) = next_heat(&contenders, runs, started.elapsed()) {
         let round = contenders[heat[0]].rounds.len();
-        let (done, total) = runs
-            .map_or((started.elapsed().as_millis() as u64, BUDGET.as_millis() as u64), |runs| {
-                (round as u64, runs as u64)
-            });
-        trial.judge.session.emit(Event::Progressed {
-            label: format!("timing, round {}", round + 1),
-            done,
-            total,
-        });
-        let flaky = run_heat(trial, &mut contenders, heat, cases)?;
-        contenders.retain(|contender| !flaky.contains(&contender.recipe.name));
+        let done = runs
+            .map_or(started.elapsed().div_duration_f64(BUDGET), |runs| round as f64 / runs as f64);
+        trial.builder.events.progress(format!("timing, round {}", round + 1), done);
+        for (case, failure) in run_heat(trial, &mut contenders, heat, cases)? {
+            contenders.retain(|contender| contender.solution.name != failure.solution);
+            if let Some(sheet) = sheets.iter_mut().find(|sheet| sheet.solution == failure.solution)
+            {
+                sheet.results[case] = failure;
+            }
+        }
     }
     Ok(Race {
         ranking: ranking(&contenders, cases),
@@ -132,56 +134,52 @@ fn next_heat(
     leagues.min_by(|a, b| time_had(a).total_cmp(&time_had(b))).map(Vec::from)
 }
 
-/// Returns the names of those that failed this time.
+/// Returns the failures, each with the index of its case.
 fn run_heat(
     trial: &Trial,
     contenders: &mut [Contender],
     mut heat: Vec<usize>,
     cases: &[Case],
-) -> Result<Vec<String>> {
-    let session = trial.judge.session;
-    let mut worker = session.worker()?;
+) -> Result<Vec<(usize, CaseResult)>> {
+    let mut worker = trial.judge.machine.worker()?;
     let mut usages = vec![Vec::new(); contenders.len()];
     let mut flaky = Vec::new();
-    for case in cases {
+    for (position, case) in cases.iter().enumerate() {
         // A run is a little faster or slower for what ran before it, so the order is shuffled.
         let order = RandomState::new();
         heat.sort_by_key(|index| order.hash_one(index));
         for index in heat.clone() {
-            let Contender { recipe, program, .. } = contenders[index];
+            let Contender { solution, program, .. } = contenders[index];
             let outcome = trial.judge.judge(&mut worker, program, case)?;
             // In a dialogue, the wall time is largely the interactor's.
-            let wall = if trial.judge.interactor.is_some() {
+            let wall = if trial.judge.task.is_interactive() {
                 outcome.usage.cpu
             } else {
                 outcome.usage.wall
             };
             usages[index].push(Usage { wall, ..outcome.usage });
             if outcome.verdict != Verdict::Accepted {
-                session.warn(format!(
+                trial.builder.events.warn(format!(
                     "{} is flaky: it passed {}, and then got {} on it",
-                    recipe.name,
+                    solution.name,
                     case.name,
                     outcome.verdict.code()
                 ));
-                session.emit(Event::Flaked(trial.follow_up(&worker, recipe, case, outcome)?));
-                flaky.push(recipe.name.clone());
+                flaky.push((position, trial.follow_up(solution, case, outcome)?));
                 heat.retain(|&other| other != index);
             }
         }
     }
     for index in heat {
-        contenders[index].totals.push(seconds(&usages[index]));
+        contenders[index]
+            .totals
+            .push(usages[index].iter().map(|usage| usage.wall.as_secs_f64()).sum());
         contenders[index].rounds.push(std::mem::take(&mut usages[index]));
     }
     Ok(flaky)
 }
 
-fn seconds(usages: &[Usage]) -> f64 {
-    usages.iter().map(|usage| usage.wall.as_secs_f64()).sum()
-}
-
-fn totals<'a>(contenders: &'a [Contender]) -> Vec<&'a [f64]> {
+pub fn totals<'a>(contenders: &'a [Contender]) -> Vec<&'a [f64]> {
     contenders.iter().map(|contender| contender.totals.as_slice()).collect()
 }
 
@@ -191,7 +189,7 @@ fn ranking(contenders: &[Contender], cases: &[Case]) -> Vec<Ranked> {
         let contender = &contenders[index];
         let (slowest, slowest_cpu) = contender.slowest(|usage| usage.cpu);
         Ranked {
-            solution: contender.recipe.name.clone(),
+            solution: contender.solution.name.clone(),
             rank,
             median: Duration::from_secs_f64(median(&contender.totals)),
             spread: Duration::from_secs_f64(spread(&contender.totals)),

@@ -1,10 +1,12 @@
 //! What the user seems to have meant, and the judge will not do.
 
-use super::{Helper, Problem, SETTINGS_FILE};
-use crate::model::check::Check;
-use crate::programs::Languages;
-use crate::sys::files;
 use std::path::Path;
+
+use super::SETTINGS_FILE;
+use super::draft::Draft;
+use crate::model::check::Check;
+use crate::model::{Helper, Rules};
+use crate::sys::{files, folders};
 
 const SETTINGS_FILES: [&str; 7] = [
     SETTINGS_FILE,
@@ -16,28 +18,19 @@ const SETTINGS_FILES: [&str; 7] = [
     "languages.toml",
 ];
 
-impl Problem {
-    pub fn doubts(&self) -> Vec<String> {
-        let mut folders = vec![self.dir.clone()];
-        match &self.package {
-            Some(_) => folders.extend(
-                ["submissions", "data", "data/sample", "data/secret"]
-                    .map(|part| self.dir.join(part)),
-            ),
-            None => folders
-                .extend(self.solver.iter().flat_map(|solver| [solver.clone(), solver.join("alt")])),
-        }
-        folders.extend(Languages::users_folders());
-        let all = folders
-            .iter()
-            .flat_map(|folder| std::fs::read_dir(folder).into_iter().flatten().flatten());
-        let mut doubts: Vec<String> =
-            all.filter_map(|entry| self.misnamed(&entry.path())).collect();
-        doubts.sort();
-        doubts.extend(self.unused_helpers().chain(self.loose_tolerance()));
-        doubts
-    }
+pub fn find(draft: &Draft, rules: &Rules) -> Vec<String> {
+    let mut folders = [vec![draft.dir.clone()], folders::settings("")].concat();
+    let parts = ["submissions", "data", "data/sample", "data/secret"];
+    folders.extend(parts.iter().filter(|_| draft.is_package()).map(|part| draft.dir.join(part)));
+    folders.extend(draft.solver.iter().flat_map(|solver| [solver.clone(), solver.join("alt")]));
+    let all = folders.iter().flat_map(|dir| std::fs::read_dir(dir).into_iter().flatten().flatten());
+    let mut found: Vec<String> = all.filter_map(|entry| draft.misnamed(&entry.path())).collect();
+    found.sort();
+    found.extend(draft.unused_helpers().chain(draft.loose_tolerance(rules)));
+    found
+}
 
+impl Draft {
     /// As `Problem.toml`, or `problem.toml.txt` from an editor that hides extensions.
     fn misnamed(&self, path: &Path) -> Option<String> {
         let name = files::name(path);
@@ -56,8 +49,8 @@ impl Problem {
             })
             .then_some(plain))?;
         let shown = files::shown(path);
-        if name == SETTINGS_FILE && (self.package.is_some() || files::parent(path) != self.dir) {
-            let place = if self.package.is_some() {
+        if name == SETTINGS_FILE && (self.is_package() || files::parent(path) != self.dir) {
+            let place = if self.is_package() {
                 "a package's settings are in problem.yaml".into()
             } else {
                 format!("move it to {}", files::shown(&self.dir))
@@ -71,18 +64,16 @@ impl Problem {
     /// As `checker.cpp` or `Validate.java`.
     fn unused_helpers(&self) -> impl Iterator<Item = String> {
         let roles = [Helper::Validator, Helper::Checker, Helper::Interactor].into_iter();
-        let vacant =
-            roles.filter(|role| self.package.is_none() && !self.roster.helpers.contains_key(role));
+        let vacant = roles.filter(|role| !self.is_package() && !self.helpers.contains_key(role));
         vacant.filter_map(|role| {
-            let loose = self.found.strays.iter().filter(|stray| {
+            let loose = self.strays.iter().filter(|stray| {
                 !stray.contains('/')
                     && !matches!(
                         files::extension(stray.as_ref()),
                         "" | "txt" | "md" | "h" | "hpp" | "class" | "exe"
                     )
             });
-            let mut names =
-                self.roster.solutions.iter().map(|solution| &solution.name).chain(loose);
+            let mut names = self.solutions.iter().map(|solution| &solution.name).chain(loose);
             let near = names.find(|name| {
                 let stem = files::stem(name.as_ref());
                 stem != role.name() && [role.name(), role.noun()].contains(&&*stem.to_lowercase())
@@ -96,17 +87,16 @@ impl Problem {
         })
     }
 
-    fn loose_tolerance(&self) -> Option<String> {
-        let default = self.settings.flags_for("");
-        let mut all_flags = self.cases().iter().map(|case| &case.flags).chain([&default]);
-        let tolerance = all_flags.find_map(|flags| match self.settings.check_for(flags) {
+    fn loose_tolerance(&self, rules: &Rules) -> Option<String> {
+        let mut all_flags = self.cases.iter().map(|case| &case.flags).chain([&rules.flags]);
+        let tolerance = all_flags.find_map(|flags| match rules.check.with_flags(flags) {
             Ok(Check::Tokens(rules)) => rules
                 .relative
                 .filter(|&bound| bound >= 1.0)
                 .or(rules.absolute.filter(|&bound| bound > 1.0)),
             _ => None,
         });
-        let tolerance = tolerance.filter(|_| self.roster.judges().next().is_none())?;
+        let tolerance = tolerance.filter(|_| rules.task.programs().next().is_none())?;
         let meant = if tolerance > 1.0 {
             format!("; did you mean {:e}?", tolerance.recip())
         } else {

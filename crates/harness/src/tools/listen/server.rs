@@ -1,13 +1,15 @@
 //! Taking the extension's requests. It waits only 500 ms, so each is answered before any work.
 
-use super::Payload;
-use crate::model::units::{self, MIB};
-use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::formats::companion::Payload;
+use crate::model::units::{self, MIB};
 
 /// The extension posts to each of these.
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];

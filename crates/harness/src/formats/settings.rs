@@ -1,16 +1,14 @@
-//! problem.toml, and the defaults behind it.
+//! problem.toml.
 
-use crate::judge::Verdict;
-use crate::model::check::{Check, TokenRules};
-use crate::model::units::{self, MIB};
-use crate::sys::process::Limits;
-use crate::sys::{files, text};
-use anyhow::{Context, Result, anyhow, ensure};
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::model::{CheckKind, CheckRule, Protocol, Verdict, units};
+use crate::sys::{files, text};
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 const VERSION: i64 = 1;
@@ -47,24 +45,6 @@ pub struct SolutionSettings {
     pub expect: Verdict,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum CheckKind {
-    Lines,
-    Exact,
-    Tokens,
-    Icpc,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-    Cms,
-}
-
 impl Settings {
     pub fn read(dir: &Path) -> Result<Settings> {
         let path = dir.join(SETTINGS_FILE);
@@ -97,7 +77,7 @@ impl Settings {
                 text::bounded(name)
             );
         }
-        settings.check_for(&[])?;
+        settings.check_rule()?;
         Ok(settings)
     }
 
@@ -147,50 +127,14 @@ impl Settings {
         Ok((added, differing.map(|(key, _)| key).collect()))
     }
 
-    pub fn limits(&self, time_scale: f64) -> Limits {
-        Limits::for_solution(
-            self.time_limit.unwrap_or(Duration::from_secs(2)).mul_f64(time_scale),
-            self.memory_limit.unwrap_or(512 * MIB),
-            self.output_limit.unwrap_or(64 * MIB),
-        )
-    }
-
-    pub fn helper_limits(&self, time_scale: f64) -> Limits {
-        Limits::for_helper(
-            self.helper_time_limit.unwrap_or(Duration::from_secs(10)).mul_f64(time_scale.max(1.0)),
-        )
-    }
-
-    pub fn check_kind(&self) -> CheckKind {
-        self.check.unwrap_or(if self.tolerance.is_some() {
-            CheckKind::Tokens
-        } else {
-            CheckKind::Lines
-        })
-    }
-
-    pub fn check_for(&self, flags: &[String]) -> Result<Check> {
-        let kind = self.check_kind();
+    pub fn check_rule(&self) -> Result<CheckRule> {
+        let implied = if self.tolerance.is_some() { CheckKind::Tokens } else { CheckKind::Lines };
+        let kind = self.check.unwrap_or(implied);
         ensure!(
             self.tolerance.is_none() || kind == CheckKind::Tokens,
             "a tolerance works only with the `tokens` check; drop one of them"
         );
-        Ok(match kind {
-            CheckKind::Lines => Check::Lines,
-            CheckKind::Exact => Check::Exact,
-            CheckKind::Tokens => Check::Tokens(TokenRules::with_tolerance(self.tolerance)),
-            CheckKind::Icpc => Check::Tokens(TokenRules::from_icpc_flags(flags)?),
-        })
-    }
-
-    /// Whether case files are stored byte for byte.
-    pub fn is_literal(&self) -> bool {
-        let mut all_flags = self
-            .case_flags
-            .values()
-            .map(Vec::as_slice)
-            .chain([self.flags.as_deref().unwrap_or_default()]);
-        all_flags.any(|flags| self.check_for(flags).is_ok_and(|check| check.is_literal()))
+        Ok(CheckRule { kind, tolerance: self.tolerance })
     }
 
     pub fn flags_for(&self, case: &str) -> Vec<String> {

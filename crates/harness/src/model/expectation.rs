@@ -1,16 +1,15 @@
 //! Which verdicts a solution is supposed to get.
 
-use crate::judge::Verdict;
-use crate::model::event::CaseResult;
+use super::{CaseResult, Verdict};
 use crate::model::names::glob_covers;
 
-/// Every rule must hold.
+/// Every requirement must hold.
 #[derive(Clone, Debug)]
-pub struct Expectation(pub Vec<Rule>);
+pub struct Expectation(pub Vec<Requirement>);
 
 #[derive(Clone, Debug, Default)]
-pub struct Rule {
-    /// A glob for the cases that the rule is about. `None` means all.
+pub struct Requirement {
+    /// A glob for the cases that the requirement is about. `None` means all.
     pub cases: Option<String>,
     /// Each case gets one of these. `None` allows any that a run can earn.
     pub permitted: Option<Vec<Verdict>>,
@@ -24,7 +23,7 @@ pub struct Rule {
     pub time_margin: Option<f64>,
 }
 
-impl Rule {
+impl Requirement {
     pub fn covers(&self, case: &str) -> bool {
         self.cases.as_ref().is_none_or(|glob| glob_covers(glob, case))
     }
@@ -32,7 +31,10 @@ impl Rule {
 
 impl Default for Expectation {
     fn default() -> Expectation {
-        Expectation(vec![Rule { permitted: Some(vec![Verdict::Accepted]), ..Rule::default() }])
+        Expectation(vec![Requirement {
+            permitted: Some(vec![Verdict::Accepted]),
+            ..Requirement::default()
+        }])
     }
 }
 
@@ -41,34 +43,42 @@ impl Expectation {
     pub fn at_least_once(verdict: Verdict) -> Expectation {
         match verdict {
             Verdict::Accepted => Expectation::default(),
-            _ => Expectation(vec![Rule { required: Some(vec![verdict]), ..Rule::default() }]),
+            _ => Expectation(vec![Requirement {
+                required: Some(vec![verdict]),
+                ..Requirement::default()
+            }]),
         }
     }
 
     pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
-        let mut rules = self.0.iter().filter(|rule| rule.covers(case));
+        let mut requirements = self.0.iter().filter(|requirement| requirement.covers(case));
         match verdict {
             Verdict::JudgeError | Verdict::Unchecked => false,
             Verdict::CompileError => self.required().contains(&verdict),
-            _ => rules.all(|rule| {
-                rule.permitted.as_ref().is_none_or(|permitted| permitted.contains(&verdict))
+            _ => requirements.all(|requirement| {
+                requirement.permitted.as_ref().is_none_or(|permitted| permitted.contains(&verdict))
             }),
         }
     }
 
     pub fn required(&self) -> Vec<Verdict> {
-        self.0.iter().flat_map(|rule| rule.required.clone().unwrap_or_default()).collect()
+        self.0
+            .iter()
+            .flat_map(|requirement| requirement.required.clone().unwrap_or_default())
+            .collect()
     }
 
     /// What was required and never happened.
     pub fn unmet(&self, results: &[CaseResult]) -> Option<String> {
-        self.0.iter().find_map(|rule| {
+        self.0.iter().find_map(|requirement| {
             let mut covered = results
                 .iter()
-                .filter(|result| rule.covers(result.case.as_deref().unwrap_or_default()));
-            let scope =
-                rule.cases.as_ref().map_or("some case".into(), |glob| format!("a case in {glob}"));
-            if let Some(required) = &rule.required
+                .filter(|result| requirement.covers(result.case.as_deref().unwrap_or_default()));
+            let scope = requirement
+                .cases
+                .as_ref()
+                .map_or("some case".into(), |glob| format!("a case in {glob}"));
+            if let Some(required) = &requirement.required
                 && !covered.clone().any(|result| required.contains(&result.verdict()))
             {
                 let wanted: Vec<&str> = required.iter().map(|verdict| verdict.code()).collect();
@@ -77,7 +87,7 @@ impl Expectation {
                     if weak { "it passed: the cases are too weak" } else { "it never got that" };
                 return Some(format!("expected {} on {scope}, but {why}", wanted.join(" or ")));
             }
-            let message = rule.message.as_ref().filter(|message| {
+            let message = requirement.message.as_ref().filter(|message| {
                 !covered.any(|result| result.outcome.matched_messages.contains(message))
             })?;
             Some(format!("expected the checker to say `{message}` on {scope}"))

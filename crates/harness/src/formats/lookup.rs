@@ -1,0 +1,59 @@
+//! Finding the program that the user means, and naming programs so that the user can tell which.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use crate::model::{Origin, Problem, Program, names};
+use crate::sys::files;
+
+/// A solution or helper by its name, or else a file.
+pub fn find(problem: &Problem, wanted: &Path) -> Option<Program> {
+    among(&Vec::from_iter(problem.solutions.iter().chain(problem.helpers())), wanted)
+}
+
+pub fn program(problem: &Problem, wanted: &Path) -> Result<Program> {
+    find(problem, wanted).with_context(|| {
+        let typed = wanted.to_string_lossy();
+        let hint = names::suggest(&typed, problem.solutions.iter().map(|known| &*known.name));
+        format!("{} has no solution `{typed}`, and there is no such file{hint}", problem.name)
+    })
+}
+
+/// The solution that the user named, or else the main one.
+pub fn solution(problem: &Problem, wanted: Option<&Path>) -> Result<Program> {
+    match (wanted, problem.default_solutions().next()) {
+        (Some(wanted), _) => program(problem, wanted),
+        (None, Some(main)) => Ok(main.clone()),
+        (None, None) => bail!("{} has no main solution; give one with -s FILE", problem.name),
+    }
+}
+
+/// By name, then as a file, then by name with or without an extension.
+pub(super) fn among(known: &[&Program], wanted: &Path) -> Option<Program> {
+    let typed = wanted.to_string_lossy();
+    let first =
+        |fits: &dyn Fn(&Program) -> bool| known.iter().copied().find(|one| fits(one)).cloned();
+    let is_file_here = wanted.is_file() && wanted.extension().is_some();
+    if let Some(named) = first(&|program| program.name == typed && !is_file_here) {
+        return Some(named);
+    }
+    let Ok(real) = wanted.canonicalize() else {
+        let is_its_file =
+            |program: &Program| program.source().is_some_and(|path| files::name(path) == typed);
+        return first(&|program| program.is_called(&typed) || is_its_file(program));
+    };
+    let path = std::path::absolute(wanted).unwrap_or(real.clone());
+    let program = first(&|program| program.source() == Some(&real))
+        .unwrap_or_else(|| Program::new("", Origin::Source(path)));
+    // A package's submissions go by their paths below `submissions`.
+    let name = if program.name.contains('/') { program.name.clone() } else { files::name(wanted) };
+    Some(Program { name, typed: typed.into(), ..program })
+}
+
+pub fn tell_apart(programs: &mut [Program]) {
+    let real = |path: &Path| path.canonicalize().unwrap_or(path.into());
+    let sources: Vec<_> = programs.iter().map(|program| program.source().map(real)).collect();
+    let named = programs.iter_mut().zip(&sources);
+    names::rename_namesakes(named.map(|(one, path)| (&mut one.name, path.as_deref())).collect());
+}

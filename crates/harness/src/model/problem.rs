@@ -1,0 +1,83 @@
+//! A problem as every format hands it over. Nothing changes it afterwards.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Program, Rules, Verdict};
+
+pub struct Problem {
+    pub name: String,
+    /// What to type to mean this problem.
+    pub target: String,
+    /// The folder of cases. It is absolute, and may not exist yet.
+    pub dir: PathBuf,
+    /// In natural order.
+    pub cases: Vec<Case>,
+    pub rules: Rules,
+    pub solutions: Vec<Program>,
+    pub generator: Option<Program>,
+    pub validators: Vec<Program>,
+    /// By a solution's name, for one that is given as a file too.
+    pub expected_verdicts: BTreeMap<String, Verdict>,
+    /// Why nothing may be written into its folder.
+    pub read_only: Option<&'static str>,
+    pub findings: Findings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// The input's path below the problem's folder, without its extension.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// For a Kattis checker, or the `icpc` check.
+    pub flags: Vec<String>,
+}
+
+/// What was noticed while a problem was read. Each command decides which of it to tell.
+#[derive(Default)]
+pub struct Findings {
+    /// Cases that cannot be used, and why. Judging without them could pass a wrong solution.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What the user seems to have meant, and the judge will not do.
+    pub near_misses: Vec<String>,
+    /// Expected verdicts of solutions that are not there.
+    pub unknown_solutions: Vec<String>,
+    /// Cases that were left out, each with the reason.
+    pub skipped_cases: Vec<(String, String)>,
+    /// Why no verdict on the problem could be trusted.
+    pub unsupported: Option<String>,
+    /// If there are no cases: what is there, and what to do.
+    pub no_cases: Option<String>,
+}
+
+/// The part of a problem that a command is to judge.
+pub struct Plan {
+    pub problem: Problem,
+    pub cases: Vec<Case>,
+    pub solutions: Vec<Program>,
+}
+
+impl Problem {
+    pub fn helpers(&self) -> impl Iterator<Item = &Program> {
+        self.generator.iter().chain(&self.validators).chain(self.rules.task.programs())
+    }
+
+    pub fn default_solutions(&self) -> impl Iterator<Item = &Program> {
+        self.solutions.iter().filter(|solution| solution.is_default)
+    }
+
+    /// A case that is not stored, to be judged like those that are.
+    pub fn loose_case(&self, name: &str, input: &Path) -> Case {
+        let flags = self.rules.flags_for(name).into();
+        Case { name: name.into(), input: input.into(), answer: None, flags }
+    }
+}
+
+impl Plan {
+    /// All that its verdicts need to have built.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.solutions.iter().chain(self.problem.rules.task.programs())
+    }
+}

@@ -1,0 +1,140 @@
+//! One solution's results on one problem. Whether it passed is decided here, and nowhere else.
+
+use std::path::PathBuf;
+
+use super::text::styled::Line;
+use super::{Case, Limits, Outcome, Problem, Program, Verdict};
+
+/// The exit code of a command that ran to its end. The worst of several is their maximum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    /// The judge could not do its job.
+    Broken = 2,
+}
+
+#[derive(Clone)]
+pub struct Sheet {
+    pub problem: String,
+    pub solution: String,
+    pub limits: Limits,
+    /// What decides whether an output is right.
+    pub check: String,
+    /// Whether the user asked for this solution in particular.
+    pub is_named: bool,
+    pub cases: Vec<String>,
+    /// In the order of `cases`; or one compile error.
+    pub results: Vec<CaseResult>,
+    /// What was required of the solution and did not happen.
+    pub unmet: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct CaseResult {
+    pub problem: String,
+    pub solution: String,
+    /// A compile error has none.
+    pub case: Option<String>,
+    pub outcome: Outcome,
+    /// Whether the solution is allowed this verdict here.
+    pub expected: bool,
+    /// For any verdict but `AC`.
+    pub context: Option<FailureContext>,
+}
+
+/// What helps to follow up a failure.
+#[derive(Clone)]
+pub struct FailureContext {
+    pub input: PathBuf,
+    /// The whole input, if it is short.
+    pub short_input: Option<Vec<Line>>,
+    /// A character of the input that is not what it seems.
+    pub lookalike: Option<String>,
+    pub saved_output: Option<PathBuf>,
+    pub output_bytes: u64,
+    pub rerun: String,
+    pub objection: Option<String>,
+}
+
+impl Status {
+    pub fn passed_if(passed: bool) -> Status {
+        if passed { Status::Passed } else { Status::Failed }
+    }
+}
+
+impl CaseResult {
+    pub fn new(
+        problem: &Problem,
+        solution: &Program,
+        case: Option<&str>,
+        outcome: Outcome,
+    ) -> CaseResult {
+        CaseResult {
+            problem: problem.name.clone(),
+            solution: solution.name.clone(),
+            case: case.map(String::from),
+            expected: solution.expectation.permits(case.unwrap_or_default(), outcome.verdict),
+            outcome,
+            context: None,
+        }
+    }
+    pub fn verdict(&self) -> Verdict {
+        self.outcome.verdict
+    }
+}
+
+impl Sheet {
+    /// With no results yet.
+    pub fn new(problem: &Problem, solution: &Program, cases: &[Case], limits: Limits) -> Sheet {
+        Sheet {
+            problem: problem.name.clone(),
+            solution: solution.name.clone(),
+            limits,
+            check: problem.rules.describe_check(),
+            is_named: solution.is_named,
+            cases: cases.iter().map(|case| case.name.clone()).collect(),
+            results: Vec::new(),
+            unmet: None,
+        }
+    }
+    pub fn status(&self) -> Status {
+        if self.results.iter().any(|result| result.verdict() == Verdict::JudgeError) {
+            return Status::Broken;
+        }
+        Status::passed_if(!self.has_failed() && self.not_run() == 0)
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.status() == Status::Passed
+    }
+
+    /// A sheet that was cut short may have neither passed nor failed.
+    pub fn has_failed(&self) -> bool {
+        self.unmet.is_some() || self.results.iter().any(|result| !result.expected)
+    }
+
+    pub fn not_run(&self) -> usize {
+        (0..self.cases.len()).filter(|&index| self.result_at(index).is_none()).count()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.results.iter().filter(|result| result.verdict() != Verdict::Accepted)
+    }
+
+    pub fn slowest(&self) -> Option<&CaseResult> {
+        self.results
+            .iter()
+            .filter(|result| result.case.is_some())
+            .max_by_key(|result| result.outcome.usage.cpu)
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        self.results.iter().map(|result| result.outcome.usage.memory).max().unwrap_or(0)
+    }
+
+    /// A compile error stands for every case.
+    pub fn result_at(&self, index: usize) -> Option<&CaseResult> {
+        self.results.get(index).or(self.results.first().filter(|result| result.case.is_none()))
+    }
+}

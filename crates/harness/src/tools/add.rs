@@ -1,0 +1,155 @@
+//! Storing one case that the user gives.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::formats::cases::{self, Refusal, Store};
+use crate::judge::{Judge, Validator};
+use crate::model::event::Event;
+use crate::model::{Case, Events, Problem, Program};
+use crate::programs::Builder;
+use crate::sys::process::NULL_DEVICE;
+use crate::sys::{files, text};
+use crate::tools::case_batch;
+
+/// A terminal silently drops whatever is typed past this on one line.
+const LONGEST_TYPED_LINE: usize = 4095;
+
+/// Where a text is a path, `-` is stdin; and so is none, if the text is needed.
+pub struct NewCase<'a> {
+    pub name: Option<&'a str>,
+    pub input: Option<&'a Path>,
+    pub answer: Option<&'a Path>,
+    pub answered_by: Option<Program>,
+    pub replaces: bool,
+}
+
+pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> {
+    check_addable(problem, new.name, new.replaces)?;
+    let takes_answer = new.answered_by.is_none()
+        && (new.answer.is_some() || problem.rules.task.programs().next().is_none());
+    let is_stdin = |source: Option<&Path>| source.is_none_or(|path| path == "-");
+    let stdin_has_answer =
+        io::stdin().is_terminal() || !is_stdin(new.input) && new.answer.is_some();
+    ensure!(
+        !takes_answer || !is_stdin(new.answer) || stdin_has_answer,
+        "the expected output is missing; give --output FILE or --from SOLUTION"
+    );
+
+    let (machine, inbox) = (builder.machine, builder.machine.scratch_dir()?);
+    let input = receive(builder, new.input, "input", inbox.path())?;
+    if let Some(objection) =
+        Validator::build(builder, problem)?.objection(&mut *machine.worker()?, &input)?
+    {
+        let cause = text::lookalike(&input)?.map(|found| format!("\nit has {found}; retype it"));
+        bail!("the validator rejects this input: {objection}{}", cause.unwrap_or_default());
+    }
+    let answer = match &new.answered_by {
+        Some(solution) => Some(answer_from(
+            builder,
+            problem,
+            solution,
+            &problem.loose_case(new.name.unwrap_or_default(), &input),
+        )?),
+        None if takes_answer => {
+            Some(receive(builder, new.answer, "expected output", inbox.path())?)
+        }
+        None => None,
+    };
+
+    let mut store = Store::open(&problem.dir, problem.rules.is_literal(), &machine.cancel)?;
+    let name = new.name.map_or_else(|| store.next_name(), String::from);
+    let case = store.add(&name, &input, answer.as_deref(), new.replaces)?;
+    announce(builder.events, &case);
+    case_batch::warn_of_lookalikes(builder.events, &case)?;
+    Ok(Case { flags: problem.rules.flags_for(&name).into(), ..case })
+}
+
+/// Refuses before the user has pasted anything or waited for anything.
+pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Result<()> {
+    if let Some(reason) = problem.read_only {
+        bail!(reason);
+    }
+    name.map_or(Ok(()), cases::check_name)?;
+    // A kill may have left this very case half written, and a refusal must not leave it so.
+    cases::mend(&problem.dir)?;
+    match problem.cases.iter().find(|case| Some(&*case.name) == name && !force) {
+        Some(case) => bail!(Refusal::NameTaken(case.input.clone())),
+        None => Ok(()),
+    }
+}
+
+pub fn announce(events: &Events, case: &Case) {
+    let answer = case
+        .answer
+        .as_ref()
+        .map(|answer| format!(" and {}", files::name(answer)))
+        .unwrap_or_default();
+    events.note(format!("stored {}{answer}", files::shown(&case.input)));
+}
+
+/// Copies a file, a pipe or a paste into `inbox`, since a pipe can be read only once.
+fn receive(builder: &Builder, source: Option<&Path>, what: &str, inbox: &Path) -> Result<PathBuf> {
+    let file = source.filter(|path| *path != "-").map(Path::to_path_buf);
+    let is_typed = file.is_none() && io::stdin().is_terminal();
+    if is_typed {
+        builder
+            .events
+            .emit(Event::Asked(format!("paste the {what}, then press Ctrl-D on an empty line")));
+    }
+    let copy = inbox.join(what);
+    let mut sink = files::recreate(&copy)?;
+    let copied = builder.machine.cancel.wait_for(move || match file {
+        Some(path) => io::copy(&mut files::open(&path)?, &mut sink)
+            .with_context(|| format!("cannot read {}", path.display())),
+        None => Ok(io::copy(&mut io::stdin(), &mut sink)?),
+    })??;
+    let flag = if what == "input" { "--input" } else { "--output" };
+    ensure!(
+        copied > 0 || source.is_some(),
+        "no {what} was given; for an empty one, use {flag} {NULL_DEVICE}"
+    );
+    if is_typed
+        && files::read(&copy)?
+            .split(|&byte| byte == b'\n')
+            .any(|line| line.len() >= LONGEST_TYPED_LINE)
+    {
+        bail!(
+            "the terminal cuts a pasted line at {LONGEST_TYPED_LINE} characters; save the text, and use {flag} FILE"
+        );
+    }
+    Ok(copy)
+}
+
+/// The answer is written beside the input.
+fn answer_from(
+    builder: &Builder,
+    problem: &Problem,
+    solution: &Program,
+    case: &Case,
+) -> Result<PathBuf> {
+    let (judge, name) = (Judge::prepare(builder, problem)?, &solution.name);
+    ensure!(
+        !judge.task.is_interactive(),
+        "an interactive solution has no answer to store; leave out --from"
+    );
+    let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
+    let answer = case.input.with_file_name("answer");
+    if let Some(outcome) =
+        judge.take_answer(&mut *judge.machine.worker()?, &program, case, &answer)?
+    {
+        let cause = text::lookalike(&case.input)?
+            .map(|found| format!("\nthe input has {found}; retype it"));
+        bail!(
+            "nothing was stored, because {name} got {}{}",
+            outcome.complaint(),
+            cause.unwrap_or_default()
+        );
+    }
+    builder
+        .events
+        .emit(Event::Answered { solution: name.into(), lines: text::preview(&answer, 20)?.lines });
+    Ok(answer)
+}

@@ -1,0 +1,138 @@
+//! Copying a source's cases into a problem, with the rules that they are judged by.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, mem};
+
+use anyhow::{Result, bail};
+
+use super::case_batch::CaseBatch;
+use crate::formats::{Home, Overrides, SETTINGS_FILE, Settings, Source, cases, scaffold};
+use crate::judge::Judge;
+use crate::model::{Events, Helper, Problem, Program, Status, Workspace};
+use crate::programs::Builder;
+use crate::sys::files;
+
+pub fn import(home: &Home, builder: &Builder, name: &str, path: &Path) -> Result<Status> {
+    let (workspace, events) = (home.workspace()?, builder.events);
+    let is_known = home.problems()?.iter().any(|known| known == name);
+    if !is_known {
+        scaffold::check_name(name)?;
+    }
+    let scratch = builder.machine.scratch_dir()?;
+    let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
+    source.problem.findings.warnings.iter().for_each(|warning| events.warn(warning));
+    let mut settings = Settings { case_flags: BTreeMap::new(), ..source.settings.clone() };
+    if source.binds_rules {
+        settings.time_limit = Some(Judge::prepare(builder, &source.problem)?.limits.cpu);
+    }
+
+    // While it lies there, a second run knows that the first was cut short.
+    let marker = workspace.cases().join(name).join(cases::IMPORTING);
+    if !is_known {
+        files::create(&marker, b"")?;
+    }
+    if source.binds_rules || marker.exists() && scaffold::check_name(name).is_ok() {
+        scaffold::complete(workspace, name, &Settings::default(), events)?;
+    }
+    let mut problem = home.load(name.as_ref(), &Overrides::default())?;
+    let adopts = problem.cases.is_empty() || source.binds_rules || marker.exists();
+    if adopts {
+        // These decide how the cases are stored, so they hold before they are written down.
+        problem = home.load_with(name.as_ref(), &source.settings)?;
+        files::create(&marker, b"")?;
+    }
+
+    let mut batch = CaseBatch::new(builder, &problem)?;
+    source.rejected.iter().for_each(|reason| batch.reject(reason));
+    let (mut took_any, mut by_case) = (false, Settings::default());
+    for case in &source.problem.cases {
+        let Some(name) =
+            batch.take(&source.short_name(case), &case.input, case.answer.as_deref())?
+        else {
+            continue;
+        };
+        // From the first case on, the problem must never be judged by other rules.
+        if !mem::replace(&mut took_any, true) && adopts {
+            copy_helpers(workspace, &source.problem, &problem, events)?;
+            adopt_settings(&settings, &problem, events)?;
+        }
+        if case.flags != source.problem.rules.flags {
+            by_case.case_flags.entry(name).or_insert(case.flags.clone());
+        }
+    }
+    if adopts {
+        adopt_settings(&by_case, &problem, events)?;
+        fs::remove_file(marker)?;
+    } else if took_any && source.is_judged_unlike(&problem) {
+        let (theirs, ours) =
+            (source.problem.rules.describe_check(), problem.rules.describe_check());
+        events.warn(format!("the source is judged by {theirs}, and {name} stays with {ours}"));
+    }
+    events.note(format!("{name}: {}", batch.summary()));
+    Ok(Status::passed_if(batch.rejected == 0))
+}
+
+/// Gives the problem whichever of these settings it lacks.
+fn adopt_settings(settings: &Settings, problem: &Problem, events: &Events) -> Result<()> {
+    let (added, differing) = settings.add_to_file(&problem.dir)?;
+    if !added.is_empty() {
+        events.note(format!("{SETTINGS_FILE} now sets {}", added.join(", ")));
+    }
+    for key in differing {
+        events.warn(format!(
+            "{SETTINGS_FILE} keeps its own `{key}`, which differs from the source's"
+        ));
+    }
+    Ok(())
+}
+
+/// The source's checker and interactor become the folders `alt/check` and `alt/interact`.
+fn copy_helpers(
+    workspace: &Workspace,
+    source: &Problem,
+    problem: &Problem,
+    events: &Events,
+) -> Result<()> {
+    let (theirs, ours) = (&source.rules.task, &problem.rules.task);
+    for (role, theirs, ours) in [
+        (Helper::Checker, theirs.checker(), ours.checker()),
+        (Helper::Interactor, theirs.interactor(), ours.interactor()),
+    ] {
+        if let Some(reason) = theirs.and_then(|helper| helper.unsupported.clone()) {
+            bail!(reason);
+        }
+        let Some(original) = theirs.and_then(Program::source) else { continue };
+        let folder = workspace.solvers().join(&problem.name).join("alt").join(role.name());
+        let copies = files_of(original)?;
+        let differs = |(path, contents): &(PathBuf, Vec<u8>)| {
+            files::read(&folder.join(path)).ok().as_ref() != Some(contents)
+        };
+        if ours.is_none() {
+            files::create_folder(&folder, &workspace.staging(), |staged| {
+                copies.iter().try_for_each(|(path, contents)| {
+                    files::create(&staged.join(path), contents).map(drop)
+                })
+            })?;
+            events.note(format!("copied the {} to {}", role.noun(), files::shown(&folder)));
+        } else if copies.iter().any(differs) {
+            events.warn(format!(
+                "{} keeps its own {}, which differs from the source's",
+                problem.name,
+                role.noun()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A program's files, each with its relative path. A lone source brings the headers beside it.
+fn files_of(program: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let base = if program.is_dir() { program } else { files::parent(program) };
+    let is_header =
+        |path: &PathBuf| program.is_file() && matches!(files::extension(path), "h" | "hpp");
+    let all = files::below(program)?
+        .into_iter()
+        .chain(files::children(base)?.into_iter().filter(is_header));
+    all.map(|file| Ok((file.strip_prefix(base)?.into(), files::read(&file)?))).collect()
+}
