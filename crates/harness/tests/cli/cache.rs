@@ -141,3 +141,25 @@ fn an_older_file_moved_into_a_crate_is_built() {
     fs::rename(sandbox.path("old-kit.rs"), sandbox.path("crates/kit/src/lib.rs")).unwrap();
     sandbox.write("crates/solvers/a/src/main.rs", main(1) + "\n").run("judge").success();
 }
+
+#[test]
+fn verbose_tells_each_command_and_why_a_build_is_reused() {
+    use predicates::prelude::*;
+    use predicates::str::contains;
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.c", "#include \"a.h\"\nint main() { return 0; }")
+        .write("a.h", "")
+        .case("1", "", "");
+    let judge = || sandbox.run("judge . -s a.c -v").success();
+    judge().stderr(contains("a.c: reusing no build, as none was made").and(contains("gcc")));
+    judge().stderr(
+        contains("as nothing that it was made from has changed").and(contains("+ running")),
+    );
+    sandbox.write("a.h", "int x;");
+    judge().stderr(contains("a.h has changed"));
+    sandbox.run("judge . -s a.c").success().stderr("");
+}
