@@ -110,13 +110,10 @@ pub struct Compare {
 pub struct Stress {
     /// A problem's name, or any folder
     pub target: PathBuf,
-    /// The solution to break [default: main]
-    #[arg(short, long, value_name = "NAME|FILE")]
-    pub solution: Option<PathBuf>,
-    /// The reference, whose answers are taken to be right [default: brute]
-    #[arg(long, value_name = "NAME|FILE")]
-    pub against: Option<PathBuf>,
-    /// The generator, called as `gen SEED SIZE` [default: gen]
+    #[command(flatten)]
+    pub suspect: Suspect,
+    /// The generator, called as `gen SEED SIZE` or with arguments of its own, as in
+    /// 'gen.cpp -n {size} {seed}' [default: gen, else input.shape, else a guess from the cases]
     #[arg(long = "gen", value_name = "NAME|FILE")]
     pub generator: Option<PathBuf>,
     /// The first seed [default: a new one each time]
@@ -128,14 +125,73 @@ pub struct Stress {
     /// Stop the search after this long [default: 10s, unless --iterations is given]
     #[arg(long, value_parser = parse_time)]
     pub time: Option<Duration>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Shrink {
+    /// A problem's name, or any folder
+    pub target: PathBuf,
+    /// The case that fails
+    #[arg(long, value_name = "NAME", required_unless_present = "input")]
+    pub case: Option<String>,
+    /// Or any input that does
+    #[arg(long, value_name = "FILE", conflicts_with = "case")]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub suspect: Suspect,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Suspect {
+    /// The solution to break [default: main]
+    #[arg(short, long, value_name = "NAME|FILE")]
+    pub solution: Option<PathBuf>,
+    /// A reference, whose answers are taken to be right; may be repeated [default: brute]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub against: Vec<PathBuf>,
     /// Stop shrinking after this long
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "20s")]
     pub shrink_time: Duration,
     /// Store the input that is found as a case of this name
     #[arg(long, value_name = "NAME")]
     pub save: Option<String>,
-    #[command(flatten)]
-    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Shape {
+    /// A problem's name, or any folder of cases
+    pub target: PathBuf,
+    /// Save the guess as input.shape, to be corrected
+    #[arg(long)]
+    pub write: bool,
+    /// Replace the input.shape that is there
+    #[arg(long, requires = "write")]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// A problem's name, or any folder
+    pub target: PathBuf,
+    /// The same seed gives the same input [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How large, from 0 to 100
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=100))]
+    pub size: u64,
+    /// Reach the limits
+    #[arg(long, conflicts_with = "size")]
+    pub largest: bool,
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// A problem's name, or any folder of cases
+    pub target: PathBuf,
 }
 
 #[derive(Args)]

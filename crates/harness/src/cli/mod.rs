@@ -52,13 +52,21 @@ pub enum Command {
     Compare(Compare),
     /// Find the smallest input on which a solution goes wrong
     Stress(Stress),
+    /// Take a failing input down to a few tokens
+    Shrink(Shrink),
+    /// Show what a problem's inputs look like, guessing from the cases if need be
+    Shape(Shape),
+    /// Print a new input
+    Generate(Generate),
+    /// Check that every case keeps to the constraints
+    Validate(Validate),
     /// Make the one file that an online judge takes
     Bundle(Bundle),
     /// Print a shell's completion script
     Completions(Completions),
 }
 
-const EXAMPLES: [(&str, &[&str]); 11] = [
+const EXAMPLES: [(&str, &[&str]); 15] = [
     (
         "judge",
         &["two-sum", "two-sum --all --case 'sample-*'", "path/to/tests -s a.cpp --tolerance 1e-6"],
@@ -70,7 +78,18 @@ const EXAMPLES: [(&str, &[&str]); 11] = [
     ("import", &["two-sum tests.zip"]),
     ("listen", &[""]),
     ("compare", &["two-sum", "path/to/tests -s a.cpp -s b.py --html report.html"]),
-    ("stress", &["two-sum --save tricky", ". -s a.cpp --against slow.py --gen gen.py"]),
+    (
+        "stress",
+        &[
+            ". -s Main.java --against blog.py",
+            "two-sum --save tricky",
+            ". -s a.cpp --gen 'gen.cpp -n {size} {seed}'",
+        ],
+    ),
+    ("shrink", &["two-sum --case huge", ". --input big.txt -s a.cpp --against brute.py"]),
+    ("shape", &["two-sum --write"]),
+    ("generate", &["two-sum --seed 1", "two-sum --largest > big.txt"]),
+    ("validate", &["two-sum"]),
     ("bundle", &["two-sum -o submit.rs"]),
     ("completions", &["fish > ~/.config/fish/completions/judge-harness.fish"]),
 ];
@@ -120,6 +139,7 @@ impl Cli {
             | Command::Add(Add { options, .. })
             | Command::Compare(Compare { options, .. })
             | Command::Stress(Stress { options, .. })
+            | Command::Shrink(Shrink { options, .. })
             | Command::Bundle(Bundle { options, .. }) => Some(options),
             _ => None,
         }
@@ -132,7 +152,12 @@ impl Cli {
                 Command::Bundle(arguments) => {
                     arguments.output.as_ref().is_none_or(|path| path == "-")
                 }
-                command => matches!(command, Command::Run(_)),
+                command => matches!(
+                    command,
+                    Command::Run(_)
+                        | Command::Generate(_)
+                        | Command::Shape(Shape { write: false, .. })
+                ),
             },
             lists_cases: !matches!(self.command, Command::Compare(_) | Command::Bundle(_)),
             files: self.reports().map(Reports::files).unwrap_or_default(),

@@ -99,7 +99,7 @@ impl Reports {
             ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run"];
         let paths: Vec<PathBuf> = self.files().into_iter().map(|(path, _)| path).collect();
         let is_data = |extension| {
-            cases::is_case_extension(extension) || ["toml", "yaml"].contains(&extension)
+            cases::is_case_extension(extension) || ["toml", "yaml", "shape"].contains(&extension)
         };
         let is_source =
             |path| Languages::load().is_ok_and(|languages| languages.of(path).is_some());

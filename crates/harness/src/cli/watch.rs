@@ -22,7 +22,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A save is over once nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(100);
 /// Besides the extensions of the languages.
-const SETTINGS_AND_HEADERS: [&str; 4] = ["toml", "yaml", "h", "hpp"];
+const SETTINGS_AND_HEADERS: [&str; 5] = ["toml", "yaml", "shape", "h", "hpp"];
 
 type Snapshot = HashMap<PathBuf, (SystemTime, u64)>;
 

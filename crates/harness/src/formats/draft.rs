@@ -69,6 +69,8 @@ impl Draft {
         Ok(Problem {
             expected_verdicts: stated.map(|(name, stated)| (name.clone(), stated.expect)).collect(),
             generator: self.helper(Helper::Generator),
+            shape: Some(self.dir.join(super::SHAPE_FILE))
+                .filter(|path| path.symlink_metadata().is_ok()),
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
             read_only: self.is_package().then_some(
                 "nothing is written into a problem package; `import` it, and add to that",

@@ -41,7 +41,7 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 }
 
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
-    if draft.strays.iter().any(|file| file != SETTINGS_FILE) {
+    if draft.strays.iter().any(|file| file != SETTINGS_FILE && file != super::SHAPE_FILE) {
         return draft.explain_strays();
     }
     let (dir, target) = (files::shown(&draft.dir), names::quote(&draft.target));

@@ -16,3 +16,5 @@ pub use draft::Overrides;
 pub use home::{Home, problem_meant_by, workspace_around_here};
 pub use settings::{SETTINGS_FILE, Settings, parse_tolerance};
 pub use source::Source;
+
+pub const SHAPE_FILE: &str = "input.shape";

@@ -8,8 +8,9 @@ use crate::model::check::Check;
 use crate::model::{Helper, Rules};
 use crate::sys::{files, folders};
 
-const SETTINGS_FILES: [&str; 7] = [
+const SETTINGS_FILES: [&str; 8] = [
     SETTINGS_FILE,
+    super::SHAPE_FILE,
     "problem.yaml",
     "testdata.yaml",
     "test_group.yaml",
@@ -49,8 +50,10 @@ impl Draft {
             })
             .then_some(plain))?;
         let shown = files::shown(path);
-        if name == SETTINGS_FILE && (self.is_package() || files::parent(path) != self.dir) {
-            let place = if self.is_package() {
+        let is_misplaced =
+            [SETTINGS_FILE, super::SHAPE_FILE].contains(&&*name) && files::parent(path) != self.dir;
+        if is_misplaced || name == SETTINGS_FILE && self.is_package() {
+            let place = if name == SETTINGS_FILE && self.is_package() {
                 "a package's settings are in problem.yaml".into()
             } else {
                 format!("move it to {}", files::shown(&self.dir))

@@ -23,7 +23,7 @@ use crate::sys::{Machine, Worker, files, text};
 use verdict::Ran;
 
 pub use trial::{Rerun, Trial};
-pub use validator::Validator;
+pub use validator::{ShapeFile, Validator, read_input};
 
 /// The worker's scratch file for what a solution prints.
 const OUTPUT: &str = "output";

@@ -1,8 +1,11 @@
-//! Asking a problem's validators whether an input keeps to the statement.
+//! Asking a problem's shape and validators whether an input keeps to the statement.
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use crate::model::shape::Shape;
+use crate::model::units;
+use crate::sys::{files, text};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::checker;
 use super::verdict::{self, Ran};
@@ -10,8 +13,38 @@ use crate::model::{Exit, Limits, Problem, preview};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::Worker;
 
-/// With no programs, it accepts everything.
+/// A shape reads an input whole.
+const LARGEST_INPUT: u64 = 256 * units::MIB;
+
+pub struct ShapeFile {
+    /// Its path, for messages.
+    pub name: String,
+    pub shape: Shape,
+}
+
+impl ShapeFile {
+    pub fn of(problem: &Problem) -> Result<Option<ShapeFile>> {
+        let Some(path) = &problem.shape else { return Ok(None) };
+        let name = files::shown(path);
+        Ok(Some(ShapeFile {
+            shape: Shape::parse(&text::read_settings(path)?).with_context(|| name.clone())?,
+            name,
+        }))
+    }
+}
+
+pub fn read_input(path: &Path) -> Result<String> {
+    ensure!(
+        files::size(path)? <= LARGEST_INPUT,
+        "{} is past {}, which is the most that a shape reads; use a `validate` program",
+        files::shown(path),
+        units::size_limit(LARGEST_INPUT)
+    );
+    text::read(path)
+}
+
 pub struct Validator {
+    pub shape: Option<ShapeFile>,
     programs: Vec<Executable>,
     limits: Limits,
     success: Exit,
@@ -32,6 +65,7 @@ impl Validator {
             }
         }
         Ok(Validator {
+            shape: ShapeFile::of(problem)?,
             programs,
             limits,
             success: Exit::Code(rules.validator_success),
@@ -39,8 +73,29 @@ impl Validator {
         })
     }
 
+    pub fn accepts_everything(&self) -> bool {
+        self.shape.is_none() && self.programs.is_empty()
+    }
+
     /// What is wrong with the input, if anything.
     pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
+        if let Some(file) = &self.shape
+            && let Err(fault) = file.shape.check(&read_input(input)?)
+        {
+            return Ok(Some(format!(
+                "{fault} ({}, line {})",
+                files::name(file.name.as_ref()),
+                fault.place.line
+            )));
+        }
+        self.objection_of_programs(worker, input)
+    }
+
+    pub fn objection_of_programs(
+        &self,
+        worker: &mut Worker,
+        input: &Path,
+    ) -> Result<Option<String>> {
         for program in &self.programs {
             let input = worker.input(input, self.literal)?;
             let run = worker.run(

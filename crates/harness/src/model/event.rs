@@ -37,8 +37,9 @@ pub enum Event {
     Found(Counterexample),
     /// A table whose first row is its heading.
     Listed(Vec<Vec<String>>),
-    Answered {
-        solution: String,
+    /// A text under a title.
+    Shown {
+        title: String,
         lines: Vec<Line>,
     },
     /// The command's product, for stdout and byte for byte.
@@ -94,6 +95,10 @@ pub struct Counterexample {
     pub input: Vec<Line>,
     /// The size of the first failing input, and of this one.
     pub bytes: (u64, u64),
+    /// Why the input may be invalid.
+    pub caveats: Vec<String>,
+    /// A larger failing input, to which none of those applies.
+    pub typical_input: Option<PathBuf>,
     pub saved_input: PathBuf,
     pub reproduce: String,
 }

@@ -11,6 +11,7 @@ mod rules;
 mod run;
 #[cfg(test)]
 pub mod samples;
+pub mod shape;
 mod sheet;
 pub mod statistics;
 mod text;

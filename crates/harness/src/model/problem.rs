@@ -17,6 +17,8 @@ pub struct Problem {
     pub solutions: Vec<Program>,
     pub generator: Option<Program>,
     pub validators: Vec<Program>,
+    /// The file of its shape, which is read only by the commands that need it.
+    pub shape: Option<PathBuf>,
     /// By a solution's name, for one that is given as a file too.
     pub expected_verdicts: BTreeMap<String, Verdict>,
     /// Why nothing may be written into its folder.

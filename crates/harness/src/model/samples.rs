@@ -35,6 +35,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         rules: rules(),
         solutions: solutions.iter().map(solution).collect(),
         generator: None,
+        shape: None,
         validators: Vec::new(),
         expected_verdicts: Default::default(),
         read_only: None,

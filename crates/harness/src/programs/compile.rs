@@ -107,7 +107,7 @@ pub fn build(
     }
     for older_flags in language.older_flags.iter().filter(|_| program.is_from_jury) {
         let caveat = Some(format!(
-            "compiles only under an older standard, and was built with {older_flags}"
+            "compiles only under an older standard or library, and was built with {older_flags}"
         ));
         attempts.push(Attempt { older_flags, caveat, ..first.clone() });
     }

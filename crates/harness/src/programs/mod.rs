@@ -105,7 +105,11 @@ impl<'a> Builder<'a> {
         program: &Program,
         limits: &Limits,
     ) -> Result<Option<Executable>> {
-        match self.solution(program, limits)? {
+        self.unless_it_failed(program, self.solution(program, limits)?)
+    }
+
+    pub fn unless_it_failed(&self, program: &Program, built: Built) -> Result<Option<Executable>> {
+        match built {
             Built::Failed(message) => {
                 self.events.note(format!("CE {}", does_not_compile(&program.name, &message)));
                 Ok(None)

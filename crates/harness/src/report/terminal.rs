@@ -71,9 +71,7 @@ impl Terminal {
             Event::Compared(compared) => comparison::draw(record, compared),
             Event::Found(found) => counterexample(found),
             Event::Listed(rows) => table::of_text(rows),
-            Event::Answered { solution, lines } => {
-                preview::section(&format!("{solution} answers"), lines)
-            }
+            Event::Shown { title, lines } => preview::section(title, lines),
             _ => Vec::new(),
         }
     }
@@ -142,6 +140,10 @@ fn counterexample(found: &Counterexample) -> Vec<Line> {
     let body = [
         preview::section("input", &found.input),
         results::explanation(&found.outcome),
+        found.caveats.iter().map(|caveat| Line::new(Role::Caution, caveat)).collect(),
+        Vec::from_iter(found.typical_input.iter().map(|path| {
+            results::labelled("a larger one, like the samples", Role::Plain, &files::shown(path))
+        })),
         vec![
             results::labelled("kept as", Role::Plain, &files::shown(&found.saved_input)),
             results::labelled("reproduce", Role::Command, &found.reproduce),

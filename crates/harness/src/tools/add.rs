@@ -148,8 +148,9 @@ fn answer_from(
             cause.unwrap_or_default()
         );
     }
-    builder
-        .events
-        .emit(Event::Answered { solution: name.into(), lines: text::preview(&answer, 20)?.lines });
+    builder.events.emit(Event::Shown {
+        title: format!("{name} answers"),
+        lines: text::preview(&answer, 20)?.lines,
+    });
     Ok(answer)
 }

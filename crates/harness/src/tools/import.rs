@@ -56,6 +56,7 @@ pub fn import(home: &Home, builder: &Builder, name: &str, path: &Path) -> Result
         if !mem::replace(&mut took_any, true) && adopts {
             copy_helpers(workspace, &source.problem, &problem, events)?;
             adopt_settings(&settings, &problem, events)?;
+            adopt_shape(&source.problem, &problem, events)?;
         }
         if case.flags != source.problem.rules.flags {
             by_case.case_flags.entry(name).or_insert(case.flags.clone());
@@ -83,6 +84,15 @@ fn adopt_settings(settings: &Settings, problem: &Problem, events: &Events) -> Re
         events.warn(format!(
             "{SETTINGS_FILE} keeps its own `{key}`, which differs from the source's"
         ));
+    }
+    Ok(())
+}
+
+fn adopt_shape(source: &Problem, problem: &Problem, events: &Events) -> Result<()> {
+    if let Some(shape) = &source.shape
+        && files::create(&problem.dir.join(files::name(shape)), &files::read(shape)?)?
+    {
+        events.note(format!("copied {}", files::name(shape)));
     }
     Ok(())
 }

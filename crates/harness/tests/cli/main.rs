@@ -18,6 +18,8 @@ mod package_spec;
 mod packages;
 mod reports;
 mod sandbox;
+mod shapes;
+mod shrink;
 mod stress;
 mod watch;
 mod workspace;

@@ -9,8 +9,10 @@ mod stress;
 
 use std::slice;
 
+use crate::tools::inputs::Seed;
 use anyhow::Result;
 use clap::CommandFactory;
+use std::hash::{BuildHasher, RandomState};
 
 use super::context::Context;
 use super::{Cli, Command, select};
@@ -51,6 +53,27 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
             )
         }
         Command::Stress(arguments) => stress::stress(context, arguments),
+        Command::Shrink(arguments) => stress::shrink(context, arguments),
+        Command::Shape(arguments) => {
+            let problem = context.load(&arguments.target)?;
+            match arguments.write {
+                true => tools::shape::write_guess(&problem, context.events, arguments.force)?,
+                false => tools::shape::show(&problem, context.events)?,
+            }
+            Ok(Status::Passed)
+        }
+        Command::Generate(arguments) => {
+            let size = if arguments.largest { 100 } else { arguments.size };
+            let seed = Seed {
+                is_largest: arguments.largest,
+                ..Seed::new(seed_or_new(arguments.seed), size)
+            };
+            tools::shape::generate(builder, &context.load(&arguments.target)?, seed)
+                .map(|()| Status::Passed)
+        }
+        Command::Validate(arguments) => {
+            tools::shape::validate(builder, &context.load(&arguments.target)?)
+        }
         Command::Bundle(arguments) => bundle::bundle(context, arguments),
         Command::Completions(arguments) => {
             let mut script = Vec::new();
@@ -64,4 +87,9 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
             Ok(Status::Passed)
         }
     }
+}
+
+/// A new one is small enough for a generator that parses it as an `int`.
+fn seed_or_new(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
 }

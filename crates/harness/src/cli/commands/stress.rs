@@ -1,196 +1,224 @@
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+//! `stress` and `shrink`, which both end in a counterexample.
+
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
-use crate::cli;
 use crate::cli::context::Context;
-use crate::formats::cases::{Refusal, Store};
+use crate::cli::{self, select};
 use crate::formats::lookup;
-use crate::judge::{Judge, Validator};
-use crate::model::event::{Counterexample, Event};
-use crate::model::{Helper, Problem, Program, Status, Verdict, names, units};
-use crate::sys::cancel::Cancel;
-use crate::sys::{files, text};
+use crate::model::{Problem, Program, Status};
+use crate::sys::files;
 use crate::tools;
-use crate::tools::stress::{self, Bounds, Failure, Stress};
+use crate::tools::inputs::{Generator, Inputs};
+use crate::tools::stress::{self, Bounds, Found, Tester};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
-const SHOWN_LINES: usize = 40;
-
-struct Cast {
-    solution: Program,
-    reference: Option<Program>,
-    generator: Program,
-}
 
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
-    let problem = context.load(&arguments.target)?;
-    if let Some(name) = &arguments.save {
-        tools::add::check_addable(&problem, Some(name), false)?;
-    }
-    let cast = cast(context, &problem, arguments)?;
-    let builder = context.builder;
-    builder
-        .prefetch([&cast.solution].into_iter().chain(&cast.reference).chain(problem.helpers()))?;
-    let judge = Judge::prepare(builder, &problem)?;
-    let Some(solution) = builder.solution_if_it_compiles(&cast.solution, &judge.limits)? else {
+    let (problem, suspect) = (context.load(&arguments.target)?, &arguments.suspect);
+    let (solution, references) = programs(context, &problem, suspect)?;
+    let generator = generator(&problem, arguments.generator.as_deref())?;
+    let Some(tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
         return Ok(Status::Failed);
     };
-    let reference = |recipe: &Program| {
-        builder.solution(recipe, &judge.limits)?.or_blame(&format!("the reference {}", recipe.name))
+    let inputs = match generator {
+        Some((program, words)) => {
+            Inputs::Program(Generator::build(context.builder, &problem, &program, &words)?)
+        }
+        None => {
+            Inputs::of_shape(&problem, context.events, &|inputs| stress::can_read(&tester, inputs))?
+        }
     };
-    let stress = Stress {
-        events: context.events,
-        generator: builder.helper(
-            Helper::Generator,
-            &cast.generator,
-            &problem.rules.helper_limits(),
-        )?,
-        validator: Validator::build(builder, &problem)?,
-        solution,
-        reference: cast.reference.as_ref().map(reference).transpose()?,
-        flags: problem.rules.flags.clone(),
-        judge,
-    };
-
-    // Small enough for a generator that parses it as an `int`.
-    let first_seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-    let iterations = arguments.iterations.map(usize::from);
+    let (first_seed, iterations) =
+        (super::seed_or_new(arguments.seed), arguments.iterations.map(usize::from));
     let bounds = Bounds {
         first_seed,
         iterations,
         time: arguments.time.or(iterations.is_none().then_some(SEARCH_TIME)),
     };
-    let against = cast.reference.as_ref().map_or("the interactor", |reference| &reference.name);
-    context.events.note(format!(
-        "{} {} against {against}, seed {first_seed}",
-        problem.name, cast.solution.name
-    ));
-    let search = stress::search(&stress, &bounds)?;
-    let tried = units::count(search.tried, "input");
-    let Some(mut failure) = search.failure else {
-        context
-            .events
-            .note(format!("no difference in {tried}, of sizes up to {}", search.largest_size));
+    let against =
+        match Vec::from_iter(references.iter().map(|reference| &*reference.name)).join(" and ") {
+            _ if problem.rules.task.is_interactive() => "against the interactor".into(),
+            names if names.is_empty() => {
+                "with no reference, looking only for crashes and exceeded limits".into()
+            }
+            names => format!("against {names}"),
+        };
+    context.events.note(format!("{} {} {against}, seed {first_seed}", problem.name, solution.name));
+    let (tried, Some(found)) = stress::stress(&tester, &inputs, &bounds, suspect.shrink_time)?
+    else {
         return Ok(Status::Passed);
     };
-    context.events.note(format!("found a failure after {tried}; shrinking it"));
-    let first_bytes = failure.bytes;
-    let finished = stress::minimise(&stress, &mut failure, arguments.shrink_time)?;
 
-    let mut rerun = rerun_words(&problem, arguments, first_seed);
-    rerun.extend(
-        iterations
-            .or(arguments.time.map(|_| search.tried))
-            .into_iter()
-            .flat_map(|count| ["--iterations".into(), count.to_string()]),
+    let mut flags = Vec::from_iter(
+        arguments.generator.iter().map(|typed| ("--gen", typed.display().to_string())),
     );
-    let [input, answer] = keep(context, &problem, &failure)?;
-    context.events.emit(Event::Found(Counterexample {
-        solution: cast.solution.name.clone(),
-        outcome: failure.outcome.clone(),
-        input: text::preview(&failure.input(), SHOWN_LINES)?.lines,
-        bytes: (first_bytes, failure.bytes),
-        saved_input: input.clone(),
-        reproduce: context.command_line(&rerun),
-    }));
-    if let Some(name) = &arguments.save {
-        save(context, &problem, name, &failure)?;
-    } else if problem.read_only.is_none() {
-        let name = format!("stress-{first_seed}");
-        // Running again finds the same input only if no clock had a say.
-        let words = if finished && failure.outcome.verdict != Verdict::TimeLimit {
-            [rerun, vec!["--save".into(), name]].concat()
+    flags.push(("--seed", first_seed.to_string()));
+    flags.extend(
+        iterations
+            .or(arguments.time.map(|_| tried))
+            .map(|count| ("--iterations", count.to_string())),
+    );
+    let rerun = rerun_words(context, "stress", &problem, suspect, flags);
+    conclude(
+        context,
+        &tester,
+        &solution,
+        &found,
+        rerun,
+        suspect.save.as_deref().ok_or(format!("stress-{first_seed}")),
+    )
+}
+
+pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
+    let (problem, suspect) = (context.load(&arguments.target)?, &arguments.suspect);
+    let (solution, references) = programs(context, &problem, suspect)?;
+    let (case, flag) = match (&arguments.case, &arguments.input) {
+        (Some(name), _) => (select::one_case(&problem, name)?, ("--case", name.clone())),
+        (None, path) => {
+            let path = path.clone().unwrap_or_default();
+            (
+                problem.loose_case(&files::stem(&path), &path),
+                ("--input", path.display().to_string()),
+            )
+        }
+    };
+    let Some(mut tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
+        return Ok(Status::Failed);
+    };
+    let Some(found) = stress::shrink(&mut tester, &case, suspect.shrink_time)? else {
+        let caveat = if tester.compares() || case.answer.is_some() {
+            ""
         } else {
-            let output = failure.answer().map(|_| ["--output".into(), files::shown(&answer)]);
-            ["add".into(), problem.target.clone(), name, "--input".into(), files::shown(&input)]
-                .into_iter()
-                .chain(output.into_iter().flatten())
-                .collect()
+            "; its output was compared with nothing, so name a reference with --against"
         };
-        context.events.note(format!("  store it: {}", context.command_line(words)));
+        context.events.note(format!(
+            "{} does not fail on {}, so there is nothing to shrink{caveat}",
+            solution.name,
+            files::shown(&case.input)
+        ));
+        return Ok(Status::Passed);
+    };
+    let rerun = rerun_words(context, "shrink", &problem, suspect, vec![flag]);
+    conclude(
+        context,
+        &tester,
+        &solution,
+        &found,
+        rerun,
+        suspect.save.as_deref().ok_or(format!("{}-shrunk", files::name(case.name.as_ref()))),
+    )
+}
+
+/// The solution and its references. Refuses a name to save under before any work is done.
+fn programs(
+    context: &Context,
+    problem: &Problem,
+    suspect: &cli::Suspect,
+) -> Result<(Program, Vec<Program>)> {
+    if let Some(name) = &suspect.save {
+        tools::add::check_addable(problem, Some(name), false)?;
+    }
+    let solution = lookup::solution(problem, suspect.solution.as_deref())?;
+    let mut all = match &suspect.against[..] {
+        _ if problem.rules.task.is_interactive() => Vec::new(),
+        [] => Vec::from_iter(
+            problem.solutions.iter().find(|solution| solution.is_called("brute")).cloned(),
+        ),
+        named => {
+            named.iter().map(|wanted| lookup::program(problem, wanted)).collect::<Result<_>>()?
+        }
+    };
+    let is_its_own = all.iter().any(|reference| reference.origin == solution.origin);
+    all.insert(0, solution);
+    match is_its_own {
+        true => context.events.warn(format!("{} is its own reference, so this can find no wrong answer; name another with --against", all[0].name)),
+        false => lookup::tell_apart(&mut all),
+    }
+    Ok((all.remove(0), all))
+}
+
+/// With its arguments. `typed` is a program, or else a command line that starts with one.
+fn generator(problem: &Problem, typed: Option<&Path>) -> Result<Option<(Program, Vec<String>)>> {
+    let Some(typed) = typed else {
+        return Ok(problem.generator.clone().map(|own| (own, Vec::new())));
+    };
+    if let Some(program) = lookup::find(problem, typed) {
+        return Ok(Some((program, Vec::new())));
+    }
+    let line = typed.to_string_lossy();
+    let mut words =
+        shell_words::split(&line).with_context(|| format!("cannot split --gen `{line}`"))?;
+    ensure!(!words.is_empty(), "--gen needs a program, such as 'gen.cpp {{size}} {{seed}}'");
+    let unknown =
+        words.iter().find(|word| word.replace("{seed}", "").replace("{size}", "").contains('{'));
+    ensure!(
+        unknown.is_none(),
+        "--gen knows only {{seed}} and {{size}}, not `{}`",
+        unknown.map_or("", |word| word)
+    );
+    Ok(Some((lookup::program(problem, words.remove(0).as_ref())?, words)))
+}
+
+fn rerun_words(
+    context: &Context,
+    command: &str,
+    problem: &Problem,
+    suspect: &cli::Suspect,
+    own: Vec<(&str, String)>,
+) -> Vec<String> {
+    let programs = suspect
+        .solution
+        .iter()
+        .map(|path| ("-s", path))
+        .chain(suspect.against.iter().map(|path| ("--against", path)));
+    let flags = programs
+        .map(|(flag, path)| (flag, path.display().to_string()))
+        .chain(own)
+        .flat_map(|(flag, value)| [flag.into(), value]);
+    [command.into(), problem.target.clone()]
+        .into_iter()
+        .chain(flags)
+        .chain(context.options.words())
+        .collect()
+}
+
+/// `name` is the one to save the input under; or, as an error, the one to suggest.
+fn conclude(
+    context: &Context,
+    tester: &Tester,
+    solution: &Program,
+    found: &Found,
+    rerun: Vec<String>,
+    name: Result<&str, String>,
+) -> Result<Status> {
+    let (input, answer) = found.show(tester, &solution.name, context.command_line(&rerun))?;
+    match name {
+        Ok(name) => found.save(tester, name)?,
+        Err(_) if tester.problem.read_only.is_some() => {}
+        Err(name) => {
+            let words = match found.is_repeatable {
+                true => [rerun, vec!["--save".into(), name]].concat(),
+                false => {
+                    let output =
+                        answer.iter().flat_map(|answer| ["--output".into(), files::shown(answer)]);
+                    [
+                        "add".into(),
+                        tester.problem.target.clone(),
+                        name,
+                        "--input".into(),
+                        files::shown(&input),
+                    ]
+                    .into_iter()
+                    .chain(output)
+                    .collect()
+                }
+            };
+            context.events.note(format!("  store it: {}", context.command_line(words)));
+        }
     }
     context.builder.machine.cancel.check()?;
     Ok(Status::Failed)
-}
-
-fn cast(context: &Context, problem: &Problem, arguments: &cli::Stress) -> Result<Cast> {
-    let solution = lookup::solution(problem, arguments.solution.as_deref())?;
-    let reference = match &arguments.against {
-        _ if problem.rules.task.interactor().is_some() => None,
-        Some(wanted) => Some(lookup::program(problem, wanted)?),
-        None => {
-            let brute =
-                problem.solutions.iter().find(|solution| solution.is_called("brute")).cloned();
-            Some(brute.with_context(|| format!("{} has no solution called `brute`; write one, or name the reference with --against", problem.name))?)
-        }
-    };
-    let generator = match &arguments.generator {
-        Some(wanted) => lookup::program(problem, wanted)?,
-        None => {
-            let own = problem.generator.clone();
-            own.with_context(|| {
-                format!(
-                    "{} has no generator; write a program called `gen`, or name one with --gen",
-                    problem.name
-                )
-            })?
-        }
-    };
-    if reference.as_ref().is_some_and(|reference| reference.origin == solution.origin) {
-        context.events.warn(format!("{} is its own reference, so this can find no wrong answer; name another with --against", solution.name));
-    }
-    let mut both: Vec<Program> = [solution].into_iter().chain(reference).collect();
-    if both.first().map(|recipe| &recipe.origin) != both.last().map(|recipe| &recipe.origin) {
-        lookup::tell_apart(&mut both);
-    }
-    Ok(Cast { solution: both.remove(0), reference: both.pop(), generator })
-}
-
-fn rerun_words(problem: &Problem, arguments: &cli::Stress, seed: u64) -> Vec<String> {
-    let mut words = vec!["stress".into(), problem.target.clone()];
-    for (flag, program) in [
-        ("-s", &arguments.solution),
-        ("--against", &arguments.against),
-        ("--gen", &arguments.generator),
-    ] {
-        words.extend(
-            program.iter().flat_map(|program| [flag.into(), program.display().to_string()]),
-        );
-    }
-    words.extend(["--seed".into(), seed.to_string()]);
-    words.extend(arguments.options.words());
-    words
-}
-
-/// Copies the input and the answer to where they outlast this run.
-fn keep(context: &Context, problem: &Problem, failure: &Failure) -> Result<[PathBuf; 2]> {
-    let dir = context
-        .builder
-        .machine
-        .state_dir()?
-        .join("stress")
-        .join(names::as_file_name(&problem.name));
-    files::create_dir(&dir)?;
-    let kept = ["in", "out"].map(|extension| dir.join(format!("{}.{extension}", failure.id())));
-    for (source, copy) in [Some(failure.input()), failure.answer()].into_iter().flatten().zip(&kept)
-    {
-        files::replace(copy, &files::read(&source)?)?;
-    }
-    Ok(kept)
-}
-
-fn save(context: &Context, problem: &Problem, name: &str, failure: &Failure) -> Result<()> {
-    // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
-    let mut store = Store::open(&problem.dir, problem.rules.is_literal(), &Cancel::default())?;
-    match store.add(name, &failure.input(), failure.answer().as_deref(), false) {
-        Ok(case) => tools::add::announce(context.events, &case),
-        Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => {
-            context.events.note(error.to_string())
-        }
-        Err(error) => return Err(error),
-    }
-    Ok(())
 }

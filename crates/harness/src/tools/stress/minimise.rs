@@ -1,151 +1,146 @@
-//! Making a failing input as small as its generator allows.
+//! Making a failing input small, by whatever is known of it: its draws, its shape, or only its seed.
 
-use std::collections::HashSet;
-use std::fs;
-use std::io::Write;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
-use super::shrink::{Oracle, Sample, shrink};
-use super::{Attempt, Failure, Input, Seed, Stress, draws, search};
-use crate::model::event::Event;
-use crate::sys::cancel::Cancelled;
-use crate::sys::{Worker, files};
+use super::smallest::Smallest;
+use super::{draws, search};
+use crate::model::shape::guess::{Guess, Stages};
+use crate::model::shape::shrink::Oracle;
+use crate::model::shape::{Request, Shape};
+use crate::sys::{Worker, text};
+use crate::tools::inputs::{Inputs, Seed, shapes};
 
-/// The search over seeds gives up after this many in a row that bring nothing smaller.
+/// A search over seeds gives up after this many in a row that bring nothing smaller.
 const PATIENCE: usize = 400;
+/// Or after this many, if its inputs are only to guess a shape from.
+const SEEDS_FOR_A_GUESS: usize = 24;
+/// How many fresh inputs are tried that are shorter than the shrunk one.
+const FRESH_INPUTS: usize = 24;
 
-/// Leaves the smallest failure found in `best`. Returns whether it got to the end, and was not
-/// stopped by the budget or by Ctrl-C.
-pub fn minimise(stress: &Stress, best: &mut Failure, budget: Duration) -> Result<bool> {
-    let clock = Clock { started: Instant::now(), budget };
-    let mut worker = stress.judge.machine.worker()?;
-    let mut replayer =
-        Replayer { stress, worker: &mut worker, clock, best, last: None, passed: HashSet::new() };
-    let ended = replayer.record().and_then(|first| match first {
-        Some(first) => shrink(first, &mut replayer),
-        None => try_other_seeds(stress, replayer.best, clock),
-    });
-    match ended {
-        Err(error) if error.is::<Cancelled>() => Ok(false),
-        // The input in hand is still worth having.
-        Err(error) => {
-            stress.events.warn(format!("shrinking stopped: {error:#}"));
-            Ok(false)
-        }
-        Ok(()) => Ok(true),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Clock {
-    started: Instant,
-    budget: Duration,
-}
-
-impl Clock {
-    fn tick(&self, stress: &Stress, best: &Failure) -> Result<()> {
-        let (done, total) =
-            (self.started.elapsed().as_millis() as u64, self.budget.as_millis() as u64);
-        stress.events.emit(Event::Progressed {
-            label: format!("shrinking, {} bytes so far", best.bytes),
-            done,
-            total,
-        });
-        if done > total {
-            bail!("its time is up; give it more with --shrink-time");
-        }
-        Ok(())
-    }
-}
-
-/// Runs a generator that records and replays its draws.
-struct Replayer<'a> {
-    stress: &'a Stress<'a>,
-    worker: &'a mut Worker,
-    clock: Clock,
-    best: &'a mut Failure,
-    last: Option<Input>,
-    /// The digests of inputs that did not fail.
-    passed: HashSet<u128>,
-}
-
-impl Replayer<'_> {
-    /// The draws behind the best input, if the generator tells them.
-    fn record(&mut self) -> Result<Option<Sample>> {
-        let sample = self.generate(None)?;
-        Ok(sample
-            .filter(|_| self.last.as_ref().is_some_and(|input| input.digest == self.best.digest)))
-    }
-
-    fn generate(&mut self, offsets: Option<&[u64]>) -> Result<Option<Sample>> {
-        let (record, replay) = (self.worker.file("record"), self.worker.file("replay"));
-        let _ = fs::remove_file(&record);
-        let mut env = vec![("KIT_RECORD", &*record)];
-        if let Some(offsets) = offsets {
-            files::recreate(&replay)?.write_all(draws::write(offsets).as_bytes())?;
-            env.push(("KIT_REPLAY", &replay));
-        }
-        self.last = self.stress.generate(self.worker, self.best.seed, &env)?.ok();
-        let (Some(input), Ok(text)) = (&self.last, fs::read_to_string(&record)) else {
-            return Ok(None);
-        };
-        Ok(Some(Sample { draws: draws::parse(&text)?, input_bytes: input.bytes }))
-    }
-}
-
-impl Oracle for Replayer<'_> {
-    fn replay(&mut self, offsets: &[u64]) -> Result<Option<Sample>> {
-        self.clock.tick(self.stress, self.best)?;
-        self.generate(Some(offsets))
-    }
-
-    fn still_fails(&mut self) -> Result<bool> {
-        let Some(input) = self.last.take().filter(|input| !self.passed.contains(&input.digest))
-        else {
-            return Ok(false);
-        };
-        if input.digest == self.best.digest {
-            return Ok(true);
-        }
-        match self.stress.attempt(self.worker, &input)? {
-            Attempt::Failed(failure) if failure.is_like(self.best) => *self.best = *failure,
-            _ => drop(self.passed.insert(input.digest)),
-        }
-        Ok(input.digest == self.best.digest)
-    }
-}
-
-/// For any other generator: more seeds, at sizes up to the one that failed.
-fn try_other_seeds(stress: &Stress, best: &mut Failure, clock: Clock) -> Result<()> {
-    let first = best.seed;
-    let best_bytes = AtomicU64::new(best.bytes);
-    let mut stale = 0;
-    let task = |worker: &mut Worker, index: usize| {
-        let seed = Seed {
-            number: first.number.wrapping_add(1 + index as u64),
-            size: search::size_at(index, first.size),
-        };
-        match stress.generate(worker, seed, &[])? {
-            Ok(input) if input.bytes < best_bytes.load(Ordering::Relaxed) => {
-                stress.attempt(worker, &input)
+/// A guess that is made here goes into `guessed`.
+pub fn minimise<'a>(
+    inputs: &'a Inputs,
+    seed: Seed,
+    smallest: &mut Smallest<'a>,
+    guessed: &'a OnceLock<Stages>,
+) -> Result<()> {
+    let text = |smallest: &Smallest| smallest.text().map(Option::unwrap_or_default);
+    match inputs {
+        Inputs::Written(file) => by_shape(&file.shape, &text(smallest)?, None, smallest),
+        Inputs::Guessed(stages) => by_guess(stages, &text(smallest)?, None, smallest),
+        Inputs::Mutated(_) => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
+        Inputs::Program(generator) if draws::shrink(generator, seed, smallest)? => Ok(()),
+        Inputs::Program(_) => {
+            if let Some(file) = &smallest.tester.validator.shape {
+                return by_shape(&file.shape, &text(smallest)?, None, smallest);
             }
-            _ => Ok(Attempt::Agreed),
+            let mut samples = by_seeds(inputs, seed, SEEDS_FOR_A_GUESS, smallest)?;
+            samples.extend(shapes::samples(smallest.tester.problem)?);
+            match guess_for(&text(smallest)?, samples) {
+                Some(stages) => {
+                    shapes::show(smallest.tester.events, &stages.guess);
+                    by_guess(guessed.get_or_init(|| stages), &text(smallest)?, None, smallest)
+                }
+                None => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
+            }
         }
-    };
-    stress.judge.machine.in_order(usize::MAX, task, |_, attempt| {
-        stale += 1;
-        if let Attempt::Failed(failure) = attempt
-            && failure.is_like(best)
-            && failure.bytes < best.bytes
+    }
+}
+
+/// The likeliest guess that fits this input too.
+pub fn guess_for(input: &str, mut samples: Vec<String>) -> Option<Stages> {
+    samples.push(input.into());
+    Guess::ranked(&samples)
+        .filter_map(Stages::new)
+        .find(|stages| stages.first().check(input).is_ok())
+}
+
+pub fn by_guess<'a>(
+    stages: &'a Stages,
+    input: &str,
+    focus: Option<f64>,
+    smallest: &mut Smallest<'a>,
+) -> Result<()> {
+    smallest.guess = Some(stages);
+    smallest.note_if_typical();
+    let shape = stages.around(input).context("the guessed shape does not fit the input")?;
+    by_shape(&shape, input, focus, smallest)
+}
+
+pub fn by_shape(
+    shape: &Shape,
+    input: &str,
+    focus: Option<f64>,
+    smallest: &mut Smallest,
+) -> Result<()> {
+    let mut input = shape.read(input)?;
+    loop {
+        shape.shrink(input, focus, smallest)?;
+        // Edits end at a local minimum, and quite another input may be smaller still.
+        let tokens = smallest.text()?.map_or(0, |text| text.split_ascii_whitespace().count());
+        let (bytes, magnitude) =
+            (smallest.bytes() as usize, if smallest.guess.is_some() { 10 } else { 100 });
+        let fresh = (0..16 * FRESH_INPUTS as u64).map_while(|seed| {
+            shape
+                .generate(&Request { magnitude, ..Request::new(seed, seed % 6) })
+                .ok()
+                .filter(|input| input.text.len() < 10_000)
+        });
+        let mut shorter = Vec::from_iter(fresh.filter(|input| {
+            input.text.len() < bytes && input.text.split_ascii_whitespace().count() <= tokens
+        }));
+        // The nearest in size are the likeliest to fail.
+        shorter.sort_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
+        shorter.dedup_by(|a, b| a.text == b.text);
+        match smallest
+            .first_failing(shorter.len().min(FRESH_INPUTS), &|index| Some(shorter[index].clone()))?
         {
-            best_bytes.store(failure.bytes, Ordering::Relaxed);
-            (*best, stale) = (*failure, 0);
+            Some((_, found)) => input = found,
+            None => return Ok(()),
         }
-        clock.tick(stress, best)?;
-        Ok(if stale < PATIENCE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })
+    }
+}
+
+/// More seeds, at sizes up to the one that failed. Returns the first of their inputs.
+fn by_seeds(
+    inputs: &Inputs,
+    first: Seed,
+    patience: usize,
+    smallest: &mut Smallest,
+) -> Result<Vec<String>> {
+    let (trier, bytes) = (smallest.trier(), AtomicU64::new(smallest.bytes()));
+    let (mut stale, mut texts) = (0, Vec::new());
+    let task = |worker: &mut Worker, index: usize| {
+        let seed = Seed::new(
+            first.number.wrapping_add(1 + index as u64),
+            search::size_at(index, first.size),
+        );
+        let made = match inputs {
+            Inputs::Program(generator) => generator.run(worker, seed, &[])?.ok(),
+            _ => inputs.make_unchecked(worker, seed)?,
+        };
+        let Some(made) = made else { return Ok((None, None)) };
+        let text = (index < SEEDS_FOR_A_GUESS && made.bytes < 1 << 15)
+            .then(|| text::read(&made.path))
+            .transpose()?;
+        Ok((
+            text,
+            if made.bytes < bytes.load(Relaxed) { trier.attempt(worker, &made)? } else { None },
+        ))
+    };
+    smallest.tester.judge.machine.in_order(usize::MAX, task, |_, (text, tried)| {
+        texts.extend(text);
+        let tried = tried.filter(|(_, failure)| {
+            failure.as_ref().is_none_or(|failure| failure.bytes < smallest.bytes())
+        });
+        stale = if smallest.take(tried) && patience > SEEDS_FOR_A_GUESS { 0 } else { stale + 1 };
+        bytes.store(smallest.bytes(), Relaxed);
+        smallest.check_time()?;
+        Ok(if stale < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(texts)
 }

@@ -1,148 +1,158 @@
-//! Trying generated inputs on a solution and a reference.
+//! Finding an input on which a solution goes wrong, and making one small.
 
-mod cut;
+mod coverage;
 mod draws;
+mod found;
 mod minimise;
 mod search;
-mod shrink;
-#[cfg(test)]
-mod tests;
+mod smallest;
+mod tester;
 
-use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::judge::verdict::{self, Ran};
-use crate::judge::{Judge, Validator};
-use crate::model::{Case, Events, Outcome, Verdict};
-use crate::programs::Executable;
-use crate::sys::Worker;
-use crate::sys::files::{self, Digest};
-use crate::sys::process::Command;
+pub use found::Found;
+pub use search::Bounds;
+pub use tester::Tester;
 
-pub use minimise::minimise;
-pub use search::{Bounds, search};
+use super::inputs::{Inputs, Made, Seed, shapes};
+use crate::model::{Case, Verdict, units};
+use crate::sys::{files, text};
+use smallest::Smallest;
+use tester::{ANSWER, Attempt, Failure};
 
-/// The worker's scratch files.
-const INPUT: &str = "generated";
-const ANSWER: &str = "reference-output";
-
-pub struct Stress<'a> {
-    pub judge: Judge<'a>,
-    pub events: &'a Events,
-    pub generator: Executable,
-    pub validator: Validator,
-    pub solution: Executable,
-    /// An interactor needs none.
-    pub reference: Option<Executable>,
-    pub flags: Vec<String>,
-}
-
-/// A generator's two arguments.
-#[derive(Clone, Copy)]
-pub struct Seed {
-    pub number: u64,
-    pub size: u64,
-}
-
-pub struct Input {
-    seed: Seed,
-    path: PathBuf,
-    bytes: u64,
-    digest: u128,
-}
-
-enum Attempt {
-    Agreed,
-    Failed(Box<Failure>),
-    Invalid(String),
-    ReferenceFailed(Box<Outcome>),
-}
-
-/// An input on which the solution is wrong, kept with the reference's answer.
-pub struct Failure {
-    pub seed: Seed,
-    pub outcome: Outcome,
-    pub bytes: u64,
-    digest: u128,
-    dir: TempDir,
-}
-
-impl Failure {
-    /// Short, and the same for the same input.
-    pub fn id(&self) -> String {
-        format!("{:08x}", self.digest as u32)
+/// Returns how many inputs were tried, and what was found.
+pub fn stress(
+    tester: &Tester,
+    inputs: &Inputs,
+    bounds: &Bounds,
+    shrink_time: Duration,
+) -> Result<(usize, Option<Found>)> {
+    let search::Search { tried, failure } = search::search(tester, inputs, bounds)?;
+    let Some((failure, seed)) = failure else { return Ok((tried, None)) };
+    tester
+        .events
+        .note(format!("found a failure after {}; shrinking it", units::count(tried, "input")));
+    let (first_bytes, guessed) = (failure.bytes, OnceLock::new());
+    let mut smallest = Smallest::new(tester, Some(failure), shrink_time);
+    let ended = minimise::minimise(inputs, seed, &mut smallest, &guessed);
+    let mut found = Found::new(smallest, first_bytes, ended);
+    if let (Inputs::Mutated(_), Some(found)) = (inputs, &mut found) {
+        found.caveats.push(
+            "this is a sample with some tokens changed, and may be invalid; check the statement"
+                .into(),
+        );
     }
-
-    pub fn input(&self) -> PathBuf {
-        self.dir.path().join(INPUT)
-    }
-
-    pub fn answer(&self) -> Option<PathBuf> {
-        Some(self.dir.path().join(ANSWER)).filter(|path| path.exists())
-    }
-
-    fn is_like(&self, other: &Failure) -> bool {
-        let (ours, theirs) = (&self.outcome, &other.outcome);
-        ours.verdict == theirs.verdict
-            && (ours.verdict != Verdict::RuntimeError || ours.exit == theirs.exit)
-    }
+    Ok((tried, found))
 }
 
-impl Stress<'_> {
-    /// The inner error is the generator's own failure.
-    fn generate(
-        &self,
-        worker: &mut Worker,
-        seed: Seed,
-        env: &[(&str, &Path)],
-    ) -> Result<Result<Input, Box<Outcome>>> {
-        let command = self
-            .generator
-            .command
-            .clone()
-            .args([seed.number, seed.size].map(|number| number.to_string()));
-        let command =
-            env.iter().fold(command, |command: Command, (name, path)| command.env(name, path));
-        let limits = self.judge.rules.helper_limits();
-        let path = match verdict::of_run(
-            worker.run(command, limits, None, INPUT)?,
-            &self.generator,
-            &limits,
-        ) {
-            Ran::Finished(run) => run.output,
-            Ran::Failed(outcome) => return Ok(Err(Box::new(outcome))),
-        };
-        Ok(Ok(Input { seed, bytes: path.metadata()?.len(), digest: Digest::of_file(&path)?, path }))
-    }
-
-    fn attempt(&self, worker: &mut Worker, input: &Input) -> Result<Attempt> {
-        if let Some(objection) = self.validator.objection(worker, &input.path)? {
-            return Ok(Attempt::Invalid(objection));
+/// Whether the reference gets through a few inputs that differ from the samples in their sizes.
+pub fn can_read(tester: &Tester, inputs: &Inputs) -> Result<bool> {
+    let (worker, program) = (
+        &mut *tester.judge.machine.worker()?,
+        tester.references.first().unwrap_or(&tester.solution),
+    );
+    let mut failures = 0;
+    for number in (0..4).filter(|_| !tester.judge.task.is_interactive()) {
+        if let Some(made) =
+            inputs.make_unchecked(worker, Seed { index: 12, ..Seed::new(number, 10) })?
+        {
+            let ran =
+                tester.judge.run(worker, program, &tester.problem.loose_case("", &made.path))?;
+            failures += usize::from(matches!(ran, crate::judge::verdict::Ran::Failed(_)));
         }
-        let mut case =
-            Case { input: input.path.clone(), flags: self.flags.clone(), ..Case::default() };
-        if let Some(reference) = &self.reference {
-            let answer = worker.file(ANSWER);
-            if let Some(outcome) = self.judge.take_answer(worker, reference, &case, &answer)? {
-                return Ok(Attempt::ReferenceFailed(Box::new(outcome)));
-            }
-            case.answer = Some(answer);
-        }
-        let outcome = self.judge.judge(worker, &self.solution, &case)?;
-        match outcome.verdict {
-            Verdict::Accepted => return Ok(Attempt::Agreed),
-            Verdict::JudgeError | Verdict::Unchecked => {
-                bail!("on `gen {} {}`, {}", input.seed.number, input.seed.size, outcome.reason)
-            }
-            _ => {}
-        }
-        let dir = self.judge.machine.scratch_dir()?;
-        for file in [Some(&case.input), case.answer.as_ref()].into_iter().flatten() {
-            files::move_over(file, &dir.path().join(files::name(file)))?;
-        }
-        let Input { seed, bytes, digest, .. } = *input;
-        Ok(Attempt::Failed(Box::new(Failure { seed, outcome, bytes, digest, dir })))
     }
+    Ok(failures < 2)
+}
+
+/// Shrinks an input from anywhere. `None` if the solution is right on it.
+pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Option<Found>> {
+    let (machine, name) = (tester.judge.machine, files::shown(&case.input));
+    let input = crate::judge::read_input(&case.input)?;
+    if let Some(objection) = tester.validator.objection(&mut *machine.worker()?, &case.input)? {
+        bail!("{name} is not valid, so a failure on it shows nothing: {objection}");
+    }
+    let failure = match first_attempt(tester, case, &input)? {
+        Attempt::Agreed(_) => return Ok(None),
+        Attempt::Failed(failure) => Some(*failure),
+        Attempt::ReferenceFailed(outcome) if outcome.verdict == Verdict::TimeLimit => None,
+        Attempt::ReferenceFailed(outcome) => {
+            bail!("the reference is at fault: on {name} it got {}", outcome.complaint())
+        }
+        Attempt::ReferencesDisagree => {
+            bail!("the references disagree on {name}; shrink one against the other")
+        }
+    };
+    match failure.as_ref().map(|failure| failure.outcome.verdict) {
+        Some(Verdict::WrongAnswer) => ensure!(
+            tester.compares(),
+            "a smaller input has no stored answer; name a reference with --against"
+        ),
+        // The reference is likely to be slower still.
+        Some(Verdict::TimeLimit) => tester.references.clear(),
+        Some(_) => {}
+        None => tester
+            .events
+            .note(format!("the reference is too slow for {name}; trying small pieces of it")),
+    }
+    let guess = match tester.validator.shape {
+        Some(_) => None,
+        None => Some(minimise::guess_for(&input, shapes::samples(tester.problem)?).with_context(
+            || format!("no layout fits {name}; {}", shapes::how_to_write(tester.problem)),
+        )?),
+    };
+    guess.iter().for_each(|stages| shapes::show(tester.events, &stages.guess));
+    let focus = failure.as_ref().map(focus).transpose()?.flatten();
+    let mut smallest = Smallest::new(tester, failure, budget);
+    if smallest.failure.is_none() {
+        smallest.trier().note_too_slow(input.len() as u64);
+    }
+    let ended = match (&guess, &tester.validator.shape) {
+        (Some(stages), _) => minimise::by_guess(stages, &input, focus, &mut smallest),
+        (None, file) => file
+            .iter()
+            .try_for_each(|file| minimise::by_shape(&file.shape, &input, focus, &mut smallest)),
+    };
+    let pieces = units::count(smallest.tries, "piece");
+    let found = Found::new(smallest, input.len() as u64, ended);
+    if found.is_none() {
+        machine.cancel.check()?;
+        bail!(
+            "the reference is too slow for {name}, and the solution is right on {pieces} of it; give a faster reference, or run `stress`"
+        );
+    }
+    Ok(found)
+}
+
+/// A stored answer spares running the reference, which may be too slow for it.
+fn first_attempt(tester: &Tester, case: &Case, input: &str) -> Result<Attempt> {
+    let worker = &mut *tester.judge.machine.worker()?;
+    let made = Made::of_text(worker, "")?;
+    text::copy(&case.input, tester.judge.rules.is_literal(), &mut files::recreate(&made.path)?)?;
+    let made = Made { bytes: input.len() as u64, ..Made::of_file(made.path)? };
+    let mut copy = Case { input: made.path.clone(), answer: None, ..case.clone() };
+    if let Some(answer) = &case.answer {
+        text::copy(
+            answer,
+            tester.judge.rules.is_literal(),
+            &mut files::recreate(copy.answer.insert(worker.file(ANSWER)))?,
+        )?;
+    }
+    match tester.attempt_case(worker, &made, &copy)? {
+        Attempt::Agreed(_) if copy.answer.is_none() && !tester.references.is_empty() => {
+            tester.attempt(worker, &made)
+        }
+        attempt => Ok(attempt),
+    }
+}
+
+/// How far into the answer the first wrong line is, from 0 to 1.
+fn focus(failure: &Failure) -> Result<Option<f64>> {
+    let (Some(place), Some(answer)) = (failure.outcome.mismatch, failure.answer()) else {
+        return Ok(None);
+    };
+    let lines = bytecount::count(&files::read(&answer)?, b'\n');
+    Ok((lines > 1).then(|| ((place.line as f64 - 0.5) / lines as f64).min(1.0)))
 }

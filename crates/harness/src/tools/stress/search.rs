@@ -1,21 +1,25 @@
 //! Looking for the first input on which the solution is wrong.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 
-use super::{Attempt, Failure, Input, Seed, Stress};
-use crate::model::event::Event;
-use crate::model::{Outcome, Verdict, preview, units};
-use crate::sys::{Worker, text};
+use super::coverage::Coverage;
+use super::tester::{Attempt, Failure, Tester, Unjudged};
+use crate::model::{Verdict, units};
+use crate::sys::Worker;
+use crate::tools::inputs::{Inputs, Made, Seed};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
 const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, 100];
 /// After that, sizes climb from 0 to 100 in this many inputs, and then start again.
 const SWEEP: usize = 16;
+/// How many inputs a `validate` program may reject in a row, before the search goes on to the next size.
+const TRIES: u64 = 8;
+/// A reference that is slow on so few bytes is slow for their values.
+const SHORT_INPUT: u64 = 60;
 
 pub struct Bounds {
     pub first_seed: u64,
@@ -25,8 +29,13 @@ pub struct Bounds {
 
 pub struct Search {
     pub tried: usize,
-    pub largest_size: u64,
-    pub failure: Option<Failure>,
+    pub failure: Option<(Failure, Seed)>,
+}
+
+/// How far inputs may go, which falls when the reference is too slow.
+struct Ceiling {
+    size: AtomicU64,
+    magnitude: AtomicU64,
 }
 
 /// Depends on the index alone, so that a seed finds the same input on any machine. Most sizes are
@@ -40,107 +49,136 @@ pub fn size_at(index: usize, largest: u64) -> u64 {
     (progress.powi(3) * largest as f64).round() as u64
 }
 
-pub fn search(stress: &Stress, bounds: &Bounds) -> Result<Search> {
-    let started = Instant::now();
-    let largest = AtomicU64::new(100);
-    let mut found = Search { tried: 0, largest_size: 0, failure: None };
-    let mut distinct = HashSet::new();
+/// A shape's largest inputs are dear, and most wrong answers show on small ones. So only every
+/// third sweep goes all the way.
+fn size_of_shape_at(index: usize, largest: u64) -> u64 {
+    match index / SWEEP % 3 {
+        1 => size_at(FIRST_SWEEP.len() + index, largest),
+        _ => (1 + index % SWEEP) as u64 * largest.min(SWEEP as u64) / SWEEP as u64,
+    }
+}
 
-    let task = |worker: &mut Worker, index: usize| {
-        let seed = Seed {
-            number: bounds.first_seed.wrapping_add(index as u64),
-            size: size_at(index, largest.load(Ordering::Relaxed)),
+impl Ceiling {
+    fn seed(&self, tester: &Tester, inputs: &Inputs, number: u64, index: usize) -> Seed {
+        let largest = self.size.load(Relaxed);
+        let size = match inputs {
+            Inputs::Program(_) => size_at(index, largest),
+            Inputs::Written(_) if !tester.compares() => size_at(index, largest),
+            _ => size_of_shape_at(index, largest),
         };
-        let input = stress.generate(worker, seed, &[])?;
-        let input = input.map_err(|outcome| {
-            anyhow!(
-                "the generator is at fault: `gen {} {}` got {}",
-                seed.number,
-                seed.size,
-                outcome.complaint()
+        let is_largest = size == 100 && (index < SWEEP || !(index / SWEEP).is_multiple_of(2));
+        Seed { number, size, magnitude: self.magnitude.load(Relaxed), is_largest, index }
+    }
+
+    /// Returns what to tell the user, if it is news.
+    fn lower(&self, inputs: &Inputs, input: &Made, seed: Seed) -> Option<String> {
+        if input.bytes <= SHORT_INPUT
+            && !matches!(inputs, Inputs::Program(_))
+            && seed.magnitude > 30
+        {
+            let is_news =
+                self.magnitude.fetch_min(seed.magnitude / 2, Relaxed) > seed.magnitude / 2;
+            return is_news.then(|| {
+                "the reference is too slow on a short input; going on with smaller values".into()
+            });
+        }
+        let lower = seed.size / 2;
+        (self.size.fetch_min(lower, Relaxed) > lower).then(|| {
+            format!(
+                "the reference is too slow at size {}; going on with sizes up to {lower}",
+                seed.size
             )
-        })?;
-        match stress.attempt(worker, &input)? {
-            Attempt::Invalid(objection) => Err(blame(
-                &input,
-                format!("the generator is at fault: the validator rejects its input: {objection}"),
-            )),
-            Attempt::ReferenceFailed(outcome) if !is_only_slow(&outcome, seed) => Err(blame(
-                &input,
-                format!("the reference is at fault: it got {}", outcome.complaint()),
-            )),
-            attempt => Ok((input, attempt)),
+        })
+    }
+}
+
+pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Search> {
+    let (started, events, machine) = (Instant::now(), tester.events, tester.judge.machine);
+    let ceiling = Ceiling { size: AtomicU64::new(100), magnitude: AtomicU64::new(100) };
+    let (mut coverage, mut failure) = (Coverage::default(), None);
+    let task = |worker: &mut Worker, index: usize| {
+        let seed =
+            ceiling.seed(tester, inputs, bounds.first_seed.wrapping_add(index as u64), index);
+        let input = match inputs.make(worker, &tester.validator, seed, TRIES)? {
+            Ok(input) => input,
+            Err(objection) => return Ok((seed, Err(objection))),
+        };
+        let blame = |message| anyhow!(inputs.blame(&input, seed, message));
+        match tester.attempt(worker, &input) {
+            Err(error) if error.is::<Unjudged>() && inputs.is_guess() => {
+                Ok((seed, Err(error.to_string())))
+            }
+            Err(error) if error.is::<Unjudged>() => Err(blame(error.to_string())),
+            Ok(Attempt::ReferenceFailed(outcome))
+                if !inputs.is_guess()
+                    && (outcome.verdict != Verdict::TimeLimit
+                        || seed.size == 0
+                            && (matches!(inputs, Inputs::Program(_)) || seed.magnitude <= 30)) =>
+            {
+                Err(blame(format!("the reference is at fault: it got {}", outcome.complaint())))
+            }
+            attempt => Ok((seed, Ok((attempt?, input)))),
         }
     };
-    let take = |_, (input, attempt): (Input, Attempt)| {
-        if let Attempt::ReferenceFailed(_) = attempt {
-            let lower = input.seed.size / 2;
-            if largest.fetch_min(lower, Ordering::Relaxed) > lower {
-                stress.events.warn(format!(
-                    "the reference is too slow at size {}; going on with sizes up to {lower}",
-                    input.seed.size
-                ));
+    let take = |index: usize, (seed, tried): (Seed, Result<(Attempt, Made), String>)| {
+        match tried {
+            Err(objection) => {
+                (coverage.rejected, coverage.last_objection) = (coverage.rejected + 1, objection)
             }
-        } else {
-            found.tried += 1;
-            found.largest_size = found.largest_size.max(input.seed.size);
-            distinct.insert(input.digest);
-        }
-        if let Attempt::Failed(failure) = attempt {
-            found.failure = Some(*failure);
+            Ok((Attempt::ReferencesDisagree, _)) => coverage.disputed += 1,
+            Ok((Attempt::ReferenceFailed(outcome), input))
+                if outcome.verdict == Verdict::TimeLimit =>
+            {
+                ceiling.lower(inputs, &input, seed).into_iter().for_each(|news| events.warn(news))
+            }
+            Ok((Attempt::ReferenceFailed(outcome), _)) => {
+                (coverage.broke_the_reference, coverage.last_objection) =
+                    (coverage.broke_the_reference + 1, outcome.complaint())
+            }
+            Ok((Attempt::Agreed(answer), input)) => coverage.add(input, seed, answer),
+            Ok((Attempt::Failed(found), input)) => {
+                coverage.add(input, seed, None);
+                failure = Some((*found, seed));
+            }
         }
         let by_time = bounds.time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
-        let by_count =
-            bounds.iterations.map_or(0.0, |iterations| found.tried as f64 / iterations as f64);
-        let label = format!("{} inputs, size {}", found.tried, input.seed.size);
-        stress.events.emit(Event::Progressed {
-            label,
-            done: (1000.0 * by_time.max(by_count)) as u64,
-            total: 1000,
-        });
-        Ok(if found.failure.is_some() || by_time >= 1.0 {
+        let by_count = bounds.iterations.map_or(0.0, |iterations| index as f64 / iterations as f64);
+        events.progress(
+            format!("{} inputs, size {}", coverage.tried, seed.size),
+            by_time.max(by_count),
+        );
+        Ok(if failure.is_some() || by_time >= 1.0 {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         })
     };
-    let ended = stress.judge.machine.in_order(bounds.iterations.unwrap_or(usize::MAX), task, take);
-
-    if found.failure.is_none()
-        && (distinct.len() == 1 && found.tried > 2 || distinct.len() * 20 < found.tried)
-    {
-        let variety = units::count(distinct.len(), "different one");
-        stress.events.warn(format!("the generator keeps printing the same input ({variety} in {}); seed it with its first argument", found.tried));
-    }
-    found.largest_size = found.largest_size.min(largest.load(Ordering::Relaxed));
-    if ended.is_ok() && found.failure.is_none() && found.tried < FIRST_SWEEP.len() {
-        stress.events.warn(
-            "too few inputs were tried to reach the largest size; give more --time or --iterations",
-        );
-    }
-    if stress.judge.machine.cancel.is_cancelled() && found.failure.is_none() {
-        stress
-            .events
-            .note(format!("no difference in {} so far", units::count(found.tried, "input")));
+    let ended = machine.in_order(bounds.iterations.unwrap_or(usize::MAX), task, take);
+    if machine.cancel.is_cancelled() && failure.is_none() {
+        events.note(format!("no difference in {} so far", units::count(coverage.tried, "input")));
     }
     ended?;
-    ensure!(
-        found.tried > 0,
-        "the reference is too slow on every input tried; raise --time-limit, or generate smaller inputs"
-    );
-    Ok(found)
-}
-
-fn is_only_slow(outcome: &Outcome, seed: Seed) -> bool {
-    outcome.verdict == Verdict::TimeLimit && seed.size > 0
-}
-
-fn blame(input: &Input, message: String) -> anyhow::Error {
-    let lines = text::preview(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();
-    let title = format!("the input, from `gen {} {}`", input.seed.number, input.seed.size);
-    anyhow!(
-        preview::section(&title, &lines)
-            .iter()
-            .fold(message, |message, line| format!("{message}\n{line}"))
-    )
+    coverage.tell_what_was_set_aside(events);
+    match coverage {
+        Coverage { tried: 1.., .. } => {}
+        Coverage { disputed: 1.., .. } => {
+            bail!("the references disagree on every input tried; stress one against the other")
+        }
+        Coverage { rejected: 0, broke_the_reference: 0, .. } => bail!(
+            "the reference is too slow on every input tried; raise --time-limit, or generate smaller inputs"
+        ),
+        _ => bail!(
+            "every input was set aside, the last with: {}\nthe shape does not say all that the statement does; correct it (`shape --write` saves a guess)",
+            coverage.last_objection
+        ),
+    }
+    if failure.is_none() {
+        let ceiling = ceiling.size.load(Relaxed);
+        coverage.largest_size = coverage.largest_size.min(ceiling);
+        coverage.tell(events, inputs, tester.compares());
+        if coverage.largest_size < ceiling && ceiling == 100 && !inputs.is_guess() {
+            events.warn("too few inputs were tried to reach the largest size; give more --time or --iterations");
+        }
+    }
+    Ok(Search { tried: coverage.tried, failure })
 }

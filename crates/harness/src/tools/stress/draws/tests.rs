@@ -1,8 +1,8 @@
 //! The shrinker against generators and bugs that live in memory.
 
-use super::draws::Draw;
-use super::search::size_at;
+use super::record::Draw;
 use super::shrink::{Oracle, Sample, shrink};
+use crate::tools::stress::search::size_at;
 use anyhow::Result;
 
 type Grid = Vec<Vec<u64>>;

@@ -1,7 +1,7 @@
 //! Shrinking an input by editing the draws that its generator made. It knows nothing of the
 //! problem, of files or of time: the oracle does, and ends the work early with an error.
 
-use super::draws::Draw;
+use super::record::Draw;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

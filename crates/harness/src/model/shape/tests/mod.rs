@@ -1,0 +1,30 @@
+mod building;
+mod reading;
+mod shrinking;
+
+use super::Shape;
+
+/// ` / ` stands for a line break.
+fn shape(text: &str) -> Shape {
+    Shape::parse(&lines(text)).unwrap_or_else(|mistake| panic!("{text}: {mistake}"))
+}
+
+fn lines(text: &str) -> String {
+    text.replace(" / ", "\n") + "\n"
+}
+
+fn numbers(text: &str) -> Vec<i128> {
+    text.split_whitespace().filter_map(|token| token.parse().ok()).collect()
+}
+
+const GRID: &str =
+    "R C N / R times: row / 1 <= R, C <= 200 / 1 <= N <= 10^9 / |row| = C / row in \".O\"";
+const TESTS: &str = "T / T times: /   N K /   A[N] / 1 ≤ T ≤ 10^4 / 1 ≤ K ≤ N ≤ 2×10^5 / -10^9 ≤ A_i ≤ 10^9 / sum N ≤ 2·10^5";
+const GRAPH: &str = "N M / M times: u v w / 2 <= N <= 100,000 / N-1 <= M <= min(200,000, N*(N-1)/2) / 1 <= u, v <= N / 1 <= w <= 1e9 / u v is simple, connected";
+const QUERIES: &str = "N Q / A[N] / Q times: /   1 i x /   or 2 l r / 1 <= N, Q <= 100000 / 0 <= A, x <= 1000 / 1 <= i <= N / 1 <= l <= r <= N";
+const MAPS: &str =
+    "until \"0 0\": /   n m /   n times: row / 1 <= n, m <= 100 / |row| = m / row in \".*\"";
+const COMMANDS: &str = "until end: op S x / op in \"push\", \"pop\" / 1 <= |S| <= 10 / S in \"a-z\" / 0.00 <= x <= 100.00";
+const TREE: &str =
+    "N / A[N] / N-1 times: u v / 1 <= N <= 10^5 / 1 <= A <= 10^9 / 1 <= u, v <= N / u v is a tree";
+const ARRAY: &str = "N / A[N] / 1 <= N <= 10^5 / 1 <= A <= 10^9";

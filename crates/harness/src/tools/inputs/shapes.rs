@@ -1,0 +1,79 @@
+//! A problem's shape: the one that is written down, or a guess from its cases.
+
+use anyhow::{Result, bail};
+
+use crate::judge::ShapeFile;
+use crate::model::shape::guess::Guess;
+use crate::model::styled::{Line, Role};
+use crate::model::{Case, Event, Events, Problem};
+use crate::sys::{files, text};
+
+/// A guess is made from the smallest cases, up to this many bytes of them.
+const GUESSED_FROM: u64 = 1 << 20;
+const MOST_CASES: usize = 200;
+
+/// A shape that rejects a sample is wrong, and so would be all that came of it.
+pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
+    let Some(file) = ShapeFile::of(problem)? else { return Ok(None) };
+    let is_sample = |case: &&Case| {
+        ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word))
+    };
+    let samples = Vec::from_iter(problem.cases.iter().filter(is_sample));
+    for case in smallest(if samples.is_empty() { problem.cases.iter().collect() } else { samples })?
+    {
+        if let Err(fault) = file.shape.check(&text::read(&case.input)?) {
+            bail!(
+                "{}: {}: the shape rejects {}, {fault}\ncorrect the shape; or the case, if it is that which is wrong",
+                file.name,
+                fault.place,
+                files::shown(&case.input)
+            );
+        }
+    }
+    Ok(Some(file))
+}
+
+/// The inputs to guess from.
+pub fn samples(problem: &Problem) -> Result<Vec<String>> {
+    let texts =
+        smallest(problem.cases.iter().collect())?.into_iter().map(|case| text::read(&case.input));
+    texts.filter(|text| !text.as_ref().is_ok_and(|text| text.trim().is_empty())).collect()
+}
+
+fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
+    let mut sized = cases
+        .into_iter()
+        .map(|case| Ok((files::size(&case.input)?, case)))
+        .collect::<Result<Vec<_>>>()?;
+    sized.sort_by_key(|(size, _)| *size);
+    let mut total = 0;
+    let fits = |(index, (size, _)): &(usize, (u64, &Case))| {
+        total += size;
+        total <= GUESSED_FROM || *index == 0 && total <= 16 * GUESSED_FROM
+    };
+    Ok(sized
+        .into_iter()
+        .enumerate()
+        .take(MOST_CASES)
+        .take_while(fits)
+        .map(|(_, (_, case))| case)
+        .collect())
+}
+
+/// Says that what follows rests on a guess, and shows it without its comments.
+pub fn show(events: &Events, guess: &Guess) {
+    let printed = guess.printed();
+    let lines = printed.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let title = "guessing the input's shape from the samples (`shape --write` saves it, for you to correct)".into();
+    events.emit(Event::Shown {
+        title,
+        lines: lines.map(|line| Line::new(Role::Command, line)).collect(),
+    });
+}
+
+pub fn how_to_write(problem: &Problem) -> String {
+    let path = files::shown(&problem.dir.join(crate::formats::SHAPE_FILE));
+    format!(
+        "write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
+    )
+}

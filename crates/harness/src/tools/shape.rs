@@ -1,0 +1,127 @@
+//! Showing a problem's shape, generating an input, and validating the cases.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::inputs::{Generator, Inputs, Seed, shapes};
+use crate::formats::SHAPE_FILE;
+use crate::judge::Validator;
+use crate::model::shape::guess::Guess;
+use crate::model::styled::{Line, Role};
+use crate::model::{Event, Events, Problem, Status, units};
+use crate::programs::Builder;
+use crate::sys::{Worker, files, text};
+
+/// How many inputs a `validate` program may reject before `generate` gives up.
+const TRIES: u64 = 200;
+
+/// The text of the shape that is in force.
+pub fn show(problem: &Problem, events: &Events) -> Result<()> {
+    let text = match (shapes::written(problem)?, &problem.shape) {
+        (Some(_), Some(path)) => text::read(path)?,
+        _ => guess(problem)?,
+    };
+    let printable = |line: &str| crate::model::styled::printable(&line.replace('\t', " ")) + "\n";
+    events.emit(Event::Produced(text.lines().map(printable).collect::<String>().into()));
+    Ok(())
+}
+
+pub fn write_guess(problem: &Problem, events: &Events, replaces: bool) -> Result<()> {
+    if let Some(reason) = problem.read_only {
+        bail!(reason);
+    }
+    let (path, text) = (problem.dir.join(SHAPE_FILE), guess(problem)?);
+    let is_written = if replaces {
+        files::replace(&path, text.as_bytes()).map(|()| true)
+    } else {
+        files::create(&path, text.as_bytes())
+    };
+    ensure!(
+        is_written?,
+        "{} already exists; edit it, or add --force to replace it with a guess",
+        files::shown(&path)
+    );
+    events.emit(Event::Shown {
+        title: format!("wrote {}", files::shown(&path)),
+        lines: text.lines().map(|line| Line::new(Role::Plain, line)).collect(),
+    });
+    Ok(())
+}
+
+fn guess(problem: &Problem) -> Result<String> {
+    let samples = shapes::samples(problem)?;
+    let why = if samples.is_empty() {
+        "has no case to guess a shape from; add a sample, or"
+    } else {
+        "has cases that no layout fits;"
+    };
+    let guess = Guess::new(&samples)
+        .with_context(|| format!("{} {why} {}", problem.name, shapes::how_to_write(problem)))?;
+    let unseen = problem.cases.len() - samples.len();
+    Ok(guess.printed()
+        + &if unseen > 0 {
+            format!(
+                "\n# Unsure: the guess leaves out {}, large or empty.\n",
+                units::count(unseen, "case")
+            )
+        } else {
+            String::new()
+        })
+}
+
+/// From the shape if one is written; else from the generator, or a guess.
+pub fn generate(builder: &Builder, problem: &Problem, seed: Seed) -> Result<()> {
+    let inputs = match problem.generator.as_ref().filter(|_| problem.shape.is_none()) {
+        Some(program) => Inputs::Program(Generator::build(builder, problem, program, &[])?),
+        None => Inputs::of_shape(problem, &Events::new(false, |_| {}), &|_| Ok(true))?,
+    };
+    if inputs.is_guess() {
+        builder.events.note("this input rests on a guess from the samples; `shape` shows it");
+    }
+    let worker = &mut *builder.machine.worker()?;
+    let made = inputs.make(worker, &Validator::build(builder, problem)?, seed, TRIES)?;
+    let made = made.map_err(|why| anyhow!("{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try a smaller --size"))?;
+    builder.events.emit(Event::Produced(files::read(&made.path)?));
+    Ok(())
+}
+
+pub fn validate(builder: &Builder, problem: &Problem) -> Result<Status> {
+    let (validator, events) = (Validator::build(builder, problem)?, builder.events);
+    ensure!(
+        !validator.accepts_everything(),
+        "{} has no {SHAPE_FILE} and no `validate` program, and a guess rejects nothing; `shape --write` starts one",
+        problem.name
+    );
+    if let Some(explanation) = &problem.findings.no_cases {
+        bail!(explanation.clone());
+    }
+    ensure!(problem.findings.faults.is_empty(), problem.findings.faults.join("\n"));
+    let mut invalid = 0;
+    let check = |worker: &mut Worker, index: usize| {
+        validator.objection(worker, &problem.cases[index].input)
+    };
+    builder.machine.in_order(problem.cases.len(), check, |index, objection| {
+        events.progress("validating".into(), index as f64 / problem.cases.len() as f64);
+        if let Some(objection) = objection {
+            let input = &problem.cases[index].input;
+            let cause = text::lookalike(input)?.map(|found| format!("\nit has {found}; retype it"));
+            events.note(format!(
+                "{}: {objection}{}",
+                files::shown(input),
+                cause.unwrap_or_default()
+            ));
+            invalid += 1;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    let cases = units::count(problem.cases.len(), "case");
+    events.note(match invalid {
+        0 => format!("{}: {cases}, all valid", problem.name),
+        _ => format!(
+            "{}: {cases}, {invalid} invalid; correct each case, or the rule that it breaks",
+            problem.name
+        ),
+    });
+    Ok(Status::passed_if(invalid == 0))
+}

@@ -1,0 +1,114 @@
+//! A counterexample: keeping it, showing it and storing it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::smallest::Smallest;
+use super::tester::{Failure, Tester};
+use crate::formats::cases::{Refusal, Store};
+use crate::model::event::Counterexample;
+use crate::model::{Event, Verdict, names};
+use crate::sys::cancel::Cancel;
+use crate::sys::{files, text};
+use crate::tools::add;
+
+const SHOWN_LINES: usize = 40;
+
+pub struct Found {
+    failure: Failure,
+    first_bytes: u64,
+    /// Whether the same command finds the same input, which it may not if a clock had a say.
+    pub is_repeatable: bool,
+    /// Why the input may be invalid.
+    pub caveats: Vec<String>,
+    /// A larger input to which none of those applies.
+    typical: Option<String>,
+}
+
+impl Found {
+    /// `ended` is how the shrinking did.
+    pub(super) fn new(smallest: Smallest, first_bytes: u64, ended: Result<()>) -> Option<Found> {
+        let has_finished = smallest.has_finished(ended);
+        let departures = smallest
+            .guess
+            .zip(smallest.text().ok().flatten())
+            .map(|(guess, input)| guess.departures(&input));
+        let typical = smallest
+            .typical
+            .filter(|_| departures.as_ref().is_some_and(|departures| !departures.is_empty()));
+        let caveats = match departures {
+            Some(none) if none.is_empty() => {
+                vec!["this keeps to all that the samples show, but the shape is a guess".into()]
+            }
+            departures => departures
+                .into_iter()
+                .flatten()
+                .map(|departure| departure + "; check the statement")
+                .collect(),
+        };
+        let failure = smallest.failure?;
+        Some(Found {
+            is_repeatable: has_finished && failure.outcome.verdict != Verdict::TimeLimit,
+            failure,
+            first_bytes,
+            caveats,
+            typical,
+        })
+    }
+
+    /// Copies the input and any answer to where they outlast this run, and returns those paths.
+    pub fn show(
+        &self,
+        tester: &Tester,
+        solution: &str,
+        reproduce: String,
+    ) -> Result<(PathBuf, Option<PathBuf>)> {
+        let dir = tester
+            .judge
+            .machine
+            .state_dir()?
+            .join("stress")
+            .join(names::as_file_name(&tester.problem.name));
+        files::create_dir(&dir)?;
+        let keep = |ending: &str, contents: &[u8]| {
+            let path = dir.join(format!("{:08x}{ending}", self.failure.digest as u32));
+            files::replace(&path, contents).map(|()| path)
+        };
+        let input = keep(".in", &files::read(&self.failure.input())?)?;
+        let answer =
+            self.failure.answer().map(|answer| keep(".out", &files::read(&answer)?)).transpose()?;
+        tester.events.emit(Event::Found(Counterexample {
+            solution: solution.into(),
+            outcome: self.failure.outcome.clone(),
+            input: text::preview(&input, SHOWN_LINES)?.lines,
+            bytes: (self.first_bytes, self.failure.bytes),
+            caveats: self.caveats.clone(),
+            typical_input: self
+                .typical
+                .as_ref()
+                .map(|text| keep("-typical.in", text.as_bytes()))
+                .transpose()?,
+            saved_input: input.clone(),
+            reproduce,
+        }));
+        Ok((input, answer))
+    }
+
+    pub fn save(&self, tester: &Tester, name: &str) -> Result<()> {
+        // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
+        let mut store = Store::open(
+            &tester.problem.dir,
+            tester.problem.rules.is_literal(),
+            &Cancel::default(),
+        )?;
+        match store.add(name, &self.failure.input(), self.failure.answer().as_deref(), false) {
+            Ok(case) => add::announce(tester.events, &case),
+            Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => {
+                tester.events.note(error.to_string())
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
