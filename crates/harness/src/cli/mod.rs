@@ -55,6 +55,7 @@ pub enum Command {
     /// Take a failing input down to a few tokens
     Shrink(Shrink),
     /// Show what a problem's inputs look like, guessing from the cases if need be
+    #[command(long_about = include_str!("../../templates/shape-help.txt"))]
     Shape(Shape),
     /// Print a new input
     Generate(Generate),

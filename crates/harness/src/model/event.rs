@@ -98,7 +98,7 @@ pub struct Counterexample {
     /// Why the input may be invalid.
     pub caveats: Vec<String>,
     /// A larger failing input, to which none of those applies.
-    pub typical_input: Option<PathBuf>,
+    pub typical_input: Option<(PathBuf, Vec<Line>)>,
     pub saved_input: PathBuf,
     pub reproduce: String,
 }

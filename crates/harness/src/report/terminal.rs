@@ -141,8 +141,11 @@ fn counterexample(found: &Counterexample) -> Vec<Line> {
         preview::section("input", &found.input),
         results::explanation(&found.outcome),
         found.caveats.iter().map(|caveat| Line::new(Role::Caution, caveat)).collect(),
-        Vec::from_iter(found.typical_input.iter().map(|path| {
-            results::labelled("a larger one, like the samples", Role::Plain, &files::shown(path))
+        Vec::from_iter(found.typical_input.iter().flat_map(|(path, lines)| {
+            preview::section(
+                &format!("a larger one that is like the samples ({})", files::shown(path)),
+                lines,
+            )
         })),
         vec![
             results::labelled("kept as", Role::Plain, &files::shown(&found.saved_input)),

@@ -9,7 +9,7 @@ use crate::model::{Case, Event, Events, Problem};
 use crate::sys::{files, text};
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
-const GUESSED_FROM: u64 = 1 << 20;
+const GUESSED_FROM: u64 = 2 << 20;
 const MOST_CASES: usize = 200;
 
 /// A shape that rejects a sample is wrong, and so would be all that came of it.
@@ -49,7 +49,7 @@ fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
     let mut total = 0;
     let fits = |(index, (size, _)): &(usize, (u64, &Case))| {
         total += size;
-        total <= GUESSED_FROM || *index == 0 && total <= 16 * GUESSED_FROM
+        total <= GUESSED_FROM || *index == 0 && total <= 8 * GUESSED_FROM
     };
     Ok(sized
         .into_iter()

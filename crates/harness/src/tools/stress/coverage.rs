@@ -89,6 +89,9 @@ impl Coverage {
         } else if self.answers.len() == 1 && self.inputs.len() > 10 {
             events.note("every input had the same answer, so this shows little");
         }
+        if inputs.is_guess() {
+            events.note("to look further, give more --time, or save the guess with `shape --write` and put in the statement's limits");
+        }
         let is_dull =
             self.inputs.len() == 1 && self.tried > 2 || self.inputs.len() * 20 < self.tried;
         if is_dull && matches!(inputs, Inputs::Program(_)) {

@@ -78,16 +78,18 @@ impl Found {
         let input = keep(".in", &files::read(&self.failure.input())?)?;
         let answer =
             self.failure.answer().map(|answer| keep(".out", &files::read(&answer)?)).transpose()?;
+        let typical =
+            self.typical.as_ref().map(|text| keep("-typical.in", text.as_bytes())).transpose()?;
         tester.events.emit(Event::Found(Counterexample {
             solution: solution.into(),
             outcome: self.failure.outcome.clone(),
             input: text::preview(&input, SHOWN_LINES)?.lines,
             bytes: (self.first_bytes, self.failure.bytes),
             caveats: self.caveats.clone(),
-            typical_input: self
-                .typical
-                .as_ref()
-                .map(|text| keep("-typical.in", text.as_bytes()))
+            typical_input: typical
+                .map(|path| {
+                    text::preview(&path, SHOWN_LINES / 4).map(|preview| (path, preview.lines))
+                })
                 .transpose()?,
             saved_input: input.clone(),
             reproduce,

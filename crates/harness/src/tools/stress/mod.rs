@@ -120,7 +120,7 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
     if found.is_none() {
         machine.cancel.check()?;
         bail!(
-            "the reference is too slow for {name}, and the solution is right on {pieces} of it; give a faster reference, or run `stress`"
+            "the reference is too slow for {name}, and the solution is right on {pieces} of it; raise --time-limit or --shrink-time, give a faster reference, or run `stress`"
         );
     }
     Ok(found)

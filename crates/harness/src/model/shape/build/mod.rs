@@ -2,16 +2,18 @@
 //!
 //! Where there is no wish, dice supply one; with no dice, the simplest value is taken.
 
+mod columns;
 mod dice;
 mod domains;
 mod rounds;
 mod totals;
 mod values;
+mod vary;
 
 use dice::{Dice, Position};
 use domains::Domains;
 
-use super::{Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span, Spelling};
+use super::{Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
 
 /// An input holds at most about this many values. Eight letters count as one.
 const MOST_VALUES: f64 = 1e7;
@@ -93,32 +95,6 @@ impl Shape {
 
     pub(super) fn attempt(&self, request: &Request, number: u64) -> Result<Input, Unmet> {
         self.build(&[], Some(Dice::new(request, number, self.variables.len())), request.room())
-    }
-
-    /// A sample in which a few values are drawn again: one at size 0, and half at size 100.
-    pub(super) fn vary(&self, sample: &[Node], request: &Request) -> Option<Input> {
-        (0..8).find_map(|attempt| {
-            let (mut wishes, mut dice) =
-                (sample.to_vec(), Dice::new(request, attempt, self.variables.len()));
-            let mut values = self.values_mut(self.layout(), &mut wishes);
-            values.retain(|(id, _)| {
-                self.variables[*id].spelling.is_some() || !self.variables[*id].traits.is_size
-            });
-            dice.rng.shuffle(&mut values);
-            values.truncate(1 + values.len() * request.size as usize / 200 + attempt as usize / 2);
-            for (id, node) in &mut values {
-                match (self.variables[*id].spelling().and_then(Spelling::alphabet), &mut **node) {
-                    (Some(alphabet), Node::Word(word)) => {
-                        *dice.rng.choice(word)? = alphabet.letter(dice.rng.usize(..alphabet.size()))
-                    }
-                    (_, node) => *node = Node::Free,
-                }
-            }
-            dice.is_varying = true;
-            self.build(&wishes, Some(dice), f64::INFINITY)
-                .ok()
-                .filter(|input| input.nodes != sample)
-        })
     }
 
     /// The valid input that is nearest to an edited tree, if one is found.

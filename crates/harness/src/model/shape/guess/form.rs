@@ -238,6 +238,14 @@ impl<'a> Matcher<'a> {
             count.value(&cursor.values).filter(|&count| count <= cursor.lines.len())?
         };
         let mut done = 0;
+        // Plain rows are most of a large input, and while searching only their widths matter.
+        if let ([Form { kind: Kind::Line { before, array: None, .. }, .. }], true) =
+            (body, self.columns.is_empty() && !matches!(count, Count::Mark(_)))
+        {
+            done =
+                cursor.lines.iter().take(stated).take_while(|line| line.len() == *before).count();
+            (cursor.lines, self.lines_read) = (&cursor.lines[done..], self.lines_read + done / 16);
+        }
         while done < stated {
             let left = cursor.lines.len();
             match count {

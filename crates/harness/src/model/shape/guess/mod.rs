@@ -12,6 +12,7 @@ mod sketch;
 mod stages;
 #[cfg(test)]
 mod tests;
+mod text;
 mod words;
 
 pub use mutate::mutate;
@@ -20,7 +21,6 @@ pub use stages::Stages;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};
 use sketch::Sketch;
-use words::Type;
 
 use super::{Node, Request, Shape};
 
@@ -103,6 +103,11 @@ impl Guess {
         });
         self.ladders =
             positions.into_iter().chain(kept).filter(|ladder| !ladder.is_empty()).collect();
+        // Edges that all lead upwards have no cycle anyway, and it would read as "no cycle at all".
+        let rising = Vec::from_iter(
+            self.ladders.iter().map(|ladder| ladder[0].0.replace(" < ", " ") + " is acyclic"),
+        );
+        self.ladders.retain(|ladder| !rising.contains(&ladder[0].0));
         pointers.into_iter().for_each(|id| {
             seen.iter_mut().filter(|seen| seen.id == id).for_each(|seen| seen.is_position = true)
         });
@@ -127,12 +132,12 @@ impl Guess {
             let is_small = inputs[0].len() < SEARCHED_BYTES;
             let tried =
                 Shape::parse(&text).and_then(|shape| {
-                    (0..if is_small { 6 } else { 1 })
+                    (0..if is_small { 6 } else { 0 })
                         .map(|seed| is_new(&shape, seed))
                         .collect::<Result<Vec<_>, super::Mistake>>()
                 });
             let blamed = match &tried {
-                Ok(are_new) if are_new.contains(&true) => return,
+                Ok(are_new) if are_new.contains(&true) || !is_small => return,
                 Ok(_) => None,
                 Err(mistake) => self.ladders.iter().position(|ladder| {
                     text.lines().nth(mistake.place.line - 1) == Some(&ladder[0].0)
@@ -153,123 +158,6 @@ impl Guess {
     pub fn has_rival(&self) -> bool {
         self.rival.is_some()
     }
-
-    /// The guess as a user would write it, with comments on what is unsure.
-    pub fn printed(&self) -> String {
-        let cases = crate::model::units::count(self.inputs, "case");
-        let mut text = format!("# A guess from {cases}. Check it against the statement.\n");
-        if self.sketch.misses > 0 {
-            text +=
-                &format!("# Unsure: this layout does not fit {} of them.\n", self.sketch.misses);
-        }
-        text += &self.sketch.layout;
-        if let Some(rival) = &self.rival {
-            text += &format!(
-                "# Unsure: it could also be {}\n",
-                Vec::from_iter(rival.lines().map(str::trim)).join(" / ").replace(": /", ":")
-            );
-        }
-        let rules = self.rules(Strength::Slight);
-        text += &format!(
-            "\n# Unsure: these are only what the cases reach. Put in the statement's.\n{}{}",
-            self.ranges(Reach::Samples, &rules),
-            self.spellings(Reach::Samples)
-        );
-        if !rules.is_empty() {
-            text += &format!(
-                "\n# Unsure: true of every case, perhaps by chance. Delete what the statement does not say.\n{}\n",
-                rules.join("\n")
-            );
-        }
-        text
-    }
-
-    fn text(&self, reach: Reach, rules: &[&str]) -> String {
-        [
-            self.sketch.layout.clone(),
-            self.ranges(reach, rules),
-            self.spellings(reach),
-            rules.join("\n"),
-        ]
-        .concat()
-    }
-
-    /// The strictest form of each rule that is at least this strong.
-    fn rules(&self, weakest: Strength) -> Vec<&str> {
-        self.ladders
-            .iter()
-            .filter_map(|ladder| ladder.iter().find(|(_, strength)| *strength >= weakest))
-            .map(|(rule, _)| rule.as_str())
-            .collect()
-    }
-
-    fn ranges(&self, reach: Reach, rules: &[&str]) -> String {
-        // A position's rule starts with its lower bound, as in `1 <= u, v <= N`.
-        let names = |rule: &str, term: &str| {
-            rule.starts_with(['0', '1'])
-                && rule
-                    .split('<')
-                    .nth(1)
-                    .is_some_and(|names| names.split([' ', ',']).any(|name| name == term))
-        };
-        let is_bounded =
-            |seen: &Seen| seen.is_position && rules.iter().any(|rule| names(rule, &seen.term));
-        let ranged = Vec::from_iter(self.seen.iter().filter(|seen| !is_bounded(seen)));
-        let line = |alike: &[&Seen]| {
-            let (range, names) = (
-                alike[0].range(reach),
-                Vec::from_iter(alike.iter().map(|seen| &*seen.term)).join(", "),
-            );
-            let [low, high] = [range.low, range.high].map(|end| show(end, alike[0].decimals));
-            if low == high {
-                format!("{names} = {low}\n")
-            } else {
-                format!("{low} <= {names} <= {high}\n")
-            }
-        };
-        ranged
-            .chunk_by(|a, b| {
-                (a.range(reach), a.decimals) == (b.range(reach), b.decimals)
-                    && !b.term.contains(' ')
-            })
-            .map(line)
-            .collect()
-    }
-
-    fn spellings(&self, reach: Reach) -> String {
-        let spelling = |(name, own): &(String, Type)| match own {
-            Type::Number(_) => None,
-            Type::Letters(letters) => Some(format!(
-                "{name} in {}\n",
-                words::alphabet(letters, if reach > Reach::Edges { 5 } else { 16 })
-            )),
-            Type::Spelled(how) => Some(format!("{name} {how}\n")),
-        };
-        self.sketch
-            .lengths
-            .iter()
-            .map(|length| format!("{length}\n"))
-            .chain(self.sketch.names.iter().filter_map(spelling))
-            .collect()
-    }
-
-    /// Constraints that only make names reals.
-    fn reals(&self) -> String {
-        let real = |(name, own): &(String, Type)| {
-            if let Type::Number(decimals @ 1..) = own {
-                Some(format!("{name} <= {}\n", show(10i128.pow(29), *decimals)))
-            } else {
-                None
-            }
-        };
-        self.sketch.names.iter().filter_map(real).collect()
-    }
-}
-
-fn show(value: i128, decimals: u32) -> String {
-    let mut text = String::new();
-    super::tree::write_number(&mut text, value, decimals);
-    text
 }
 
 /// The layouts that fit, the likeliest first. `inputs` rise in size.
@@ -284,9 +172,12 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
     );
     let mut found = Vec::new();
     while !searched.is_empty() && found.is_empty() {
+        let mut layouts = search::layouts(&searched);
+        layouts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         found = Vec::from_iter(
-            search::layouts(&searched)
+            layouts
                 .into_iter()
+                .take((50 * SEARCHED_BYTES / inputs[0].len()).max(2))
                 .map(|layout| (Sketch::new(&layout.forms, layout.cost, small), layout)),
         );
         searched.truncate(if searched.len() > 3 { searched.len() / 2 } else { 0 });
@@ -295,9 +186,22 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
         (a.cost + 6.0 * a.misses as f64).total_cmp(&(b.cost + 6.0 * b.misses as f64))
     };
     found.sort_by(|a, b| order(&a.0, &b.0));
-    let mut sketches = Vec::from_iter(found.into_iter().take(4).map(|(sketch, layout)| {
-        if small.len() < all.len() { Sketch::new(&layout.forms, layout.cost, &all) } else { sketch }
-    }));
+    let mut sketches = Vec::from_iter(
+        found
+            .into_iter()
+            .take(if inputs.iter().map(|text| text.len()).sum::<usize>() > 50 * SEARCHED_BYTES {
+                2
+            } else {
+                4
+            })
+            .map(|(sketch, layout)| {
+                if small.len() < all.len() {
+                    Sketch::new(&layout.forms, layout.cost, &all)
+                } else {
+                    sketch
+                }
+            }),
+    );
     sketches.sort_by(order);
     sketches.dedup_by(|a, b| a.layout == b.layout);
     sketches

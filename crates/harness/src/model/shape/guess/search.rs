@@ -18,6 +18,7 @@ const BEAM: usize = 12;
 /// A layout that costs this much more than the cheapest cannot win on the evidence.
 const MARGIN: f64 = 7.0;
 const MOST_COST: f64 = 40.0;
+const LONG_INPUT: usize = 2000;
 
 /// The start of a layout, or of a repeat's body.
 #[derive(Clone)]
@@ -52,6 +53,8 @@ struct Search {
     /// The last line of every input, if they agree.
     last_line: Option<Rc<str>>,
     lines_read: usize,
+    most_lines_read: usize,
+    is_long: bool,
     breadth: Breadth,
     most_cost: f64,
 }
@@ -66,11 +69,21 @@ pub fn layouts<'a>(inputs: &[&'a Lines<'a>]) -> Vec<Sequence<'a>> {
     for (breadth, margin) in
         [(Breadth::Lines, 0.0), (Breadth::Tests, 4.0), (Breadth::RareCounts, 1.0)]
     {
+        // In a long input, little fits by chance.
+        if inputs[0].len() > LONG_INPUT
+            && found.iter().any(|layout| {
+                layout.forms.iter().all(|form| !matches!(form.kind, Kind::Repeat(Count::Open, _)))
+            })
+        {
+            break;
+        }
         let most_cost = found.iter().map(|layout| layout.cost + margin).fold(MOST_COST, f64::min);
         let mut search = Search {
             inputs: inputs.len(),
             last_line: last_line.clone(),
             lines_read: 0,
+            most_lines_read: MOST_LINES_READ + 12 * inputs[0].len(),
+            is_long: inputs[0].len() > LONG_INPUT,
             breadth,
             most_cost,
         };
@@ -110,15 +123,19 @@ impl Search {
             }
             if !is_done
                 && sequence.forms.len() < most_forms
-                && self.lines_read < MOST_LINES_READ
+                && self.lines_read < self.most_lines_read
                 && found.len() < most_found
             {
-                for (kind, cost) in self.proposals(&sequence, level) {
+                let mut proposals = self.proposals(&sequence, level);
+                proposals.sort_by(|a, b| a.1.total_cmp(&b.1));
+                for (kind, cost) in proposals {
                     if sequence.cost + cost <= most_cost
+                        && self.lines_read < 2 * self.most_lines_read
                         && let Some(longer) = self.extend(&sequence, kind, cost)
                     {
                         if level == Level::Top && longer.is_whole() {
-                            most_cost = most_cost.min(longer.cost + MARGIN);
+                            most_cost = most_cost
+                                .min(longer.cost + if self.is_long { 1.0 } else { MARGIN });
                         }
                         pending.insert(
                             ((longer.cost * 100.0) as u32, serial.next().unwrap_or(0)),

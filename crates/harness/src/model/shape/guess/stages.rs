@@ -1,8 +1,10 @@
 //! Going from a guess to ever less likely inputs, and telling how far one has strayed.
 
 use super::ranges::Reach;
+use super::rules::Ladder;
 use super::rules::Strength::{self, Likely, Possible, Slight, Sure};
-use super::{Guess, holding, show};
+use super::text::show;
+use super::{Guess, holding};
 use crate::model::shape::{Input, Request, Shape, Span};
 
 /// How far each stage's ranges go, and the weakest rules that it keeps.
@@ -49,18 +51,17 @@ impl Stages {
         &self.shapes[0]
     }
 
-    /// A search's input with this index. Half of the first stage's are variations of a sample,
-    /// which keep much of what no rule has caught.
+    /// A search's input with this index. Half of the first stage's, and a fifth of the others',
+    /// are variations of a sample, which keep much of what no rule has caught.
     pub fn generate(&self, index: usize, request: &Request) -> Option<Input> {
         let (shape, samples) = (self.at(index), &self.guess.samples);
-        let is_variation = std::ptr::eq(shape, self.first())
-            && request.seed.is_multiple_of(2)
-            && !request.is_largest;
+        let every = if std::ptr::eq(shape, self.first()) { 2 } else { 5 };
+        let is_variation = request.seed.is_multiple_of(every) && !request.is_largest;
         let sample = samples
-            .get((request.seed / 2) as usize % samples.len().max(1))
+            .get((request.seed / every) as usize % samples.len().max(1))
             .filter(|_| is_variation);
         sample
-            .and_then(|sample| shape.vary(sample, request))
+            .and_then(|sample| shape.vary(sample, samples, request))
             .or_else(|| shape.generate(request).ok())
     }
 
@@ -71,23 +72,40 @@ impl Stages {
     }
 
     /// For shrinking: wide ranges, and all the structure that the input has kept.
-    pub fn around(&self, input: &str) -> Option<Shape> {
+    pub fn around<'s>(&'s self, input: &str) -> Option<Shape> {
         let guess = &self.guess;
         let base =
             [guess.sketch.layout.clone(), guess.spellings(Reach::Limits), guess.reals()].concat();
+        let strong = |ladder: &'s Ladder| {
+            ladder.iter().filter(|(_, strength)| *strength > Slight).map(|(rule, _)| rule)
+        };
+        // A graph's rule needs that of its vertices, so those go first.
+        let (positions, others): (Vec<_>, Vec<_>) =
+            guess.ladders.iter().partition(|ladder| ladder[0].0.starts_with(['0', '1']));
         let mut rules: Vec<&str> = Vec::new();
-        // One ladder at a time, since a graph's rule needs that of its vertices.
-        for ladder in &guess.ladders {
-            let base = rules
-                .iter()
-                .filter(|rule| rule.starts_with(['0', '1']))
-                .fold(base.clone(), |base, rule| base + rule + "\n");
-            let strong =
-                ladder.iter().filter(|(_, strength)| *strength > Slight).map(|(rule, _)| rule);
+        for ladders in [positions, others] {
+            let base = rules.iter().fold(base.clone(), |base, rule| base + rule + "\n");
+            let kept = holding(&base, ladders.iter().copied().flat_map(strong).collect(), &[input]);
             rules.extend(
-                holding(&base, strong.collect(), &[input]).first().map(|rule| rule.as_str()),
+                ladders
+                    .into_iter()
+                    .filter_map(|ladder| strong(ladder).find(|rule| kept.contains(rule)))
+                    .map(String::as_str),
             );
         }
+        // Many statements forbid N = 1, and an input with N = 2 is about as easy to read.
+        let sizes = guess
+            .seen
+            .iter()
+            .filter(|seen| seen.is_size && seen.term.chars().all(char::is_alphabetic));
+        let first_size = sizes
+            .into_iter()
+            .find(|seen| seen.term != "T")
+            .filter(|seen| seen.span.low >= 2)
+            .map(|seen| format!("{} >= 2", seen.term));
+        rules.extend(
+            holding(&base, first_size.iter().collect(), &[input]).into_iter().map(String::as_str),
+        );
         let fitting = |reach| {
             Shape::parse(&guess.text(reach, &rules)).ok().filter(|shape| shape.check(input).is_ok())
         };

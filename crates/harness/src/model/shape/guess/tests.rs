@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::{Guess, Stages, mutate};
 use crate::model::shape::{Request, Shape};
 
@@ -97,3 +100,22 @@ fn samples_that_no_layout_fits_are_changed_in_place() {
     assert!(mutants.iter().all(|mutant| odd.iter().any(|sample| widths(sample) == widths(mutant))));
     assert!(mutants.iter().filter(|mutant| !odd.contains(mutant)).count() > 10);
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 150, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_guess_takes_the_inputs_that_it_says_it_fits(inputs in prop::collection::vec(ODD_INPUT, 1..3)) {
+        if let Some(guess) = Guess::new(&inputs) {
+            let shape = Shape::parse(&guess.printed()).unwrap();
+            prop_assert!(guess.sketch.misses > 0 || inputs.iter().all(|input| shape.check(input).is_ok()), "{}", guess.printed());
+            let stages = Stages::new(guess).unwrap();
+            for input in (0..200).step_by(23).filter_map(|index| stages.generate(index, &Request::new(index as u64, 5))) {
+                stages.departures(&input.text);
+            }
+        }
+    }
+}
+
+const ODD_INPUT: &str =
+    r#"(([0-4]|[0-4]|-?[0-9]{1,32}|-?[0-9]\.[0-9]{1,14}|[a-c"\\#가.:-]{1,4})[ \n]){1,9}"#;

@@ -37,7 +37,7 @@ pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
         .unwrap_or(0)
         .min(12) as u32;
     let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
-    let letters = BTreeSet::from_iter(tokens.iter().flat_map(|token| token.chars()));
+    let letters = letters_of(tokens);
     let is_binary = longest >= 5
         && letters.len() == 2
         && letters.iter().all(|letter| "01".contains(*letter))
@@ -77,14 +77,20 @@ pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
 }
 
 pub fn of_text(lines: &[String]) -> Type {
-    let lines = Vec::from_iter(lines.iter().map(String::as_str));
-    Type::Letters(
-        lines
-            .iter()
-            .flat_map(|line| line.chars())
-            .chain([' ', 'a'].into_iter().take(1 + usize::from(lines.is_empty())))
-            .collect(),
-    )
+    Type::Letters(letters_of(&Vec::from_iter(
+        lines.iter().map(String::as_str).chain([if lines.is_empty() { "a " } else { " " }]),
+    )))
+}
+
+fn letters_of(tokens: &[&str]) -> BTreeSet<char> {
+    let (mut letters, mut is_seen) = (BTreeSet::new(), [false; 128]);
+    for letter in tokens.iter().flat_map(|token| token.chars()) {
+        if is_seen.get_mut(letter as usize).is_none_or(|is_seen| !std::mem::replace(is_seen, true))
+        {
+            letters.insert(letter);
+        }
+    }
+    letters
 }
 
 /// For words that all have the same runs of letters, digits and signs, like `a1`, `12:30` or `Bob`.

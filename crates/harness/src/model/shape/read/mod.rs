@@ -1,5 +1,6 @@
 //! Reading an input by its shape, and checking every constraint on the way.
 
+mod constraints;
 mod tokens;
 
 use std::collections::BTreeSet;
@@ -9,7 +10,7 @@ use tokens::Tokens;
 pub(super) use tokens::number;
 
 use super::groups::Tracker;
-use super::{End, Id, Input, Item, Measure, Node, Part, Place, ROOT, Shape, Span};
+use super::{End, Id, Input, Item, Node, Part, Place, ROOT, Shape, Span};
 use crate::model::styled::shorten;
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -189,52 +190,6 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn assign(&mut self, id: Id, value: i128) -> Result<(), Fault> {
-        let shape = self.shape;
-        self.spans[id] = Span::of(value);
-        for condition in
-            shape.variables[id].conditions.iter().map(|&index| &shape.conditions[index])
-        {
-            if condition.is_implied || !condition.variables.contains(&id) {
-                continue;
-            }
-            let each = condition.for_each.filter(|&earlier| earlier < id);
-            let holds = match each {
-                None => condition.is_possible(&self.spans),
-                Some(each) => self.recalled[each].iter().all(|&value| {
-                    self.spans[each] = Span::of(value);
-                    condition.is_possible(&self.spans)
-                }),
-            };
-            if !holds {
-                self.breaks(condition.rule, |reader| reader.describe(id, &condition.variables))?;
-            }
-            each.into_iter().for_each(|each| self.spans[each] = Span::ALL);
-        }
-        Ok(())
-    }
-
-    fn track(&mut self, id: Id) -> Result<(), Fault> {
-        let shape = self.shape;
-        for &index in &shape.variables[id].groups {
-            let group = &shape.groups[index];
-            let Some(tracker) =
-                self.trackers[index].as_mut().filter(|_| group.variables.iter().max() == Some(&id))
-            else {
-                continue;
-            };
-            let row: Vec<&Node> = group.variables.iter().map(|&id| &self.latest[id]).collect();
-            let objection = tracker.objection(&row, usize::MAX);
-            tracker.add(&row);
-            if let Some(objection) = objection {
-                self.breaks(group.rule, |reader| {
-                    format!("{} {objection}, which", reader.describe_row(&group.variables))
-                })?;
-            }
-        }
-        Ok(())
-    }
-
     fn repeat(&mut self, id: Id) -> Result<Node, Fault> {
         let shape = self.shape;
         let repeat = &shape.loops[id];
@@ -365,68 +320,8 @@ impl<'a> Reader<'a> {
         Ok(Node::Choice(taken as u32, nodes))
     }
 
-    fn breaks(&mut self, rule: Id, culprit: impl FnOnce(&Reader) -> String) -> Result<(), Fault> {
-        if let Some(broken) = &mut self.broken {
-            broken.insert(rule);
-            return Ok(());
-        }
-        let rule = &self.shape.rules[rule];
-        Err(Fault {
-            place: rule.place,
-            ..self.fault(format!("{} breaks `{}`", culprit(self), rule.text))
-        })
-    }
-
-    /// Such as "K = 7, with N = 5,".
-    fn describe(&self, culprit: Id, all: &[Id]) -> String {
-        let state = |&id: &Id| {
-            let variable = &self.shape.variables[id];
-            Some(format!("{} = {}", variable.term(), variable.show(self.spans[id].single()?)))
-        };
-        let others =
-            Vec::from_iter(all.iter().filter(|&&id| id != culprit).filter_map(state)).join(" and ");
-        let own = state(&culprit).unwrap_or_default() + &self.position(culprit);
-        if others.is_empty() { own } else { format!("{own}, with {others},") }
-    }
-
-    fn describe_row(&self, ids: &[Id]) -> String {
-        let show = |&id: &Id| match &self.latest[id] {
-            Node::Word(word) => shorten(&String::from_iter(word), 40),
-            node => self.shape.variables[id].show(node.number()),
-        };
-        let names = Vec::from_iter(ids.iter().map(|&id| &*self.shape.variables[id].name)).join(" ");
-        format!(
-            "{names} = {}{}",
-            Vec::from_iter(ids.iter().map(show)).join(" "),
-            self.position(ids[0])
-        )
-    }
-
-    fn position(&self, id: Id) -> String {
-        let is_element = self.shape.loops[self.shape.variables[id].scope].is_array;
-        if is_element {
-            format!(" (value {} of the line)", self.tokens.taken)
-        } else {
-            String::new()
-        }
-    }
-
     fn fault(&self, message: String) -> Fault {
         Fault { line: self.tokens.line.max(1), message, place: self.place }
-    }
-}
-
-impl Measure {
-    /// What one value adds to a total.
-    pub(super) fn of(&self, node: &Node, spans: &[Span]) -> i128 {
-        match (self, node) {
-            (Measure::Sum(term), _) => term.span(spans).single().unwrap_or(0),
-            (Measure::Letters(counted), Node::Word(word)) => {
-                word.iter().filter(|&&letter| counted.contains(letter)).count() as i128
-            }
-            (Measure::Equal(counted), _) => (counted == node).into(),
-            _ => 0,
-        }
     }
 }
 

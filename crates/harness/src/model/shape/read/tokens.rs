@@ -55,6 +55,9 @@ impl<'a> Tokens<'a> {
 
 /// A number's digits, with zeros added up to `decimals` places. No judge writes `+1`, `01` or `-0`.
 pub fn number(token: &str, decimals: u32) -> Option<i128> {
+    if let (0, [b'1'..=b'9', ..], Ok(plain)) = (decimals, token.as_bytes(), token.parse::<i64>()) {
+        return Some(plain.into());
+    }
     let unsigned = token.strip_prefix('-').unwrap_or(token).as_bytes();
     let point = unsigned.iter().position(|&byte| byte == b'.');
     let (whole, fraction) =

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::shape::groups::Property;
+use crate::model::shape::groups::{Group, Property};
 use crate::model::shape::{Id, Item, Loop, Node, Part, Shape};
 
 /// Of a size that comes up many times, only the first few are cut.
@@ -28,6 +28,8 @@ pub enum Orphans {
     Drop,
     /// It points at a neighbour.
     Merge,
+    /// As `Merge`, and the weight of an edge that vanishes goes to the vertex's other edges.
+    Absorb,
 }
 
 /// One cut, in the block that holds its size.
@@ -80,7 +82,27 @@ impl Shape {
         })
     }
 
-    pub(super) fn is_indexed(&self, dimension: &Dimension) -> bool {
+    /// The ways of cutting it that may differ.
+    pub(super) fn ways_to_cut(
+        &self,
+        dimension: &Dimension,
+        is_one_item: bool,
+    ) -> &'static [Orphans] {
+        let is_weighted = |group: &Group| {
+            group.property.is_of_a_graph()
+                && self.points_into(group.variables[0], dimension.variable)
+                && self.loops[group.over].body.len() > 2
+        };
+        match self.is_indexed(dimension) {
+            true if is_one_item && self.groups.iter().any(is_weighted) => {
+                &[Orphans::Drop, Orphans::Merge, Orphans::Absorb]
+            }
+            true => &[Orphans::Drop, Orphans::Merge],
+            false => &[Orphans::Drop],
+        }
+    }
+
+    fn is_indexed(&self, dimension: &Dimension) -> bool {
         self.pointers_into(dimension.variable).next().is_some()
     }
 
@@ -196,7 +218,7 @@ impl Cut<'_> {
                 group.property.is_of_a_graph() && shape.points_into(group.variables[0], self.size)
             });
             match graph {
-                Some(graph) if is_its_own || self.orphans == Orphans::Merge => {
+                Some(graph) if is_its_own || self.orphans != Orphans::Drop => {
                     self.contract(repeat, &graph.variables, rows);
                     edge_lists.push(id);
                 }
@@ -225,7 +247,7 @@ impl Cut<'_> {
             {
                 *node = Node::Number(count as i128);
             } else if let Some(item) = self.position(id, node).filter(|_| {
-                self.orphans == Orphans::Merge
+                self.orphans != Orphans::Drop
                     || shape.variables[id].scope != shape.variables[self.size].scope
             }) {
                 *node = Node::Number(self.targets[item] as i128 + shape.first_position(id));
@@ -262,6 +284,26 @@ impl Cut<'_> {
                     self.targets[next] = self.targets[vertex];
                     front.push_back(next);
                 }
+            }
+        }
+        if self.orphans == Orphans::Absorb {
+            let gone = |row: &[Node]| {
+                edge(self, row).and_then(|(a, b)| {
+                    Some((
+                        [a, b].into_iter().find(|&end| !self.keeps[end])?,
+                        self.targets[a] == self.targets[b],
+                    ))
+                })
+            };
+            let vanishing = rows
+                .chunks(repeat.body.len())
+                .find(|row| gone(row).is_some_and(|(_, is_loop)| is_loop));
+            let weight =
+                vanishing.filter(|row| row.len() > 2).map_or(0, |row| row[row.len() - 1].number());
+            for row in
+                rows.chunks_mut(repeat.body.len()).filter(|row| weight != 0 && gone(row).is_some())
+            {
+                row[row.len() - 1] = Node::Number(row[row.len() - 1].number() + weight);
             }
         }
         let is_simple = repeat

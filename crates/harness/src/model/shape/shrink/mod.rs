@@ -106,13 +106,23 @@ impl Shrinker<'_> {
         edits: &[E],
         apply: impl Fn(&E, &mut Vec<Node>) + Sync,
     ) -> Result<Option<usize>> {
+        self.try_each_on(None, edits, apply)
+    }
+
+    /// The edits are of `base`, if there is one, and otherwise of the best input.
+    fn try_each_on<E: Sync>(
+        &mut self,
+        base: Option<&[Node]>,
+        edits: &[E],
+        apply: impl Fn(&E, &mut Vec<Node>) + Sync,
+    ) -> Result<Option<usize>> {
         let (shape, best, is_bisecting) = (self.shape, &self.best, self.is_bisecting);
         let is_simpler = |input: &Input| match input.text.len().cmp(&best.text.len()) {
             Ordering::Equal => is_bisecting || shape.complexity(input) < shape.complexity(best),
             order => order.is_lt(),
         };
         let candidate = |index: usize| {
-            let mut nodes = best.nodes.clone();
+            let mut nodes = base.unwrap_or(&best.nodes).to_vec();
             apply(&edits[index], &mut nodes);
             shape.fit(&nodes).filter(is_simpler)
         };
@@ -172,11 +182,25 @@ impl Shrinker<'_> {
         }
         if self.oracle.too_slow_at().is_some() {
             let length = (length / 64).max(2);
-            let count = (longest * 5 / 4).div_ceil(length).clamp(1, 5000);
-            self.try_each(
-                &Vec::from_iter((0..=count).map(|index| (length, index as f64 / count as f64))),
-                piece,
-            )?;
+            let pieces = |length: usize, whole: usize| {
+                let count = (whole * 5 / 4).div_ceil(length).max(1);
+                Vec::from_iter((0..=count).map(|index| (length, index as f64 / count as f64)))
+            };
+            // A piece takes as long to cut as its input is large, so each is cut from a larger piece.
+            for larger in pieces(32 * length, longest).into_iter().take(if 32 * length < longest {
+                usize::MAX
+            } else {
+                1
+            }) {
+                let mut base = self.best.nodes.clone();
+                piece(&larger, &mut base);
+                if self
+                    .try_each_on(Some(&base), &pieces(length, longest.min(32 * length)), piece)?
+                    .is_some()
+                {
+                    break;
+                }
+            }
         }
         Ok(())
     }
@@ -202,11 +226,7 @@ impl Shrinker<'_> {
     /// Removes each of so many parts that can go.
     fn cut_into(&mut self, mut dimension: Dimension, parts: usize) -> Result<bool> {
         let (shape, before, chunk) = (self.shape, self.successes, dimension.length.div_ceil(parts));
-        let ways = if shape.is_indexed(&dimension) {
-            &[Orphans::Drop, Orphans::Merge][..]
-        } else {
-            &[Orphans::Drop]
-        };
+        let ways = shape.ways_to_cut(&dimension, chunk == 1);
         let mut end = dimension.length;
         while end > 0 {
             let ends = (1..=end).rev().step_by(chunk);

@@ -106,3 +106,13 @@ fn words_and_lines_with_no_count_get_short() {
         ["pop z 0.00\n"; 6]
     );
 }
+
+#[test]
+fn a_path_is_shortened_and_keeps_its_length() {
+    let shape = shape(GRAPH);
+    let is_long =
+        |text: &str| text.lines().skip(1).map(|line| numbers(line)[2]).sum::<i128>() == 12;
+    let mut bug = Bug { shows: &is_long, smallest: String::new(), runs: 0 };
+    shape.shrink(shape.read("4 3\n1 2 3\n2 3 4\n3 4 5\n").unwrap(), None, &mut bug).unwrap();
+    assert_eq!(bug.smallest, "2 1\n1 2 12\n");
+}

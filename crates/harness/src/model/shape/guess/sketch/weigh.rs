@@ -1,95 +1,14 @@
-//! Weighing a layout that fits by what its columns hold, and writing it in the language.
+//! Correcting a layout's cost by what its columns turn out to hold.
 
-use super::form::{Column, Count, Cursor, Form, Kind, Lines, Matcher};
 use std::collections::BTreeSet;
 
-use super::words::{self, Type};
-
-/// A layout, with the constraints that say which names are words and reals.
-pub struct Sketch {
-    pub layout: String,
-    pub names: Vec<(String, Type)>,
-    /// Such as `|row| = C`.
-    pub lengths: Vec<String>,
-    pub cost: f64,
-    /// How many of the inputs it does not fit.
-    pub misses: usize,
-    /// Whether it says no more than that there are lines.
-    pub is_empty_talk: bool,
-}
-
-struct Writer<'a> {
-    columns: Vec<Column<'a>>,
-    keys: Vec<(usize, &'a str, usize)>,
-    /// What each column is for, which suggests its name.
-    roles: Vec<Role>,
-    names: Vec<String>,
-    /// The columns that count something, in the order in which they first do.
-    used: Vec<usize>,
-    /// For each column, the one that is its length.
-    length_from: Vec<Option<usize>>,
-    sketch: Sketch,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Value,
-    Tests,
-    Size,
-    Queries,
-    Height,
-    Width,
-    Vertex,
-    Weight,
-    Array,
-    Row,
-    Cell,
-}
-
-impl Sketch {
-    pub fn new<'a>(forms: &[Form], cost: f64, inputs: &[&'a Lines<'a>]) -> Sketch {
-        let count = forms.last().map_or(0, Form::end);
-        let lay = |matcher: &mut Matcher<'a>, lines| {
-            let mut cursor = Cursor { lines, values: Vec::new() };
-            forms.iter().all(|form| matcher.lay(form, &mut cursor).is_some())
-                && cursor.lines.is_empty()
-        };
-        let mut matcher = Matcher { columns: vec![Column::default(); count], ..Matcher::default() };
-        let fits = |matcher: &Matcher<'a>, lines| {
-            lay(&mut Matcher { keys: matcher.keys.clone(), ..Matcher::default() }, lines)
-        };
-        let misses = inputs
-            .iter()
-            .filter(|lines| !(fits(&matcher, lines) && lay(&mut matcher, lines)))
-            .count();
-        let sketch = Sketch {
-            layout: String::new(),
-            names: Vec::new(),
-            lengths: Vec::new(),
-            cost,
-            misses,
-            is_empty_talk: false,
-        };
-        let Matcher { columns, keys, .. } = matcher;
-        let mut writer = Writer {
-            columns,
-            keys,
-            roles: vec![Role::Value; count],
-            names: vec![String::new(); count],
-            used: Vec::new(),
-            length_from: vec![None; count],
-            sketch,
-        };
-        writer.weigh(forms, None);
-        writer.weigh_counts(forms);
-        writer.write(forms, 0);
-        writer.sketch
-    }
-}
+use super::{Role, Writer};
+use crate::model::shape::guess::form::{Column, Count, Form, Kind, integer};
+use crate::model::shape::guess::words;
 
 impl Writer<'_> {
     /// `around` is the count of the repeat that the forms are the body of.
-    fn weigh(&mut self, forms: &[Form], around: Option<&Count>) {
+    pub(super) fn weigh(&mut self, forms: &[Form], around: Option<&Count>) {
         for form in forms {
             let cells = &self.columns[form.column].cells;
             match &form.kind {
@@ -229,8 +148,8 @@ impl Writer<'_> {
     /// `grid` is the count of the repeat, if the column is all that it holds.
     fn weigh_column(&mut self, column: usize, grid: Option<&Count>) {
         let own = &self.columns[column];
-        let tokens = Vec::from_iter(own.cells.iter().map(|cell| cell[0]));
-        let numbers = tokens.iter().filter(|token| super::form::integer(token).is_some()).count();
+        let tokens = Vec::from_iter(own.cells.iter().take(2000).map(|cell| cell[0]));
+        let numbers = tokens.iter().filter(|token| integer(token).is_some()).count();
         let letters = tokens.iter().filter(|token| token.parse::<f64>().is_err()).count();
         if numbers > 0 && letters > 0 {
             self.sketch.cost += 3.0;
@@ -260,7 +179,9 @@ impl Writer<'_> {
         let Kind::Line { before: width @ 2.., array: None, .. } = row.kind else { return };
         let (u, v) = (&self.columns[row.column], &self.columns[row.column + 1]);
         let is_tree = matches!(count, Count::Stated(formula, _) if formula.text == "x-1");
-        let has = |cell: &[&str]| u.cells.contains(&cell) || v.cells.contains(&cell);
+        let has = |cell: &[&str]| {
+            u.cells.iter().zip(&v.cells).take(200).any(|(&u, &v)| u == cell || v == cell)
+        };
         let is_one_too_many =
             |bound: usize| has(&["0"]) && self.columns[bound].cells.iter().all(|cell| has(cell));
         let fits = |bound: &usize| {
@@ -301,7 +222,7 @@ impl Writer<'_> {
     }
 
     /// Each number that counts something is explained. Statements use them in order, the first most of all.
-    fn weigh_counts(&mut self, forms: &[Form]) {
+    pub(super) fn weigh_counts(&mut self, forms: &[Form]) {
         let swaps = self.used.iter().zip(self.used.iter().skip(1)).filter(|(a, b)| a > b).count();
         let unused_before = self
             .used
@@ -329,9 +250,8 @@ impl Writer<'_> {
                 self.sketch.cost += 1.0;
             }
         }
-        let is_small = |cell: &&[&str]| {
-            super::form::integer(cell[0]).is_some_and(|value| (1..=20).contains(&value))
-        };
+        let is_small =
+            |cell: &&[&str]| integer(cell[0]).is_some_and(|value| (1..=20).contains(&value));
         if forms.len() > 1
             && forms[0].end() == 1
             && !self.used.contains(&0)
@@ -339,142 +259,6 @@ impl Writer<'_> {
         {
             self.sketch.cost += 1.2;
         }
-    }
-
-    fn write(&mut self, forms: &[Form], depth: usize) {
-        for form in forms {
-            let indent = "  ".repeat(depth);
-            let line = match &form.kind {
-                Kind::Repeat(count, body) => {
-                    let head = match count {
-                        Count::Open => "until end".into(),
-                        Count::Mark(mark) => format!("until {}", words::quote(mark)),
-                        _ => format!("{} times", self.count(count)),
-                    };
-                    let is_inline = self.columns[form.column].follows_a_blank != Some(true)
-                        && matches!(body[..], [Form { kind: Kind::Line { .. } | Kind::Text, .. }]);
-                    self.sketch.layout +=
-                        &format!("{indent}{head}:{}", if is_inline { " " } else { "\n" });
-                    self.write(body, if is_inline { 0 } else { depth + 1 });
-                    continue;
-                }
-                Kind::Line { before, array, .. } => {
-                    let part = |column| match array
-                        .as_ref()
-                        .filter(|_| column == form.column + before)
-                    {
-                        Some(count) => format!("{}[{}]", self.column(column), self.count(count)),
-                        None => self.column(column),
-                    };
-                    Vec::from_iter((form.column..form.end()).map(part)).join(" ")
-                }
-                Kind::Text => {
-                    let lines = Vec::from_iter(
-                        self.columns[form.column].cells.iter().map(|line| line.join(" ")),
-                    );
-                    self.name(&["line", "text"], words::of_text(&lines))
-                }
-                Kind::Keyed => self.keyed(form.column).join(&format!("\n{indent}or ")),
-            };
-            if self.columns[form.column].follows_a_blank == Some(true) {
-                self.sketch.layout += &format!("{indent}blank\n");
-            }
-            self.sketch.layout += &format!("{indent}{line}\n");
-        }
-    }
-
-    fn keyed(&mut self, column: usize) -> Vec<String> {
-        let mut keys = Vec::from_iter(
-            self.keys
-                .iter()
-                .filter(|(own, ..)| *own == column)
-                .map(|&(_, key, width)| (key, width)),
-        );
-        keys.sort();
-        let line = |(key, width): (&str, usize)| {
-            let mut parts = vec![if super::form::integer(key).is_some() {
-                key.into()
-            } else {
-                words::quote(key)
-            }];
-            for index in 1..width {
-                let tokens = Vec::from_iter(
-                    self.columns[column]
-                        .cells
-                        .iter()
-                        .filter(|line| line[0] == key)
-                        .map(|line| line[index]),
-                );
-                parts.push(self.name(
-                    &["a", "b", "c", "d", "e", "f", "g", "h"],
-                    words::of_tokens(&tokens, false),
-                ));
-            }
-            parts.join(" ")
-        };
-        keys.into_iter().map(line).collect()
-    }
-
-    fn count(&self, count: &Count) -> String {
-        match count {
-            Count::Stated(formula, columns) => formula
-                .text
-                .chars()
-                .map(|c| {
-                    "xy".find(c).map_or(c.to_string(), |which| self.names[columns[which]].clone())
-                })
-                .collect(),
-            Count::Fixed(count) => count.to_string(),
-            Count::Open | Count::Mark(_) => String::new(),
-        }
-    }
-
-    fn column(&mut self, column: usize) -> String {
-        let tokens = Vec::from_iter(self.columns[column].cells.iter().map(|cell| cell[0]));
-        let own = if self.used.contains(&column) {
-            Type::Number(0)
-        } else {
-            words::of_tokens(&tokens, self.length_from[column].is_some())
-        };
-        let is_word = !matches!(own, Type::Number(_));
-        let pool: &[&str] = match self.roles[column] {
-            Role::Tests => &["T"],
-            Role::Size => &["N", "M", "Q", "K", "L"],
-            Role::Queries => &["Q", "M"],
-            Role::Height => &["R", "H"],
-            Role::Width => &["C", "W"],
-            Role::Array => &["A", "B", "D", "E", "F"],
-            Role::Row => &["row", "line"],
-            _ if is_word => &["S", "U", "V", "W"],
-            Role::Vertex => &["u", "v", "l", "r"],
-            Role::Weight => &["w", "c", "d"],
-            Role::Cell => &["x", "y", "z", "p", "q", "s", "t"],
-            Role::Value
-                if self.used.is_empty()
-                    || self.columns[column].cells.len() > self.columns[0].cells.len() =>
-            {
-                &["a", "b", "c", "d", "e", "f", "g", "h"]
-            }
-            Role::Value => &["K", "X", "Y", "Z", "P"],
-        };
-        self.names[column] = self.name(pool, own);
-        let length = self.length_from[column].filter(|_| is_word);
-        self.sketch.lengths.extend(
-            length.map(|length| format!("|{}| = {}", self.names[column], self.names[length])),
-        );
-        self.names[column].clone()
-    }
-
-    fn name(&mut self, pool: &[&str], own: Type) -> String {
-        let mut options = pool
-            .iter()
-            .map(|name| name.to_string())
-            .chain((2..).map(|number| format!("{}{number}", pool[0])));
-        let name = options
-            .find(|name| self.sketch.names.iter().all(|(taken, _)| taken != name))
-            .unwrap_or_default();
-        self.sketch.names.push((name.clone(), own));
-        name
     }
 }
 
