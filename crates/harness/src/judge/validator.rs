@@ -40,7 +40,13 @@ pub fn read_input(path: &Path) -> Result<String> {
         files::shown(path),
         units::size_limit(LARGEST_INPUT)
     );
-    text::read(path)
+    let input = text::read(path)?;
+    ensure!(
+        !input.lines().any(|line| line.trim_end().contains('\r')),
+        "{} has lines that end in a lone CR, which programs do not read as lines; save it with LF",
+        files::shown(path)
+    );
+    Ok(input)
 }
 
 pub struct Validator {

@@ -152,3 +152,16 @@ fn yaml_is_refused_in_plain_words() {
         (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     small_package(&format!("a0: &a0 x\n{bomb}")).refuses("judge p", "too many values");
 }
+
+#[test]
+fn a_jurys_program_gets_the_headers_that_older_libraries_brought_in() {
+    if lacks("g++") {
+        return;
+    }
+    let source = "#include <cstdio>\nint main() { char line[99]; memset(line, 0, 99); fputs(fgets(line, 99, stdin), stdout); }";
+    let sandbox = small_package("");
+    let run = sandbox
+        .write("p/submissions/accepted/old.cc", source)
+        .run("judge p -s accepted/old.cc --time-limit 10s");
+    run.success().stderr(contains("older standard or library"));
+}

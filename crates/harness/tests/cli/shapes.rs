@@ -169,3 +169,12 @@ fn samples_that_no_layout_fits_are_mutated() {
         .stdout(contains("no layout fits").and(contains("input.shape")));
     Sandbox::new().write("main.sh", "true").refuses("stress .", "add a sample");
 }
+
+#[test]
+fn lone_carriage_returns_end_a_shapes_lines_and_are_named_in_a_case() {
+    let sandbox = sandbox();
+    sandbox.write("input.shape", ARRAY.replace('\n', "\r")).run("validate .").success();
+    sandbox
+        .write("sample-1.in", "1\r5\r")
+        .refuses("validate .", "sample-1.in has lines that end in a lone CR");
+}

@@ -1,6 +1,6 @@
 //! Constraints on all the rounds of a loop together: order, distinctness and graphs.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::expr::Expr;
@@ -37,7 +37,8 @@ pub(super) struct Tracker {
     seen: FxHashSet<u128>,
     previous: Option<Node>,
     /// Union-find, with a place for each of the first vertices and then for any other that comes up.
-    leaders: Vec<usize>,
+    /// A leader holds the size of its component, negated.
+    leaders: Vec<i32>,
     numbered: usize,
     other_places: FxHashMap<i128, usize>,
     joins: i128,
@@ -65,9 +66,16 @@ impl Tracker {
             .map(|[first, last]| Span { low: first.span(spans).low, high: last.span(spans).high });
         Tracker {
             property: group.property,
-            seen: FxHashSet::default(),
+            seen: FxHashSet::with_capacity_and_hasher(
+                if matches!(group.property, Property::Distinct | Property::Simple) {
+                    rounds
+                } else {
+                    0
+                },
+                FxBuildHasher,
+            ),
             previous: None,
-            leaders: (0..numbered).collect(),
+            leaders: vec![-1; numbered],
             numbered,
             other_places: FxHashMap::default(),
             joins: 0,
@@ -109,7 +117,10 @@ impl Tracker {
             Property::Connected | Property::Forest => {
                 let (from, to) = (self.leader(from), self.leader(to));
                 if from != to {
-                    self.leaders[from.max(to)] = from.min(to);
+                    let (larger, smaller) =
+                        if self.leaders[from] < self.leaders[to] { (from, to) } else { (to, from) };
+                    self.leaders[larger] +=
+                        std::mem::replace(&mut self.leaders[smaller], larger as i32);
                     self.joins += 1;
                 }
             }
@@ -141,13 +152,12 @@ impl Tracker {
             .filter(|&place| place < self.numbered)
             .unwrap_or_else(|| {
                 *self.other_places.entry(vertex).or_insert_with(|| {
-                    self.leaders.push(self.leaders.len());
+                    self.leaders.push(-1);
                     self.leaders.len() - 1
                 })
             });
-        while self.leaders[place] != place {
-            self.leaders[place] = self.leaders[self.leaders[place]];
-            place = self.leaders[place];
+        while let parent @ 0.. = self.leaders[place] {
+            place = parent as usize;
         }
         place
     }

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 
-use crate::judge::ShapeFile;
+use crate::judge::{ShapeFile, read_input};
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Event, Events, Problem};
-use crate::sys::{files, text};
+use crate::sys::files;
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
@@ -21,7 +21,7 @@ pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
     let samples = Vec::from_iter(problem.cases.iter().filter(is_sample));
     for case in smallest(if samples.is_empty() { problem.cases.iter().collect() } else { samples })?
     {
-        if let Err(fault) = file.shape.check(&text::read(&case.input)?) {
+        if let Err(fault) = file.shape.check(&read_input(&case.input)?) {
             bail!(
                 "{}: {}: the shape rejects {}, {fault}\ncorrect the shape; or the case, if it is that which is wrong",
                 file.name,
@@ -36,7 +36,7 @@ pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
 /// The inputs to guess from.
 pub fn samples(problem: &Problem) -> Result<Vec<String>> {
     let texts =
-        smallest(problem.cases.iter().collect())?.into_iter().map(|case| text::read(&case.input));
+        smallest(problem.cases.iter().collect())?.into_iter().map(|case| read_input(&case.input));
     texts.filter(|text| !text.as_ref().is_ok_and(|text| text.trim().is_empty())).collect()
 }
 

@@ -58,7 +58,10 @@ impl Builder<'_> {
         {
             dice.rng.shuffle(&mut order);
         }
-        order.sort_by(|&a, &b| cells[a].cmp(&cells[b]));
+        match variable.spelling {
+            Some(_) => order.sort_by(|&a, &b| cells[a].cmp(&cells[b])),
+            None => order.sort_by_cached_key(|&index| cells[index].number()),
+        }
         let mut values = Vec::from_iter(order.iter().map(|&index| std::mem::take(cells[index])));
         if variable.spelling.is_none()
             && !matches!(group.property, Property::Ordered { strictly: false, .. })

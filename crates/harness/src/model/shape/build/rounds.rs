@@ -51,7 +51,19 @@ impl<'a> Builder<'a> {
         let mut wishes = Cow::from(wishes.unwrap_or_default());
         let mut watched = self.plan(repeat, count, &mut wishes);
         let mut nodes = Vec::with_capacity(count * width);
+        let plain = shape.is_plain_array(repeat).then_some(repeat.index + 1);
         for index in 0..count {
+            if let Some(element) = plain {
+                self.open.last_mut().expect("it was pushed").position.0 = index;
+                let wish = if let Some(&Node::Number(wish)) = wishes.get(index) {
+                    wish
+                } else {
+                    self.draw(element, start[element])
+                };
+                nodes.push(Node::Number(start[element].nearest(wish)));
+                self.values_made += 1.0;
+                continue;
+            }
             let is_favoured = favoured == Some(index);
             *self.open.last_mut().expect("it was pushed") = Open {
                 id,
@@ -220,7 +232,18 @@ impl<'a> Builder<'a> {
                 let column = wishes.to_mut().iter_mut().skip(slot).step_by(width);
                 self.arrange(group, column.collect());
             }
-            if slots.len() > 1 || group.property == Property::Distinct {
+            let first = &shape.variables[group.variables[0]];
+            let is_a_tree =
+                first.groups.iter().any(|&other| shape.groups[other].property == Property::Forest);
+            let is_watched = match group.property {
+                Property::Distinct => {
+                    slots.len() > 1 || first.spelling.is_some() || !shape.is_plain_array(repeat)
+                }
+                // A forest with enough edges is connected.
+                Property::Connected => !is_a_tree,
+                property => property.is_of_a_graph(),
+            };
+            if is_watched {
                 watched.push(Watched {
                     group,
                     slots,

@@ -2,7 +2,7 @@
 
 use super::formula::{Formula, Term};
 use super::lex::{COMPARISONS, Kind, Token};
-use crate::model::shape::expr::{Comparison, Expr, Relation};
+use crate::model::shape::expr::{Comparison, Expr, Operator, Relation};
 use crate::model::shape::groups::Property;
 use crate::model::shape::{Id, Mistake, Place, ROOT};
 
@@ -140,7 +140,11 @@ impl Formula<'_, '_> {
                     .iter()
                     .flat_map(|a| right.terms.iter().map(move |b| (a.clone(), b.clone())))
                 {
-                    comparisons.push((compare(a, right.sign, b), excuse.clone()));
+                    comparisons.extend(
+                        without_abs(compare(a, right.sign, b))
+                            .into_iter()
+                            .map(|one| (one, excuse.clone())),
+                    );
                 }
             }
             if ![",", ";", "and"].iter().any(|joint| self.cursor.eat(joint))
@@ -290,4 +294,18 @@ fn opening(tokens: &[Token]) -> Option<usize> {
         depth += i32::from(token.is(")")) - i32::from(token.is("("));
         depth == 0
     })
+}
+
+/// `|x| <= 9` is two plain bounds, which are quicker to meet and to check.
+fn without_abs(comparison: Comparison) -> Vec<Comparison> {
+    match comparison {
+        Comparison(Expr::Abs(inner), relation @ (Relation::Below | Relation::AtMost), bound) => {
+            let negated = Expr::Number(0).join(Operator::Subtract, bound.clone());
+            vec![
+                Comparison(negated, relation, (*inner).clone()),
+                Comparison(*inner, relation, bound),
+            ]
+        }
+        other => vec![other],
+    }
 }

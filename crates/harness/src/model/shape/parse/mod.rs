@@ -37,6 +37,7 @@ impl Shape {
                 "a shape has at most 64 KiB; write the layout and the constraints, not an input",
             ));
         }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines = text
             .lines()
             .zip(1..)

@@ -1,7 +1,7 @@
 //! What building and shrinking need to know of each variable.
 
 use crate::model::shape::expr::{Comparison, Expr, LARGEST, Operator, Relation};
-use crate::model::shape::{Id, Mistake, Shape, Span};
+use crate::model::shape::{Id, Loop, Mistake, Shape, Span};
 
 #[derive(Default)]
 pub struct Traits {
@@ -65,17 +65,43 @@ impl Shape {
         }
     }
 
+    /// Whether a loop is an array of numbers with only bounds, which are the same for all of them.
+    /// Most of a large input is, so building and reading take such arrays in one go.
+    pub(in crate::model::shape) fn is_plain_array(&self, repeat: &Loop) -> bool {
+        let Some(element) = self.variables.get(repeat.index + 1).filter(|_| {
+            repeat.is_array && repeat.body.len() == 1 && repeat.slot_of(repeat.index + 1).is_some()
+        }) else {
+            return false;
+        };
+        let is_alone = element.totals.is_empty()
+            && !element.is_recalled
+            && repeat.paired.is_empty()
+            && self.variables[repeat.index].conditions.is_empty();
+        is_alone && element.spelling.is_none() && element.traits.is_independent
+    }
+
     fn is_independent(&self, id: Id) -> bool {
         self.variables[id].conditions.iter().map(|&condition| &self.conditions[condition]).all(
             |condition| {
-                condition.variables.last() == Some(&id)
-                    && condition.as_comparison().is_some_and(|Comparison(left, relation, right)| {
-                        let is_bound = |own: &Expr, other: &Expr| {
-                            own.as_variable() == Some(id) && !other.variables().contains(&id)
-                        };
-                        *relation != Relation::Unequal
-                            && (is_bound(left, right) || is_bound(right, left))
-                    })
+                // A graph's loops are turned away edge by edge.
+                let is_no_loop = condition.is_implied
+                    && !self.variables[id].groups.is_empty()
+                    && matches!(
+                        condition.as_comparison(),
+                        Some(Comparison(_, Relation::Unequal, Expr::Variable(_)))
+                    );
+                is_no_loop
+                    || condition.variables.last() == Some(&id)
+                        && condition.as_comparison().is_some_and(
+                            |Comparison(left, relation, right)| {
+                                let is_bound = |own: &Expr, other: &Expr| {
+                                    own.as_variable() == Some(id)
+                                        && !other.variables().contains(&id)
+                                };
+                                *relation != Relation::Unequal
+                                    && (is_bound(left, right) || is_bound(right, left))
+                            },
+                        )
             },
         )
     }

@@ -10,7 +10,7 @@ use tokens::Tokens;
 pub(super) use tokens::number;
 
 use super::groups::Tracker;
-use super::{End, Id, Input, Item, Node, Part, Place, ROOT, Shape, Span};
+use super::{End, Id, Input, Item, Loop, Node, Part, Place, ROOT, Shape, Span};
 use crate::model::styled::shorten;
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -221,7 +221,8 @@ impl<'a> Reader<'a> {
             ));
         }
         repeat.inner.iter().for_each(|&inner| self.recalled[inner].clear());
-        let (mut nodes, mut done) = (Vec::new(), 0);
+        let (mut nodes, mut done) =
+            self.plain_array(repeat, count).map_or((Vec::new(), 0), |nodes| (nodes, count));
         while done < count && !self.is_at(&repeat.end)? {
             let left = self.tokens.bytes_left();
             self.round(id, done as usize, &mut nodes)?;
@@ -249,6 +250,46 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(Node::List(nodes))
+    }
+
+    /// Bounds that hold of the least and the greatest element hold of all. On any doubt it takes
+    /// nothing, and reading the elements one by one then says what is wrong.
+    fn plain_array(&mut self, repeat: &Loop, count: i128) -> Option<Vec<Node>> {
+        let (shape, id) = (self.shape, repeat.index + 1);
+        let element =
+            shape.variables.get(id).filter(|_| count > 8 && shape.is_plain_array(repeat))?;
+        let (mut tokens, mut nodes, mut extent) = (self.tokens.clone(), Vec::new(), Span::EMPTY);
+        let mut trackers = Vec::from_iter(element.groups.iter().map(|&group| {
+            Tracker::new(&shape.groups[group], &self.spans, tokens.bytes_left().min(count as usize))
+        }));
+        element.groups.iter().all(|group| repeat.groups.contains(group)).then_some(())?;
+        for _ in 0..count {
+            let value = number(tokens.take(false)?, element.decimals)?;
+            (extent.low, extent.high) = (extent.low.min(value), extent.high.max(value));
+            for tracker in &mut trackers {
+                tracker
+                    .objection(&[&Node::Number(value)], 0)
+                    .is_none()
+                    .then(|| tracker.add(&[&Node::Number(value)]))?;
+            }
+            if self.keeps_nodes {
+                nodes.push(Node::Number(value));
+            }
+        }
+        let mut spans = self.spans.clone();
+        for end in [extent.low, extent.high] {
+            spans[id] = Span::of(end);
+            element
+                .conditions
+                .iter()
+                .all(|&condition| {
+                    shape.conditions[condition].for_each.is_none()
+                        && shape.conditions[condition].is_possible(&spans)
+                })
+                .then_some(())?;
+        }
+        self.tokens = tokens;
+        Some(nodes)
     }
 
     /// Takes the mark, if that is what ends the loop.

@@ -114,6 +114,14 @@ fn each_kind_of_constraint_rejects_what_breaks_it() {
     );
     assert_reads("a b / a, b in \"a-z\" / a > b", &["b ab"], &["a a", "ab b"]);
     assert_reads("N / A[N] / x / x in A", &["2 / 5 7 / 7"], &["2 / 5 7 / 6", "0 / 1"]);
+    let long = [
+        "1 2 3 4 5 6 7 8 10",
+        "0 2 3 4 5 6 7 8 9",
+        "1 2 3 4 5 6 7 8 8",
+        "1 2 3 4 5 6 7 8",
+        "1 2 3 4 5 6 7 8 / 9",
+    ];
+    assert_reads("A[9] / A is a permutation", &["9 8 7 1 2 3 4 5 6"], &long);
     assert_reads(
         "p / p is prime",
         &["2", "1000000007", "18446744073709551557"],
