@@ -39,7 +39,7 @@ impl Found {
             .filter(|_| departures.as_ref().is_some_and(|departures| !departures.is_empty()));
         let caveats = match departures {
             Some(none) if none.is_empty() => {
-                vec!["this keeps to all that the samples show, but the shape is a guess".into()]
+                vec!["this breaks no guessed rule, but the statement may have others".into()]
             }
             departures => departures
                 .into_iter()

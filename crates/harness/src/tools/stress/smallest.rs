@@ -18,7 +18,7 @@ use crate::tools::inputs::Made;
 
 /// Shrinking has stalled once it has gained nothing for this share of its time,
 const STALL: f64 = 0.125;
-/// and in this many tries, or a quarter as many once the input is short.
+/// and in this many tries, or far fewer once the input is short.
 const STALLED_TRIES: usize = 64;
 const SHORT_INPUT: u64 = 100;
 
@@ -118,13 +118,15 @@ impl<'a> Smallest<'a> {
         self.tester.events.progress(label, self.started.elapsed().div_duration_f64(self.budget));
         // While pieces are swept, the next may be the one whatever came before.
         let is_sweeping = self.too_slow_at().is_some_and(|limit| self.bytes() >= limit as u64);
-        let tries = if self.bytes() <= SHORT_INPUT { STALLED_TRIES / 4 } else { STALLED_TRIES };
+        let stalls = self.gained.0.elapsed().div_duration_f64(self.budget) / STALL;
+        let tries = match self.bytes() <= SHORT_INPUT {
+            true if stalls > 2.0 => 2,
+            true => STALLED_TRIES / 4,
+            false => STALLED_TRIES,
+        };
         if self.started.elapsed() > self.budget {
             bail!("its time is up; give it more with --shrink-time");
-        } else if self.gained.0.elapsed() > self.budget.mul_f64(STALL)
-            && self.tries >= self.gained.1 + tries
-            && !is_sweeping
-        {
+        } else if stalls > 1.0 && self.tries >= self.gained.1 + tries && !is_sweeping {
             bail!(Stalled);
         }
         Ok(())

@@ -108,6 +108,11 @@ impl Dice {
         ];
         let shared = self.shared;
         self.styles[id] = match shared {
+            // Words meet far more often if they are made of the same few letters.
+            Some(Style {
+                window: Window::NearZero(..4) | Window::Bottom(_) | Window::Ends,
+                ..
+            }) if is_label => Style { window: Window::Bottom(1), trend: Trend::None },
             _ if is_label && self.chance(0.9) => {
                 Style { window: self.pick(&labels), trend: Trend::None }
             }

@@ -85,7 +85,10 @@ impl<'a> Builder<'a> {
         let is_taken = |node: &Node| {
             is_placed(node)
                 || source.totals.iter().any(|&other| {
-                    !matches!(shape.totals[other].measure, Measure::Sum(_))
+                    // A count that is not exact and is still to come can make up for a loss.
+                    (other <= index
+                        || shape.variables[shape.totals[other].result].widest().single().is_some())
+                        && !matches!(shape.totals[other].measure, Measure::Sum(_))
                         && shape.totals[other].measure.of(node, &[]) > 0
                 })
         };

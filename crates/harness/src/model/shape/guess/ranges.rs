@@ -15,6 +15,8 @@ pub struct Seen {
     /// The greatest in each sample.
     pub peaks: Vec<i128>,
     pub is_size: bool,
+    /// Whether it starts a row of several values, as the kind of a query does.
+    starts_a_row: bool,
     pub decimals: u32,
     /// The least that leaves every count above 0.
     least: i128,
@@ -30,7 +32,7 @@ pub enum Reach {
     Samples,
     /// Down to 1, and up to a round number.
     Near,
-    /// Also 0, and other codes than those seen.
+    /// Also 0; and from here on, more than the few values that may only have seemed to be codes.
     Edges,
     Far,
     /// As far as most statements go.
@@ -61,6 +63,9 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
             different: BTreeSet::new(),
             peaks: vec![0; samples.len()],
             is_size: variable.traits.is_size,
+            starts_a_row: variable.scope != ROOT
+                && shape.loops[variable.scope].slot_of(id) == Some(0)
+                && shape.loops[variable.scope].body.len() > 2,
             decimals: variable.decimals,
             least: (1..4).find(|&value| !leaves_none(value)).unwrap_or(1),
             printed: Span::EMPTY,
@@ -126,7 +131,7 @@ impl Seen {
             1 => self.count >= 3 && (is_length || !self.is_size),
             _ if self.is_size => false,
             2 if self.span.low >= -1 && self.span.high <= 2 => {
-                self.count >= 4 || self.span.low < 1 && self.span.high == 1 && self.count >= 3
+                self.count >= if self.starts_a_row || self.span.high == 1 { 3 } else { 4 }
             }
             few => few <= 4 && self.span.high < 10 && self.count >= 4 * few,
         }
@@ -134,9 +139,11 @@ impl Seen {
 
     pub fn range(&self, reach: Reach) -> Span {
         let (unit, Span { low, high }) = (10i128.pow(self.decimals), self.span);
-        if reach == Reach::Samples
-            || self.is_code() && (reach != Reach::Edges || self.is_size || self.span.high <= 1)
-        {
+        let is_surely_a_code = self.is_size
+            || self.starts_a_row
+            || high <= 1
+            || self.count >= 10 * self.different.len();
+        if reach == Reach::Samples || self.is_code() && (reach < Reach::Edges || is_surely_a_code) {
             return self.printed;
         }
         let round = 10i128.pow((high.max(-low) - 1).max(unit).ilog10() + 1).min(10i128.pow(28));
@@ -149,6 +156,9 @@ impl Seen {
             (_, Reach::Edges) => (0, round),
             _ => (1, round),
         };
-        self.printed.hull(Span { low: if low < 0 { -most } else { least }, high: most })
+        self.printed.hull(Span {
+            low: if low < -1 || low < 0 && high <= 1 { -most } else { least },
+            high: most,
+        })
     }
 }

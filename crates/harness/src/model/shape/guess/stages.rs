@@ -121,7 +121,8 @@ impl Stages {
         let extents = shape.extents(&nodes);
         let mut departures = Vec::new();
         for seen in guess.seen.iter().filter(|seen| !seen.is_position) {
-            let (Span { low, high }, term) = (extents[seen.id], &seen.term);
+            let (Span { low, high }, term) =
+                (extents[seen.id], seen.term.replace("count ", "the number of "));
             let ends = [
                 (low < seen.span.low, low, "≥", seen.span.low),
                 (high > seen.span.high, high, "≤", seen.span.high),

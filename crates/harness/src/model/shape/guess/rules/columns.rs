@@ -17,7 +17,7 @@ impl Proposer<'_> {
         });
         if scope == ROOT
             || repeat.slot_of(id).is_none()
-            || !is_free
+            || !is_free && seen.is_none_or(|seen| seen.span.low != -1)
             || !variable.traits.length_from.is_empty()
         {
             return Vec::new();
@@ -61,7 +61,25 @@ impl Proposer<'_> {
             && repeat.body.len() == 1
             && self.shape.table_of(scope) == scope)
             .then(|| vec![(format!("{name}_1 = 0"), Slight)]);
-        [ladder].into_iter().chain(parents).chain(starts_at_zero).collect()
+        let mut ladders = Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_zero));
+        // A list of parents may start with the root's, which is -1 or 0.
+        if let Some(none) = seen
+            .map(|seen| seen.span.low)
+            .filter(|low| [-1, 0].contains(low) && repeat.body.len() == 1 && count >= 4)
+        {
+            let strength = if none < 0 { Likely } else { Possible };
+            ladders.push(vec![
+                (format!("{name} < i - 1"), strength),
+                (format!("{name} < i"), strength),
+            ]);
+            ladders.extend((none < 0).then(|| {
+                vec![
+                    (format!("if i > 1: {name} >= 0"), Likely),
+                    (format!("count -1 in {name} = 1"), Possible),
+                ]
+            }));
+        }
+        ladders
     }
 
     /// A word may be a name from an earlier list, or the end of a range of dates.

@@ -58,6 +58,11 @@ impl Proposer<'_> {
         first != second && self.shape.loops[self.scope(a)].slot_of(a).is_none()
     }
 
+    fn follows_an_array(&self, id: Id) -> bool {
+        let parent = self.shape.loops[self.scope(id)].parent;
+        self.shape.loops[1..self.scope(id)].iter().any(|earlier| earlier.parent == parent)
+    }
+
     fn counts(&self, size: Id, scope: Id) -> bool {
         self.shape.loops[scope].count.as_variable() == Some(size)
     }
@@ -102,10 +107,7 @@ impl Proposer<'_> {
         let is = |property: &str, strength| (format!("{a} {b} is {property}"), strength);
         let is_spanning = repeat.end == End::Counted && repeat.count.as_variable().is_none();
         // Ranges come after the array that they are of, and edges need none.
-        let has_array = self.shape.loops[1..self.scope(u)]
-            .iter()
-            .any(|earlier| earlier.parent == repeat.parent);
-        let order = if has_array && !is_spanning || repeat.slot_of(u).is_none() {
+        let order = if self.follows_an_array(u) && !is_spanning || repeat.slot_of(u).is_none() {
             Likely
         } else {
             Possible

@@ -117,7 +117,14 @@ impl Proposer<'_> {
         let mut pairs: Vec<[Bounded; 2]> = Vec::new();
         for (&a, &b) in bounds.iter().zip(bounds.iter().skip(1)) {
             let is_free = pairs.last().is_none_or(|last| last[1].id != a.id);
+            // After an array, `1 i x` and `2 l r` start with a kind of query.
+            let repeat = &self.shape.loops[self.scope(a.id)];
+            let is_a_kind = self.seen(a.id).is_code()
+                && repeat.body.len() > 2
+                && self.follows_an_array(a.id)
+                && repeat.count.as_variable().is_some();
             if is_free
+                && !is_a_kind
                 && a.id + 1 == b.id
                 && a.by == b.by
                 && self.scope(a.id) == self.scope(b.id)
