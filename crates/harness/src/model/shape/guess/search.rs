@@ -283,7 +283,11 @@ fn lines(guide: &Cursor, column: usize, takes_rare_counts: bool) -> Vec<(Kind, f
         Kind::Line { before: line.len(), array: None, after: 0 },
         1.0 + 0.6 * width + 0.7 * (width - 4.0).max(0.0),
     )];
-    // An input does not end in zeros by chance.
+    // An input does not end in zeros, or in a word such as END, by chance.
+    if column > 0 && guide.lines.len() == 1 && matches!(line[..], ["END" | "end" | "#" | "*" | "."])
+    {
+        kinds[0].1 += 2.5;
+    }
     if column > 0 && guide.lines.len() == 1 && line.iter().all(|&token| token == "0") {
         kinds[0].1 += 1.5;
     }

@@ -120,7 +120,7 @@ impl Stages {
         };
         let extents = shape.extents(&nodes);
         let mut departures = Vec::new();
-        for seen in guess.seen.iter().filter(|seen| !seen.is_position) {
+        for seen in guess.seen.iter().filter(|seen| !seen.is_position || seen.is_code()) {
             let (Span { low, high }, term) =
                 (extents[seen.id], seen.term.replace("count ", "the number of "));
             let ends = [

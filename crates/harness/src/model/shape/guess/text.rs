@@ -67,8 +67,11 @@ impl Guess {
                     .nth(1)
                     .is_some_and(|names| names.split([' ', ',']).any(|name| name == term))
         };
-        let is_bounded =
-            |seen: &Seen| seen.is_position && rules.iter().any(|rule| names(rule, &seen.term));
+        let is_bounded = |seen: &Seen| {
+            seen.is_position
+                && !(seen.is_code() && reach == Reach::Samples)
+                && rules.iter().any(|rule| names(rule, &seen.term))
+        };
         let ranged = Vec::from_iter(self.seen.iter().filter(|seen| !is_bounded(seen)));
         let line = |alike: &[&Seen]| {
             let (range, names) = (

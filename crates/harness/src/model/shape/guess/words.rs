@@ -158,7 +158,9 @@ fn template(tokens: &[&str]) -> Option<String> {
 pub fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
     let (mut rest, mut text) = (letters.clone(), String::new());
     for (first, last) in CLASSES {
-        if rest.range(first..=last).count() >= enough.min(if first == '0' { 6 } else { 26 }) {
+        if rest.range(first..=last).count()
+            >= enough.min(if first == '0' && rest.contains(&'0') { 6 } else { 26 })
+        {
             rest.retain(|letter| !(first..=last).contains(letter));
             text.extend([first, '-', last]);
         }

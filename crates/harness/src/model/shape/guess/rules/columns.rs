@@ -57,11 +57,12 @@ impl Proposer<'_> {
         let parents =
             (repeat.count.as_variable().is_none() && repeat.end == End::Counted && is_first)
                 .then(|| vec![(format!("{name} <= i"), Likely)]);
-        let starts_at_zero = (seen.is_some_and(|seen| seen.span.low == 0)
-            && repeat.body.len() == 1
-            && self.shape.table_of(scope) == scope)
-            .then(|| vec![(format!("{name}_1 = 0"), Slight)]);
-        let mut ladders = Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_zero));
+        let least = seen.map(|seen| seen.span.low).filter(|low| {
+            [-1, 0].contains(low) && repeat.body.len() == 1 && self.shape.table_of(scope) == scope
+        });
+        let starts_at_least = least.map(|least| vec![(format!("{name}_1 = {least}"), Slight)]);
+        let mut ladders =
+            Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_least));
         // A list of parents may start with the root's, which is -1 or 0.
         if let Some(none) = seen
             .map(|seen| seen.span.low)
@@ -114,7 +115,7 @@ impl Proposer<'_> {
         let (mut cells, mut count) = (BTreeSet::new(), 0);
         for nodes in self.samples.iter().filter(|_| is_grid || is_coded) {
             self.shape.visit(self.shape.layout(), nodes, &mut |part, node| match (part, node) {
-                (&Part::Value(own), _) if own != id || cells.len() > 12 => {}
+                (&Part::Value(own), _) if own != id || cells.len() > 16 => {}
                 (Part::Value(_), Node::Word(word)) => {
                     count +=
                         word.iter().map(|letter| cells.insert(quote(&letter.to_string()))).count()
@@ -125,7 +126,8 @@ impl Proposer<'_> {
                 _ => {}
             });
         }
-        let is_sparse = cells.len() <= 10 && count >= if is_grid { 3 } else { 2 } * cells.len();
+        let is_sparse = cells.len() <= if variable.spelling.is_some() { 16 } else { 10 }
+            && count >= if is_grid { 3 } else { 2 } * cells.len();
         let (name, mut ladders) = (&variable.name, Vec::new());
         if is_grid && count >= 9 {
             ladders.push(vec![(format!("{name} is symmetric"), Likely)]);

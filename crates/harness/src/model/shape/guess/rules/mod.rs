@@ -126,6 +126,7 @@ impl Proposer<'_> {
             ladders.push(vec![
                 is("a tree", if is_spanning { Sure } else { Slight }),
                 is("simple, connected", graph),
+                is("connected, distinct", graph),
                 is("connected", graph),
                 is("simple", graph),
                 is("distinct", graph),
@@ -160,6 +161,9 @@ impl Proposer<'_> {
                             && self.shape.encloses(self.scope(by.id), self.scope(own.id))
                     })
                     .take(1);
+                ladders.extend(
+                    (own.span.low < 1).then(|| vec![(format!("if {a} = {key}: {b} >= 1"), Likely)]),
+                );
                 let next = self.numbers().filter(|next| {
                     next.id == own.id + 1 && self.scope(next.id) == self.scope(own.id)
                 });
@@ -245,7 +249,8 @@ impl Proposer<'_> {
                     .then(|| (format!("{name} is a multiple of {gcd}"), strength)),
             );
             ladder.extend(
-                (different >= 3 && own.span.high > 7)
+                (different >= if self.scope(own.id) == ROOT && !own.is_size { 2 } else { 3 }
+                    && own.span.high > 7)
                     .then(|| (format!("{name} is prime"), strength)),
             );
             ladder.extend(["even", "odd"].map(|parity| (format!("{name} is {parity}"), strength)));

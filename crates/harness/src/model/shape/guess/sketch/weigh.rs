@@ -189,7 +189,7 @@ impl Writer<'_> {
                 && (u.bounds & v.bounds) >> bound & 1 == 1
                 && (is_tree || !count.columns().contains(bound))
         };
-        match (0..row.column).find(fits).filter(|_| !u.cells.is_empty()) {
+        match (0..row.column).find(fits).filter(|_| u.cells.len() > usize::from(is_tree)) {
             Some(vertices) => {
                 let is_next = count.columns().first().is_some_and(|&edges| edges >= vertices);
                 self.sketch.cost -= if is_tree {
