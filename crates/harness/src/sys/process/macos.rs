@@ -1,7 +1,7 @@
 //! macOS: only the child's memory is sampled. The wall deadline stops a busy loop, and a process
 //! that leaves the group is not found.
 
-use super::Usage;
+use crate::model::Usage;
 use rustix::process::Pid;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io, mem};
