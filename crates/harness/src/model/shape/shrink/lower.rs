@@ -271,19 +271,28 @@ impl Shrinker<'_> {
         let (shape, numbers) = (self.shape, self.numbers());
         self.is_bisecting = true;
         for (index, &(id, value)) in numbers.iter().enumerate().filter(|_| numbers.len() <= 2) {
-            let (mut passing, mut failing) = (shape.simplest(id), value);
+            // Halving steps over a bug that shows only on some numbers, so small ones go one by one.
+            let small = Vec::from_iter((shape.simplest(id).max(0)..value).take(FEW / 2));
+            let set = |&lower: &i128, nodes: &mut Vec<Node>| {
+                shape
+                    .numbers_mut(nodes)
+                    .into_iter()
+                    .skip(index)
+                    .take(1)
+                    .for_each(|(_, own)| *own = lower)
+            };
+            if self.try_each(&small, set)?.is_some() {
+                continue;
+            }
+            let (mut passing, mut failing) =
+                (small.last().copied().unwrap_or(shape.simplest(id)), value);
             while passing.abs_diff(failing) > 1 && failing.abs() <= 1 << 20 {
                 let middle = passing.midpoint(failing);
-                let set = |(): &(), nodes: &mut Vec<Node>| {
-                    shape
-                        .numbers_mut(nodes)
-                        .into_iter()
-                        .skip(index)
-                        .take(1)
-                        .for_each(|(_, own)| *own = middle)
-                };
-                *(if self.try_each(&[()], set)?.is_some() { &mut failing } else { &mut passing }) =
-                    middle;
+                *(if self.try_each(&[middle], set)?.is_some() {
+                    &mut failing
+                } else {
+                    &mut passing
+                }) = middle;
             }
         }
         Ok(())

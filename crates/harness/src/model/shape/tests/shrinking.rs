@@ -116,3 +116,12 @@ fn a_path_is_shortened_and_keeps_its_length() {
     shape.shrink(shape.read("4 3\n1 2 3\n2 3 4\n3 4 5\n").unwrap(), None, &mut bug).unwrap();
     assert_eq!(bug.smallest, "2 1\n1 2 12\n");
 }
+
+#[test]
+fn a_lone_number_goes_down_to_the_least_that_fails() {
+    let shape = shape("N / 1 <= N <= 10^6");
+    let shows = |text: &str| [17, 288].contains(&numbers(text)[0]);
+    let mut bug = Bug { shows: &shows, smallest: String::new(), runs: 0 };
+    shape.shrink(shape.read("288").unwrap(), None, &mut bug).unwrap();
+    assert_eq!(bug.smallest, "17\n");
+}
