@@ -143,7 +143,7 @@ fn counterexample(found: &Counterexample) -> Vec<Line> {
         found.caveats.iter().map(|caveat| Line::new(Role::Caution, caveat)).collect(),
         Vec::from_iter(found.typical_input.iter().flat_map(|(path, lines)| {
             preview::section(
-                &format!("a larger one that is like the samples ({})", files::shown(path)),
+                &format!("another, which is like the samples ({})", files::shown(path)),
                 lines,
             )
         })),

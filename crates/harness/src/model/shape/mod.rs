@@ -174,9 +174,7 @@ impl Variable {
     }
 
     fn show(&self, value: i128) -> String {
-        let mut text = String::new();
-        tree::write_number(&mut text, value, self.decimals);
-        text
+        tree::show(value, self.decimals)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Constraints on where in a grid a value lies: symmetry, the diagonal and the border.
+//! Constraints on where in a grid a value lies: symmetry, the diagonal, the border and the ends.
 
 use super::{Id, Node, Shape};
 
@@ -13,8 +13,15 @@ pub struct Table {
 /// A cell is a number, or a word of one letter.
 pub enum Feature {
     Symmetric,
-    Diagonal(Node),
-    Border(Node),
+    Filled(Region, Node),
+}
+
+#[derive(Clone, Copy)]
+pub enum Region {
+    Diagonal,
+    Border,
+    /// The first cell and the last, where most paths start and stop.
+    Ends,
 }
 
 impl Table {
@@ -47,14 +54,16 @@ impl Table {
         let mut first = None;
         for row in 0..rows.len() {
             for column in 0..rows[row].len() {
-                let is_edge = row == 0
-                    || column == 0
-                    || row + 1 == rows.len()
-                    || column + 1 == rows[row].len();
+                let at_start = [row == 0, column == 0];
+                let at_end = [row + 1 == rows.len(), column + 1 == rows[row].len()];
+                let is_in = |region| match region {
+                    Region::Diagonal => column == row,
+                    Region::Border => at_start.contains(&true) || at_end.contains(&true),
+                    Region::Ends => at_start == [true; 2] || at_end == [true; 2],
+                };
                 let due = match &self.feature {
                     Feature::Symmetric if column < row => rows[column].get(row).cloned(),
-                    Feature::Diagonal(value) if column == row => cell(value),
-                    Feature::Border(value) if is_edge => cell(value),
+                    Feature::Filled(region, value) if is_in(*region) => cell(value),
                     _ => None,
                 };
                 if let Some(due) = due.filter(|due| *due != rows[row][column]) {

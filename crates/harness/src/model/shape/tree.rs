@@ -33,7 +33,13 @@ impl Node {
     }
 }
 
-pub(super) fn write_number(text: &mut String, value: i128, decimals: u32) {
+pub(super) fn show(value: i128, decimals: u32) -> String {
+    let mut text = String::new();
+    write_number(&mut text, value, decimals);
+    text
+}
+
+fn write_number(text: &mut String, value: i128, decimals: u32) {
     let _ = match (i64::try_from(value), decimals) {
         // Several times as fast as the wide type.
         (Ok(value), 0) => write!(text, "{value}"),

@@ -22,7 +22,7 @@ pub struct Found {
     pub is_repeatable: bool,
     /// Why the input may be invalid.
     pub caveats: Vec<String>,
-    /// A larger input to which none of those applies.
+    /// Another input, to which none of those applies.
     typical: Option<String>,
 }
 

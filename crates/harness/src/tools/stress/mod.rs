@@ -18,6 +18,7 @@ pub use search::Bounds;
 pub use tester::Tester;
 
 use super::inputs::{Inputs, Made, Seed, shapes};
+use crate::model::shape::guess::Stages;
 use crate::model::{Case, Verdict, units};
 use crate::sys::{files, text};
 use smallest::Smallest;
@@ -31,6 +32,7 @@ pub fn stress(
     shrink_time: Duration,
 ) -> Result<(usize, Option<Found>)> {
     let search::Search { tried, failure } = search::search(tester, inputs, bounds)?;
+    let tried = failure.as_ref().map_or(tried, |(_, seed)| seed.index + 1);
     let Some((failure, seed)) = failure else { return Ok((tried, None)) };
     tester
         .events
@@ -56,9 +58,10 @@ pub fn can_read(tester: &Tester, inputs: &Inputs) -> Result<bool> {
     );
     let mut failures = 0;
     for number in (0..4).filter(|_| !tester.judge.task.is_interactive()) {
-        if let Some(made) =
-            inputs.make_unchecked(worker, Seed { index: 12, ..Seed::new(number, 10) })?
-        {
+        if let Some(made) = inputs.make_unchecked(
+            worker,
+            Seed { index: Stages::FIRST_WIDENED, ..Seed::new(number, 10) },
+        )? {
             let ran =
                 tester.judge.run(worker, program, &tester.problem.loose_case("", &made.path))?;
             failures += usize::from(matches!(ran, crate::judge::verdict::Ran::Failed(_)));
@@ -140,11 +143,9 @@ fn first_attempt(tester: &Tester, case: &Case, input: &str) -> Result<Attempt> {
             &mut files::recreate(copy.answer.insert(worker.file(ANSWER)))?,
         )?;
     }
-    match tester.attempt_case(worker, &made, &copy)? {
-        Attempt::Agreed(_) if copy.answer.is_none() && !tester.references.is_empty() => {
-            tester.attempt(worker, &made)
-        }
-        attempt => Ok(attempt),
+    match copy.answer {
+        Some(_) => tester.attempt_case(worker, &made, &copy),
+        None => tester.attempt(worker, &made),
     }
 }
 

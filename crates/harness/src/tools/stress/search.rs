@@ -8,8 +8,9 @@ use anyhow::{Result, anyhow, bail};
 
 use super::coverage::Coverage;
 use super::tester::{Attempt, Failure, Tester, Unjudged};
+
 use crate::model::{Verdict, units};
-use crate::sys::Worker;
+use crate::sys::{Worker, text};
 use crate::tools::inputs::{Inputs, Made, Seed};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
@@ -20,6 +21,10 @@ const SWEEP: usize = 16;
 const TRIES: u64 = 8;
 /// A reference that is slow on so few bytes is slow for their values.
 const SHORT_INPUT: u64 = 60;
+
+/// After a failure on a daring input, the search goes on among the others for so many inputs, unless
+/// it has taken this long. A failure there is likelier to be valid.
+const SECOND_LOOK: (usize, Duration) = (400, Duration::from_secs(3));
 
 pub struct Bounds {
     pub first_seed: u64,
@@ -96,6 +101,7 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
     let (started, events, machine) = (Instant::now(), tester.events, tester.judge.machine);
     let ceiling = Ceiling { size: AtomicU64::new(100), magnitude: AtomicU64::new(100) };
     let (mut coverage, mut failure) = (Coverage::default(), None);
+    let mut is_daring = false;
     let task = |worker: &mut Worker, index: usize| {
         let seed =
             ceiling.seed(tester, inputs, bounds.first_seed.wrapping_add(index as u64), index);
@@ -138,7 +144,15 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
             Ok((Attempt::Agreed(answer), input)) => coverage.add(input, seed, answer),
             Ok((Attempt::Failed(found), input)) => {
                 coverage.add(input, seed, None);
-                failure = Some((*found, seed));
+                is_daring = match inputs {
+                    Inputs::Guessed(stages) => {
+                        stages.is_daring(index, &text::read(&found.input())?)
+                    }
+                    _ => false,
+                };
+                if failure.is_none() || !is_daring {
+                    failure = Some((*found, seed));
+                }
             }
         }
         let by_time = bounds.time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
@@ -147,7 +161,10 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
             format!("{} inputs, size {}", coverage.tried, seed.size),
             by_time.max(by_count),
         );
-        Ok(if failure.is_some() || by_time >= 1.0 {
+        let is_settled = failure.as_ref().is_some_and(|(_, Seed { index: found, .. })| {
+            !is_daring || index > found + SECOND_LOOK.0 || started.elapsed() > SECOND_LOOK.1
+        });
+        Ok(if is_settled || by_time >= 1.0 {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -157,7 +174,9 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
     if machine.cancel.is_cancelled() && failure.is_none() {
         events.note(format!("no difference in {} so far", units::count(coverage.tried, "input")));
     }
-    ended?;
+    if failure.is_none() {
+        ended?;
+    }
     coverage.tell_what_was_set_aside(events);
     match coverage {
         Coverage { tried: 1.., .. } => {}

@@ -110,19 +110,15 @@ impl<'a> Tester<'a> {
         let answer = worker.file(ANSWER);
         if let Some(outcome) = self.judge.take_answer(worker, first, &case, &answer)? {
             // A crash needs no answer to show it.
-            return Ok(
-                match (outcome.verdict == Verdict::TimeLimit)
-                    .then(|| self.attempt_case(worker, input, &case))
-                    .transpose()?
-                {
-                    Some(Attempt::Failed(failure))
-                        if failure.outcome.verdict != Verdict::TimeLimit =>
-                    {
-                        Attempt::Failed(failure)
-                    }
-                    _ => Attempt::ReferenceFailed(Box::new(outcome)),
-                },
-            );
+            if outcome.verdict == Verdict::TimeLimit
+                && let Attempt::Failed(failure) = self.attempt_case(worker, input, &case)?
+            {
+                if failure.outcome.verdict != Verdict::TimeLimit {
+                    return Ok(Attempt::Failed(failure));
+                }
+                files::move_over(&failure.input(), &input.path)?;
+            }
+            return Ok(Attempt::ReferenceFailed(Box::new(outcome)));
         }
         case.answer = Some(answer);
         for other in others {

@@ -80,7 +80,10 @@ impl<'a> Builder<'a> {
         let (shape, total) = (self.shape, &self.shape.totals[index]);
         let (wanted, source) = (self.domains.spans[total.result], &shape.variables[total.source]);
         let is_placed = |node: &Node| {
-            shape.tables.iter().any(|table| matches!(&table.feature, Feature::Border(cell) | Feature::Diagonal(cell) if cell == node))
+            shape
+                .tables
+                .iter()
+                .any(|table| matches!(&table.feature, Feature::Filled(_, cell) if cell == node))
         };
         let is_taken = |node: &Node| {
             is_placed(node)

@@ -19,6 +19,16 @@ impl Shape {
             values.retain(|(id, _)| {
                 self.variables[*id].spelling.is_some() || !self.variables[*id].traits.is_size
             });
+            // The same values in another order keep what holds between them, such as a sum.
+            if values.len() > 1 && dice.chance(0.25) {
+                let at = dice.rng.usize(1..values.len());
+                if let [.., (_, first @ Node::Number(_)), (_, second @ Node::Number(_))] =
+                    &mut values[..=at]
+                {
+                    std::mem::swap(*first, *second);
+                    values.clear();
+                }
+            }
             dice.rng.shuffle(&mut values);
             values.truncate(1 + values.len() * request.size as usize / 200 + attempt as usize / 2);
             let is_alone = values.len() == 1;

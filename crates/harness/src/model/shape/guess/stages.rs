@@ -1,11 +1,11 @@
 //! Going from a guess to ever less likely inputs, and telling how far one has strayed.
 
-use super::ranges::Reach;
+use super::ranges::{Reach, Seen};
 use super::rules::Ladder;
 use super::rules::Strength::{self, Likely, Possible, Slight, Sure};
-use super::text::show;
+
 use super::{Guess, holding};
-use crate::model::shape::{Input, Request, Shape, Span};
+use crate::model::shape::{Id, Input, Loop, ROOT, Request, Shape, Span, tree};
 
 /// How far each stage's ranges go, and the weakest rules that it keeps.
 const STAGES: [(Reach, Strength); 9] = [
@@ -22,10 +22,11 @@ const STAGES: [(Reach, Strength); 9] = [
 
 /// Up to each number of inputs, the stages that take turns. A wider one may give an invalid input,
 /// so it waits until the narrower ones have had their chance.
-const SCHEDULE: [(usize, &[usize]); 5] = [
-    (14, &[0]),
-    (36, &[1, 1, 0]),
-    (72, &[2, 2, 1, 2, 3]),
+const SCHEDULE: [(usize, &[usize]); 6] = [
+    (Stages::FIRST_WIDENED, &[0]),
+    (30, &[1, 1, 0]),
+    (48, &[2, 2, 1, 2, 3]),
+    (72, &[6, 2, 3, 7, 2]),
     (120, &[2, 4, 5, 1, 6, 2, 7]),
     (usize::MAX, &[2, 4, 1, 5, 7, 0, 2, 3, 6, 8, 4]),
 ];
@@ -36,6 +37,8 @@ pub struct Stages {
 }
 
 impl Stages {
+    /// The index of a search's first input that may be unlike the samples.
+    pub const FIRST_WIDENED: usize = 12;
     pub fn new(guess: Guess) -> Option<Stages> {
         let mut shapes = Vec::new();
         for (reach, weakest) in STAGES {
@@ -54,7 +57,7 @@ impl Stages {
     /// A search's input with this index. Half of the first stage's, and a fifth of the others',
     /// are variations of a sample, which keep much of what no rule has caught.
     pub fn generate(&self, index: usize, request: &Request) -> Option<Input> {
-        let (shape, samples) = (self.at(index), &self.guess.samples);
+        let (shape, samples) = (&self.shapes[stage_at(index)], &self.guess.samples);
         let every = if std::ptr::eq(shape, self.first()) { 2 } else { 5 };
         let is_variation = request.seed.is_multiple_of(every) && !request.is_largest;
         let sample = samples
@@ -65,19 +68,30 @@ impl Stages {
             .or_else(|| shape.generate(request).ok())
     }
 
-    fn at(&self, index: usize) -> &Shape {
-        let turns =
-            SCHEDULE.iter().find(|(end, _)| index < *end).map_or(&[0][..], |(_, turns)| turns);
-        &self.shapes[turns[index % turns.len()]]
+    /// Whether a search's input has what statements often forbid: zeros, vast values or N = 1.
+    pub fn is_daring(&self, index: usize, input: &str) -> bool {
+        let ((reach, weakest), floors) = (STAGES[stage_at(index)], self.floors());
+        matches!(reach, Reach::Edges | Reach::Limits)
+            || weakest == Sure
+            || holding(&self.base(), floors.iter().collect(), &[input]).len() < floors.len()
+    }
+
+    /// The layout, with no range or rule.
+    fn base(&self) -> String {
+        let guess = &self.guess;
+        [guess.sketch.layout.clone(), guess.spellings(Reach::Limits), guess.reals()].concat()
     }
 
     /// For shrinking: wide ranges, and all the structure that the input has kept.
     pub fn around<'s>(&'s self, input: &str) -> Option<Shape> {
-        let guess = &self.guess;
-        let base =
-            [guess.sketch.layout.clone(), guess.spellings(Reach::Limits), guess.reals()].concat();
+        let (guess, base) = (&self.guess, self.base());
         let strong = |ladder: &'s Ladder| {
-            ladder.iter().filter(|(_, strength)| *strength > Slight).map(|(rule, _)| rule)
+            // That one value is below another costs no token to keep.
+            let is_free = |rule: &str| rule.split(" < ").all(|term| self.is_lone(term));
+            ladder
+                .iter()
+                .filter(move |(rule, strength)| *strength > Slight || is_free(rule))
+                .map(|(rule, _)| rule)
         };
         // A graph's rule needs that of its vertices, so those go first.
         let (positions, others): (Vec<_>, Vec<_>) =
@@ -93,23 +107,58 @@ impl Stages {
                     .map(String::as_str),
             );
         }
-        // Many statements forbid N = 1, and an input with N = 2 is about as easy to read.
-        let sizes = guess
-            .seen
-            .iter()
-            .filter(|seen| seen.is_size && seen.term.chars().all(char::is_alphabetic));
-        let first_size = sizes
-            .into_iter()
-            .find(|seen| seen.term != "T")
-            .filter(|seen| seen.span.low >= 2)
-            .map(|seen| format!("{} >= 2", seen.term));
+        let floors = self.floors();
         rules.extend(
-            holding(&base, first_size.iter().collect(), &[input]).into_iter().map(String::as_str),
+            holding(&base, floors.iter().collect(), &[input]).into_iter().map(String::as_str),
         );
         let fitting = |reach| {
             Shape::parse(&guess.text(reach, &rules)).ok().filter(|shape| shape.check(input).is_ok())
         };
         fitting(Reach::Limits).or_else(|| fitting(Reach::Edges))
+    }
+
+    /// Whether a name is that of a value which is no size and comes once in a test.
+    fn is_lone(&self, term: &str) -> bool {
+        let shape = self.first();
+        self.guess.seen.iter().filter(|seen| seen.term == term && !seen.is_size).any(|seen| {
+            let scope = shape.variables[seen.id].scope;
+            let repeat = &shape.loops[scope];
+            let is_t = repeat.count.as_variable().is_some_and(|id| shape.variables[id].name == "T");
+            scope == ROOT
+                || !repeat.is_array
+                    && (is_t || repeat.counter().is_some() && shape.layout().len() == 1)
+        })
+    }
+
+    /// Many statements forbid N = 1 or a grid of one column, and 2 is about as easy to read.
+    fn floors(&self) -> Vec<String> {
+        let (shape, seen) = (self.first(), &self.guess.seen);
+        let is_named =
+            |seen: &&Seen| seen.term.chars().all(char::is_alphabetic) && seen.term != "T";
+        let first_size = seen.iter().filter(is_named).find(|seen| seen.is_size).map(|seen| seen.id);
+        let is_width = |id: Id| {
+            let counts_a_row = |own: &Loop| {
+                own.is_array
+                    && own.count.as_variable() == Some(id)
+                    && shape.variables[id].scope != own.parent
+            };
+            shape.loops.iter().any(counts_a_row)
+                || shape.variables.iter().any(|word| {
+                    word.traits.length_from.contains(&id) && word.scope != shape.variables[id].scope
+                })
+        };
+        let has_floor = |seen: &&Seen| {
+            seen.span.low >= 2
+                && seen.decimals == 0
+                && (Some(seen.id) == first_size
+                    || is_width(seen.id)
+                    || self.is_lone(&seen.term) && !seen.is_position)
+        };
+        seen.iter()
+            .filter(is_named)
+            .filter(has_floor)
+            .map(|seen| format!("{} >= 2", seen.term))
+            .collect()
     }
 
     /// Each way in which an input is unlike all the samples.
@@ -128,7 +177,7 @@ impl Stages {
                 (high > seen.span.high, high, "≤", seen.span.high),
             ];
             for (_, own, sign, theirs) in ends.into_iter().filter(|(is_past, ..)| *is_past) {
-                let [own, theirs] = [own, theirs].map(|value| show(value, seen.decimals));
+                let [own, theirs] = [own, theirs].map(|value| tree::show(value, seen.decimals));
                 departures.push(format!(
                     "this has {term} = {own}, and the samples have {term} {sign} {theirs}"
                 ));
@@ -145,4 +194,9 @@ impl Stages {
         );
         departures
     }
+}
+
+fn stage_at(index: usize) -> usize {
+    let turns = SCHEDULE.iter().find(|(end, _)| index < *end).map_or(&[0][..], |(_, turns)| turns);
+    turns[index % turns.len()]
 }

@@ -70,6 +70,7 @@ fn the_structure_of_the_samples_is_kept() {
         ("1.50 -2.25", "a = 1.50"),
         ("3 / 0 5 7 / 5 0 2 / 7 2 0", "A is symmetric\ndiagonal of A is 0"),
         ("3 4 / #### / #.S# / ####", "border of row is \"#\""),
+        ("3 4 / ...# / .#.. / #...", "ends of row is \".\""),
     ];
     for (text, rule) in rules {
         assert!(guess(text).printed().contains(rule), "{}", guess(text).printed());
@@ -89,6 +90,24 @@ fn an_input_is_told_how_it_departs_from_the_samples() {
     );
     assert!(stages.around("4\n11 12 13 90\n").unwrap().check("2\n2 1\n").is_err());
     assert!(stages.around("4\n13 12 11 90\n").unwrap().check("2\n2 1\n").is_ok());
+}
+
+#[test]
+fn what_statements_often_forbid_is_daring_and_is_not_shrunk_to() {
+    let pairs = [
+        ("3 4 / ...# / .#.. / #...", "2 2 / .. / #.", "2 1 / . / ."),
+        ("3 4 / ...# / .#.. / #...", "2 2 / .. / #.", "1 2 / .."),
+        ("5 8 20 / 5 8 17 / 0 0 0", "2 3 4 / 0 0 0", "1 3 4 / 0 0 0"),
+    ];
+    for (text, tame, daring) in pairs {
+        let (stages, [tame, daring]) = (
+            Stages::new(guess(text)).unwrap(),
+            [tame, daring].map(|input| samples(input).remove(0)),
+        );
+        assert!(!stages.is_daring(0, &tame) && stages.is_daring(0, &daring), "{daring}");
+        let shape = stages.around(&samples(text)[0]).unwrap();
+        assert!(shape.check(&tame).is_ok() && shape.check(&daring).is_err(), "{daring}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::Guess;
 use super::ranges::{Reach, Seen};
 use super::rules::Strength;
 use super::words::{self, Type};
-use crate::model::shape::tree;
+use crate::model::shape::tree::show;
 
 impl Guess {
     /// The guess as a user would write it, with comments on what is unsure.
@@ -122,10 +122,4 @@ impl Guess {
         };
         self.sketch.names.iter().filter_map(real).collect()
     }
-}
-
-pub fn show(value: i128, decimals: u32) -> String {
-    let mut text = String::new();
-    tree::write_number(&mut text, value, decimals);
-    text
 }

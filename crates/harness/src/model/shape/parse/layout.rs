@@ -141,9 +141,7 @@ impl<'a> Layout<'a> {
         let sign = if cursor.eat("-") { -1 } else { 1 };
         let element = match cursor.advance() {
             Some(&Kind::Number(value, decimals)) => {
-                let mut literal = String::new();
-                tree::write_number(&mut literal, sign * value, decimals);
-                return Ok(Part::Literal(literal));
+                return Ok(Part::Literal(tree::show(sign * value, decimals)));
             }
             Some(Kind::Quoted(word)) if sign > 0 && !word.trim().is_empty() => {
                 return Ok(Part::Literal(unescape(word.trim())));

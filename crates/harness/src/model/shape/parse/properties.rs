@@ -9,7 +9,7 @@ use crate::model::shape::groups::Property::{
     self, Acyclic, Connected, Distinct, Forest, Ordered, Simple,
 };
 use crate::model::shape::spelling::{Alphabet, Pattern, Spelling};
-use crate::model::shape::tables::{Feature, Table};
+use crate::model::shape::tables::{Feature, Region, Table};
 use crate::model::shape::{End, Id, Mistake, Node, ROOT};
 
 const OF_GROUPS: [(&str, &[Property]); 12] = [
@@ -78,10 +78,14 @@ impl Formula<'_, '_> {
 
     /// `border of row is "#"`, or `diagonal of A is 0`.
     fn part_of_a_table(&mut self) -> Result<(), Mistake> {
-        let is_border = self.cursor.eat("border");
-        if !is_border {
-            self.cursor.expect("diagonal")?;
-        }
+        let regions =
+            [("border", Region::Border), ("diagonal", Region::Diagonal), ("ends", Region::Ends)];
+        let Some((_, region)) = regions.into_iter().find(|(name, _)| self.cursor.eat(name)) else {
+            return Err(self
+                .cursor
+                .place()
+                .mistake("a grid has a `border`, a `diagonal` and `ends`"));
+        };
         self.cursor.expect("of")?;
         let id = self.variable()?;
         self.cursor.expect("is")?;
@@ -101,7 +105,7 @@ impl Formula<'_, '_> {
         };
         let cell =
             cell.ok_or_else(|| place.mistake("give one cell: a number, or a letter in quotes"))?;
-        self.add_table(id, if is_border { Feature::Border(cell) } else { Feature::Diagonal(cell) })
+        self.add_table(id, Feature::Filled(region, cell))
     }
 
     fn add_table(&mut self, variable: Id, feature: Feature) -> Result<(), Mistake> {

@@ -242,7 +242,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// For a bug that needs a sum: an element goes, and the one before it takes its value.
+    /// For a bug that needs a sum: an element goes, and its value is taken off a lone number, such as
+    /// a target, or added to the element before it.
     pub(super) fn merge_neighbours(&mut self) -> Result<()> {
         let (shape, numbers) = (self.shape, self.numbers());
         let mut edits = Vec::new();
@@ -253,9 +254,15 @@ impl Shrinker<'_> {
                 let column =
                     Vec::from_iter((0..numbers.len()).filter(|&index| numbers[index].0 == name));
                 let pairs = (1..column.len()).filter(|_| column.len() == dimension.length);
-                edits.extend(
-                    pairs.map(|item| (dimension, item, column[item - 1], numbers[column[item]].1)),
-                );
+                let is_lone = |&index: &usize| {
+                    numbers.iter().filter(|(id, _)| *id == numbers[index].0).count() == 1
+                };
+                for item in pairs {
+                    let value = numbers[column[item]].1;
+                    let targets = (0..column[0]).filter(is_lone).map(|heir| (heir, -value));
+                    let heirs = targets.chain([(column[item - 1], value)]);
+                    edits.extend(heirs.map(|(heir, change)| (dimension, item, heir, change)));
+                }
             }
         }
         let merge = |&(dimension, item, heir, value): &(_, usize, usize, i128),
@@ -263,7 +270,7 @@ impl Shrinker<'_> {
             *shape.numbers_mut(nodes)[heir].1 += value;
             shape.cut(nodes, &dimension, Orphans::Merge, &|other| other != item);
         };
-        self.try_each(&edits, merge).map(drop)
+        self.try_each(&edits, merge)?.map_or(Ok(()), |_| self.merge_neighbours())
     }
 
     /// Where the input is a number or two, the very least that fails is worth its price.

@@ -49,13 +49,12 @@ impl Shape {
         loop {
             shrinker.cut_everything()?;
             let before = shrinker.successes;
+            shrinker.merge_neighbours()?;
             shrinker.cut_with_the_largest_values()?;
             shrinker.lower_together()?;
             shrinker.lower_each()?;
             shrinker.plain_letters()?;
-            if shrinker.successes == before {
-                shrinker.merge_neighbours()?;
-            }
+
             if shrinker.successes == before {
                 return shrinker.bisect();
             }

@@ -125,3 +125,12 @@ fn a_lone_number_goes_down_to_the_least_that_fails() {
     shape.shrink(shape.read("288").unwrap(), None, &mut bug).unwrap();
     assert_eq!(bug.smallest, "17\n");
 }
+
+#[test]
+fn a_target_goes_down_with_the_elements_that_make_it() {
+    let shape = shape("N K / A[N] / 2 <= N <= 9 / 1 <= K <= 99 / 1 <= A <= 9");
+    let shows = |text: &str| numbers(text)[2..].iter().sum::<i128>() == numbers(text)[1];
+    let mut bug = Bug { shows: &shows, smallest: String::new(), runs: 0 };
+    shape.shrink(shape.read("5 41\n9 8 9 7 8").unwrap(), None, &mut bug).unwrap();
+    assert!(bug.smallest.starts_with("2 "), "{}", bug.smallest);
+}

@@ -131,14 +131,17 @@ impl Proposer<'_> {
         let (name, mut ladders) = (&variable.name, Vec::new());
         if is_grid && count >= 9 {
             ladders.push(vec![(format!("{name} is symmetric"), Likely)]);
-            ladders.extend(["diagonal", "border"].map(|part| {
-                Vec::from_iter(cells.iter().map(|cell| {
+            let filled = |region: &'static str| {
+                cells.iter().map(move |cell| {
+                    let is_telling = region != "diagonal" || cell == "0";
                     (
-                        format!("{part} of {name} is {cell}"),
-                        if part == "border" || cell == "0" { Possible } else { Slight },
+                        format!("{region} of {name} is {cell}"),
+                        if is_telling { Possible } else { Slight },
                     )
-                }))
-            }));
+                })
+            };
+            let ends = filled("ends").filter(|_| cells.len() <= 3);
+            ladders.extend([filled("diagonal").collect(), filled("border").chain(ends).collect()]);
         }
         let once = if variable.spelling.is_some() { Sure } else { Possible };
         let ladder = |cell: &String| {

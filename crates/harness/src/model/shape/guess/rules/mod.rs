@@ -253,7 +253,8 @@ impl Proposer<'_> {
                     && own.span.high > 7)
                     .then(|| (format!("{name} is prime"), strength)),
             );
-            ladder.extend(["even", "odd"].map(|parity| (format!("{name} is {parity}"), strength)));
+            let parities = ["even", "odd"].into_iter().filter(|_| different >= 3);
+            ladder.extend(parities.map(|parity| (format!("{name} is {parity}"), strength)));
             ladder.extend(
                 (own.span.low < 0 && own.span.high > 0).then(|| (format!("{name} != 0"), Slight)),
             );

@@ -125,6 +125,7 @@ impl Proposer<'_> {
                 && repeat.count.as_variable().is_some();
             if is_free
                 && !is_a_kind
+                && !self.are_alternatives(a.id, b.id)
                 && a.id + 1 == b.id
                 && a.by == b.by
                 && self.scope(a.id) == self.scope(b.id)
@@ -158,6 +159,12 @@ impl Proposer<'_> {
             let is_in_a_table = self.shape.table_of(self.scope(bound.id)) != self.scope(bound.id);
             let strength = match self.seen(bound.id).is_code() && members.len() == 1 {
                 true => Slight,
+                false
+                    if is_own_count
+                        && self.shape.loops[self.scope(bound.id)].slot_of(bound.id).is_none() =>
+                {
+                    Slight
+                }
                 false if is_own_count || is_in_a_table => Possible,
                 false => Likely,
             };
