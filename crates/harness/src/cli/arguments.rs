@@ -162,6 +162,35 @@ pub struct Suspect {
 }
 
 #[derive(Args)]
+pub struct Harden {
+    /// A problem's name, or any folder with an input.shape or a generator
+    pub target: PathBuf,
+    /// The right solution that gives the answers [default: main]
+    #[arg(long, value_name = "SOLUTION")]
+    pub from: Option<PathBuf>,
+    /// Another seed gives other inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Stop after this long
+    #[arg(long, value_parser = parse_time, default_value = "60s")]
+    pub time: Duration,
+    /// Add no more cases than this
+    #[arg(long, value_name = "N", default_value = "30")]
+    pub max_cases: NonZeroUsize,
+    /// Only report; store nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Write the cases, the strength and the survivors for scripts; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write them as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
 pub struct Shape {
     /// A problem's name, or any folder of cases
     pub target: PathBuf,

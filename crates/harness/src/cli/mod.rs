@@ -54,6 +54,8 @@ pub enum Command {
     Stress(Stress),
     /// Take a failing input down to a few tokens
     Shrink(Shrink),
+    /// Write the test cases that a problem lacks
+    Harden(Harden),
     /// Show what a problem's inputs look like, guessing from the cases if need be
     #[command(long_about = include_str!("../../templates/shape-help.txt"))]
     Shape(Shape),
@@ -67,7 +69,7 @@ pub enum Command {
     Completions(Completions),
 }
 
-const EXAMPLES: [(&str, &[&str]); 15] = [
+const EXAMPLES: [(&str, &[&str]); 16] = [
     (
         "judge",
         &["two-sum", "two-sum --all --case 'sample-*'", "path/to/tests -s a.cpp --tolerance 1e-6"],
@@ -88,6 +90,7 @@ const EXAMPLES: [(&str, &[&str]); 15] = [
         ],
     ),
     ("shrink", &["two-sum --case huge", ". --input big.txt -s a.cpp --against brute.py"]),
+    ("harden", &["two-sum", ". --from right.cpp --dry-run"]),
     ("shape", &["two-sum --write"]),
     ("generate", &["two-sum --seed 1", "two-sum --largest > big.txt"]),
     ("validate", &["two-sum"]),
@@ -113,7 +116,7 @@ impl Cli {
         }
         let cli =
             Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
-        if let Some(mistake) = cli.reports().and_then(Reports::mistake) {
+        if let Some(mistake) = cli.reports().mistake() {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,
                 crate::model::styled::printable(&mistake) + "\n",
@@ -141,6 +144,7 @@ impl Cli {
             | Command::Compare(Compare { options, .. })
             | Command::Stress(Stress { options, .. })
             | Command::Shrink(Shrink { options, .. })
+            | Command::Harden(Harden { options, .. })
             | Command::Bundle(Bundle { options, .. }) => Some(options),
             _ => None,
         }
@@ -161,15 +165,19 @@ impl Cli {
                 ),
             },
             lists_cases: !matches!(self.command, Command::Compare(_) | Command::Bundle(_)),
-            files: self.reports().map(Reports::files).unwrap_or_default(),
+            files: self.reports().files(),
         }
     }
 
-    fn reports(&self) -> Option<&Reports> {
+    fn reports(&self) -> Reports {
         match &self.command {
-            Command::Judge(arguments) => Some(&arguments.reports),
-            Command::Compare(arguments) => Some(&arguments.reports),
-            _ => None,
+            Command::Judge(Judge { reports, .. }) | Command::Compare(Compare { reports, .. }) => {
+                reports.clone()
+            }
+            Command::Harden(Harden { json, html, .. }) => {
+                Reports { json: json.clone(), html: html.clone(), ..Reports::default() }
+            }
+            _ => Reports::default(),
         }
     }
 }

@@ -66,7 +66,7 @@ pub struct Options {
     pub debug: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reports (`-` is stdout)")]
 pub struct Reports {
     /// Every result, for scripts

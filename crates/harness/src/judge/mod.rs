@@ -114,30 +114,31 @@ impl<'a> Judge<'a> {
         Ok(outcome)
     }
 
-    /// Runs a trusted program and moves its output to `answer`. Returns what went wrong, if it
-    /// failed or the checker rejects that output.
-    pub fn take_answer(
+    /// Runs a trusted program and moves its output to `answer`. That is `AC` unless it failed or the
+    /// checker rejects the output.
+    pub fn answer(
         &self,
         worker: &mut Worker,
         program: &Executable,
         case: &Case,
         answer: &Path,
-    ) -> Result<Option<Outcome>> {
+    ) -> Result<Outcome> {
         let run = match self.run(worker, program, case)? {
             Ran::Finished(run) => run,
-            Ran::Failed(outcome) => return Ok(Some(outcome)),
+            Ran::Failed(outcome) => return Ok(outcome),
         };
         files::move_over(&run.output, answer)?;
-        let Some(checker) = self.task.checker() else { return Ok(None) };
+        let Some(checker) = self.task.checker() else {
+            return Ok(verdict::of_comparison(run, None));
+        };
         fs::copy(answer, &run.output)?;
         let answered = Case { answer: Some(answer.into()), ..case.clone() };
         let mut outcome = checker::check(self, worker, checker, &answered, &run.output)?.on(run);
-        if outcome.verdict == Verdict::Accepted {
-            return Ok(None);
+        if outcome.verdict != Verdict::Accepted {
+            outcome.reason.insert_str(0, "the checker does not accept its answer: ");
+            outcome.evidence = shown("output", answer)?;
         }
-        outcome.reason.insert_str(0, "the checker does not accept its answer: ");
-        outcome.evidence = shown("output", answer)?;
-        Ok(Some(outcome))
+        Ok(outcome)
     }
 
     /// How `output` differs from `answer` under the problem's check, if it does.

@@ -35,6 +35,7 @@ pub enum Event {
     Skipped(Skip),
     Compared(Comparison),
     Found(Counterexample),
+    Hardened(super::hardening::Hardening),
     /// A table whose first row is its heading.
     Listed(Vec<Vec<String>>),
     /// A text under a title.

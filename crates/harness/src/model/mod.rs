@@ -4,6 +4,8 @@ pub mod check;
 pub mod diff;
 pub mod event;
 mod expectation;
+pub mod hardening;
+pub mod mutation;
 mod outcome;
 mod problem;
 mod program;
@@ -15,6 +17,7 @@ pub mod shape;
 mod sheet;
 pub mod statistics;
 mod text;
+pub mod tokens;
 mod workspace;
 
 pub use event::{Event, Events};

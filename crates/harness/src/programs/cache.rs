@@ -24,6 +24,10 @@ impl CachedBuilds {
         CachedBuilds(state_dir.join("builds").join(format!("{key:032x}")))
     }
 
+    pub fn of_headers(state_dir: &Path, key: u128) -> CachedBuilds {
+        CachedBuilds(state_dir.join("headers").join(format!("{key:032x}")))
+    }
+
     /// A build of `program` that still holds. `-v` tells why it does, or why none does.
     pub fn find(&self, program: &str, events: &Events) -> Result<Option<PathBuf>> {
         let mut why =

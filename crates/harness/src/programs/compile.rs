@@ -1,42 +1,18 @@
 //! Building a source file, or a folder of them, by the table of languages.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::cache::CachedBuilds;
-use super::dependencies::{self, Listed};
-use super::languages::{Language, Placeholders};
+use super::attempt::Attempt;
 use super::staging::{Encoding, Source};
-use super::stamp::Stamp;
-use super::{Builder, Built, Executable, ONLINE_JUDGE, locate, scripts};
-use crate::model::event::Event;
-use crate::model::units::{self, KIB, MIB};
-use crate::model::{Limits, Program};
+use super::{Builder, Built, dependencies, scripts};
+use crate::model::units::{self, MIB};
+use crate::model::{Event, Limits, Program};
 use crate::sys::files::{self, Digest};
 use crate::sys::process::{self, Command};
 
-const COMPILE_TIME: Duration = Duration::from_secs(120);
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
-/// Where a compiler may list the files that it read.
-const DEPENDENCIES: &str = "program.d";
-
-/// One way of compiling a program.
-#[derive(Clone)]
-struct Attempt<'a> {
-    builder: &'a Builder<'a>,
-    path: &'a Path,
-    language: &'a Language,
-    limits: &'a Limits,
-    debug: bool,
-    tool: &'a str,
-    sources: Vec<Source>,
-    older_flags: &'a str,
-    /// What the user should know if this is the one that works.
-    caveat: Option<String>,
-}
 
 pub fn build(
     builder: &Builder,
@@ -54,7 +30,7 @@ pub fn build(
     else {
         return Ok(without_language(program, path));
     };
-    let mut key = fingerprint(path)?;
+    let key = fingerprint(path)?;
     // Python 2 and 3 share their files' extension, and so do C and C++ where a package says so.
     let is_source = |file: &&PathBuf| {
         *file == path || language.owns(file) || stated.is_some() && languages.of(file).is_some()
@@ -77,20 +53,9 @@ pub fn build(
             files::name(path)
         )));
     }
-    let mut first = Attempt {
-        builder,
-        path,
-        language,
-        limits,
-        debug,
-        tool: "",
-        sources,
-        older_flags: "",
-        caveat: None,
-    };
-    match first.choose_tool()? {
-        Ok(identity) => key.add(identity),
-        Err(missing) => return Ok(Built::Unavailable(missing)),
+    let mut first = Attempt::new(builder, path, language, limits, debug, sources);
+    if let Err(missing) = first.choose_tool()? {
+        return Ok(Built::Unavailable(missing));
     }
 
     let mut attempts = vec![first.clone()];
@@ -128,17 +93,24 @@ fn without_language(program: &Program, path: &Path) -> Built {
 }
 
 fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Result<Built> {
+    let finished = |attempt: &Attempt, out: &Path| {
+        if let Some(caveat) = &attempt.caveat {
+            attempt.builder.events.warn_once(&format!("{} {caveat}", program.name));
+        }
+        attempt.executable(out)
+    };
     for attempt in attempts {
         if let Some(out) =
             attempt.cached_builds(key)?.find(&program.name, attempt.builder.events)?
         {
-            return attempt.program(program, &out);
+            return finished(attempt, &out);
         }
     }
     let mut shown: Option<Vec<u8>> = None;
     for attempt in attempts {
+        attempt.builder.events.emit(Event::Building(files::name(attempt.path)));
         match attempt.cached_builds(key)?.add(|out| attempt.compile(out))? {
-            Ok(out) => return attempt.program(program, &out),
+            Ok(out) => return finished(attempt, &out),
             // A complaint about the encoding would hide the real mistake.
             Err(message) => {
                 shown = shown.filter(|first| !is_about_encoding(first)).or(Some(message))
@@ -151,178 +123,6 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
 fn is_about_encoding(message: &[u8]) -> bool {
     let message = String::from_utf8_lossy(message).to_lowercase();
     ["utf-8", "utf8", "encoding"].iter().any(|word| message.contains(word))
-}
-
-impl Attempt<'_> {
-    /// Returns what tells this compiler from any other, or why there is none.
-    fn choose_tool(&mut self) -> Result<Result<String, String>> {
-        let language = self.language;
-        if language.tools.is_empty() {
-            return self.identify_tools();
-        }
-        for tool in &language.tools {
-            self.tool = tool;
-            if let Ok(identity) = self.identify_tools()? {
-                return Ok(Ok(identity));
-            }
-        }
-        Ok(Err(format!("none of {} is installed and working", language.tools.join(", "))))
-    }
-
-    fn identify_tools(&self) -> Result<Result<String, String>> {
-        let (language, placeholders) = (self.language, self.placeholders(self.dir())?);
-        let mut identity = String::new();
-        for template in language
-            .compile
-            .iter()
-            .chain([&language.run])
-            .filter(|template| !template.starts_with("{out}"))
-        {
-            let tool = match locate(placeholders.command(template)?) {
-                Ok(command) => command.words[0].clone(),
-                Err(missing) => return Ok(Err(missing)),
-            };
-            identity += &format!("{tool:?} {} ", process::Revision::of(&fs::metadata(&tool)?).mark);
-        }
-        if let Some(version) = &language.version {
-            let limits = Limits::for_compiler(COMPILE_TIME);
-            let (run, printed) =
-                self.builder.machine.worker()?.capture(placeholders.command(version)?, limits)?;
-            if !run.succeeded() && !self.tool.is_empty() {
-                return Ok(Err(format!("`{}` does not work", self.tool)));
-            }
-            identity += &String::from_utf8_lossy(&printed);
-        }
-        Ok(Ok(identity))
-    }
-
-    fn cached_builds(&self, sources_and_tools: u128) -> Result<CachedBuilds> {
-        let mut key = Digest::default();
-        let Attempt { language, debug, older_flags, .. } = self;
-        key.add(format!("{sources_and_tools} {:?} {debug} {older_flags}", language.compile));
-        key.add(format!("{:?} {}", self.flags(), language.online_judge));
-        for (name, bytes) in self.sources.iter().flat_map(|source| &source.substitute) {
-            key.add(name);
-            key.add(bytes);
-        }
-        Ok(CachedBuilds::new(self.builder.machine.state_dir()?, key.finish()))
-    }
-
-    /// Returns what the build depended on, or the compiler's message.
-    fn compile(&self, out: &Path) -> Result<Result<Stamp, Vec<u8>>> {
-        Source::stage(&self.sources, self.language, out)?;
-        let Some(template) = &self.language.compile else { return Ok(Ok(Stamp::default())) };
-        let command = self.on_a_judge(self.placeholders(out)?.command(template)?.in_dir(out));
-        let staged = files::children(out)?.len();
-        if let Some(message) = compile(self.builder, self.path, command.clone())? {
-            return Ok(Err(message));
-        }
-        let originals: Vec<PathBuf> =
-            self.sources.iter().map(|source| source.original.clone()).collect();
-        let listed = Listed::read(&out.join(DEPENDENCIES), out);
-        let only_checked_syntax = files::children(out)?.len() == staged;
-        let paths = match only_checked_syntax {
-            true => originals.into_iter().collect(),
-            false => dependencies::dependencies(
-                self.language,
-                &command,
-                &originals,
-                listed.as_ref(),
-                out,
-            ),
-        };
-        // What lies in `out` is new by nature, unless it is a link to one of the user's files.
-        let outside = |path: PathBuf| match path.starts_with(out) {
-            true => path
-                .canonicalize()
-                .ok()
-                .filter(|real| !real.starts_with(out.canonicalize().unwrap_or_default())),
-            false => Some(path),
-        };
-        let mut stamp = Stamp::of(&paths.into_iter().filter_map(outside).collect());
-        listed.unwrap_or_default().variables.iter().for_each(|name| stamp.add_variable(name));
-        Ok(Ok(stamp))
-    }
-
-    fn program(&self, program: &Program, out: &Path) -> Result<Built> {
-        let (language, placeholders) = (self.language, self.placeholders(out)?);
-        let mut command = match locate(placeholders.command(&language.run)?) {
-            Ok(command) => self.on_a_judge(command),
-            Err(missing) => {
-                return Ok(Built::Failed(format!("the compiler succeeded, but {missing}").into()));
-            }
-        };
-        for (name, value) in
-            language.env.iter().chain(language.debug_env.iter().filter(|_| self.debug))
-        {
-            command = command.env(name, placeholders.fill(value)?);
-        }
-        if let Some(caveat) = &self.caveat {
-            self.builder.events.warn_once(&format!("{} {caveat}", program.name));
-        }
-        let (out_of_memory, crashed) = (language.out_of_memory.clone(), language.crashed.clone());
-        Ok(Built::Ready(Executable {
-            command,
-            out_of_memory,
-            crashed,
-            needs_runtime: !language.run.starts_with("{out}"),
-        }))
-    }
-
-    fn on_a_judge(&self, command: Command) -> Command {
-        if self.debug { command } else { command.env(ONLINE_JUDGE, "true") }
-    }
-
-    fn dir(&self) -> &Path {
-        if self.path.is_dir() { self.path } else { files::parent(self.path) }
-    }
-
-    fn flags(&self) -> &str {
-        self.language.debug_flags.as_ref().filter(|_| self.debug).unwrap_or(&self.language.flags)
-    }
-
-    fn placeholders(&self, out: &Path) -> Result<Placeholders> {
-        let (sources, limits) = (&self.sources, self.limits);
-        let entry = Source::entry(sources).unwrap_or(&sources[0]);
-        let class =
-            [entry].into_iter().chain(sources).find_map(|source| source.main_class.as_deref());
-        let memory = limits.memory / MIB;
-        // The runtime needs room of its own, beside the heap and below the stack's end.
-        let heap = memory.saturating_sub(48).max(memory / 2).max(8);
-        let stack =
-            process::largest_stack().min(limits.memory).clamp(2 * MIB, 1024 * MIB) / KIB * 7 / 8;
-
-        let mut placeholders = Placeholders::default();
-        placeholders.set("source", [entry.path(out)]);
-        placeholders.set("sources", sources.iter().map(|source| source.path(out)));
-        placeholders.set("dir", [self.dir()]);
-        placeholders.set("out", [out]);
-        placeholders.set("tool", [self.tool]);
-        placeholders.set("class", [class.unwrap_or("Main")]);
-        placeholders
-            .set("flags", shell_words::split(&format!("{} {}", self.flags(), self.older_flags))?);
-        placeholders.set(
-            "online_judge",
-            shell_words::split(if self.debug { "" } else { &self.language.online_judge })?,
-        );
-        placeholders.set("heap_mib", [heap.to_string()]);
-        placeholders.set("stack_kib", [stack.to_string()]);
-        Ok(placeholders)
-    }
-}
-
-/// Returns the compiler's message if it failed.
-pub fn compile(builder: &Builder, path: &Path, command: Command) -> Result<Option<Vec<u8>>> {
-    builder.events.emit(Event::Building(files::name(path)));
-    let (run, stdout) =
-        builder.machine.worker()?.capture(command, Limits::for_compiler(COMPILE_TIME))?;
-    let mut message = [&run.stderr[..], &stdout].concat();
-    if run.exceeded.is_some() {
-        message.extend(
-            format!("the compiler was stopped after {}", units::time(run.usage.wall)).bytes(),
-        );
-    }
-    Ok((!run.succeeded()).then_some(message))
 }
 
 /// The path counts too, since it decides what an `#include` or an `import` finds.

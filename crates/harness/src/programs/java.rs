@@ -1,5 +1,7 @@
 //! Java ties a file's name to its public class, and has to be told which class to run.
 
+use crate::model::tokens::{self, Kind, Syntax};
+
 /// What a source file declares at its top level.
 #[derive(Debug, Default, PartialEq)]
 pub struct Outline {
@@ -9,7 +11,8 @@ pub struct Outline {
 }
 
 pub fn outline(source: &str) -> Outline {
-    let words = words(source);
+    let tokens = tokens::lex(source, Syntax::C);
+    let words = Vec::from_iter(tokens.iter().map(|token| token.text));
     let mut outline = Outline::default();
     let (mut package, mut depth, mut is_public) = (String::new(), 0, false);
     // Each open class, with the depth of its body.
@@ -24,7 +27,7 @@ pub fn outline(source: &str) -> Outline {
             }
             ("public", _) if depth == 0 => is_public = true,
             ("class" | "interface" | "enum", [name, ..]) | ("record", [name, "(" | "<", ..])
-                if previous != "." && name.starts_with(is_name_part) =>
+                if previous != "." && tokens[index + 1].kind == Kind::Name =>
             {
                 if depth == 0 && std::mem::take(&mut is_public) {
                     outline.public_class = Some(name.to_string());
@@ -47,33 +50,6 @@ pub fn outline(source: &str) -> Outline {
         .find(|class| Some(*class) == outline.public_class.as_ref() || *class == "Main");
     outline.main_class = preferred.or(mains.first()).map(|class| format!("{package}{class}"));
     outline
-}
-
-/// Names and single marks, without comments and literals.
-fn words(mut rest: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let mut words = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        if let Some((open, close)) = SKIPPED.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
-                if inside.next() == Some('\\') && open == close {
-                    inside.next();
-                }
-            }
-            rest = inside.as_str().strip_prefix(close).unwrap_or_default();
-            continue;
-        }
-        let length = rest.find(|c| !is_name_part(c)).unwrap_or(rest.len()).max(first.len_utf8());
-        words.extend(Some(&rest[..length]).filter(|_| !first.is_whitespace()));
-        rest = &rest[length..];
-    }
-    words
-}
-
-fn is_name_part(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 #[cfg(test)]

@@ -1,16 +1,19 @@
 //! Building programs, in any language, into something that can be run.
 
+mod attempt;
 pub mod bundle;
 mod cache;
 mod cargo;
 mod cargo_freshness;
 mod compile;
 mod dependencies;
+mod header;
 mod java;
 mod languages;
 mod scripts;
 mod staging;
 mod stamp;
+mod variants;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock};
@@ -22,6 +25,7 @@ use crate::sys::process::Command;
 use crate::sys::{self, Machine};
 
 pub use languages::Languages;
+pub use variants::{Variant, Variants};
 
 /// The variable by which a program can tell that it is being judged.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
@@ -97,6 +101,20 @@ impl<'a> Builder<'a> {
             executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
         }
         Ok(built)
+    }
+
+    /// Side by side, since a compiler may take seconds.
+    pub fn solutions(&self, programs: &[&Program], limits: &Limits) -> Result<Vec<Built>> {
+        let mut all = Vec::new();
+        self.machine.in_order(
+            programs.len(),
+            |_, index| self.solution(programs[index], limits),
+            |_, built| {
+                all.push(built);
+                Ok(std::ops::ControlFlow::Continue(()))
+            },
+        )?;
+        Ok(all)
     }
 
     /// For a command that gives no verdict on cases. `None` once it has told of a compile error.

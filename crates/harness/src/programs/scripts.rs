@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::attempt::compile;
 use super::cache::CachedBuilds;
-use super::compile::{compile, fingerprint};
+use super::compile::fingerprint;
 use super::stamp::Stamp;
 use super::{Builder, Built};
 use crate::sys::files;
@@ -21,9 +22,12 @@ pub fn build(builder: &Builder, dir: &Path) -> Result<Built> {
         let (copy, originals) = (out.join("copy"), files::below(dir)?);
         files::copy_into(dir, &copy)?;
         files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
+        builder.events.emit(crate::model::Event::Building(files::name(dir)));
         if copy.join("build").is_file()
-            && let Some(message) =
-                compile(builder, dir, Command::new(["sh", "-c", "./build"]).in_dir(&copy))?
+            && let Some(message) = compile(
+                &mut *builder.machine.worker()?,
+                Command::new(["sh", "-c", "./build"]).in_dir(&copy),
+            )?
         {
             return Ok(Err(message));
         }

@@ -9,6 +9,9 @@ use super::{Builder, java};
 use crate::programs::bundle;
 use crate::sys::{files, process, text};
 
+/// The folder of a build that holds the substitutes.
+pub const STAGED: &str = "source";
+
 #[derive(Clone, PartialEq)]
 pub struct Source {
     pub original: PathBuf,
@@ -66,7 +69,7 @@ impl Source {
     pub fn path(&self, out: &Path) -> PathBuf {
         self.substitute
             .as_ref()
-            .map_or(self.original.clone(), |(name, _)| out.join("source").join(name))
+            .map_or(self.original.clone(), |(name, _)| out.join(STAGED).join(name))
     }
 
     /// Writes the substitutes, among links to the modules that lay beside the originals.

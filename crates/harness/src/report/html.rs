@@ -37,6 +37,10 @@ pub fn render(record: &Record) -> String {
     for answers in record.comparison.iter().flat_map(|compared| &compared.answers) {
         body += &preformatted(&comparison::answer_groups(answers));
     }
+    if let Some(report) = &record.hardening {
+        let lines = super::hardening::draw(report, usize::MAX);
+        body += &format!("<h1>{}</h1>\n{}", escape(&report.problem), preformatted(&lines[1..]));
+    }
     body.extend(results::skips(record).iter().map(|line| format!("<p>{}</p>\n", spans(line))));
     body.extend(record.warnings.iter().map(|warning| {
         format!("<p><span class=caution>warning:</span> {}</p>\n", escape(warning))

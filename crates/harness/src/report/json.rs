@@ -14,6 +14,8 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     ranking: Option<Vec<Ranked<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    hardening: Option<&'a crate::model::hardening::Hardening>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
 
@@ -113,6 +115,7 @@ pub fn render(record: &Record) -> String {
         skipped: skipped.collect(),
         warnings: &record.warnings,
         ranking,
+        hardening: record.hardening.as_ref(),
         error: record.stopped_by.as_deref(),
     };
     serde_json::to_string_pretty(&document).expect("plain data can be serialised") + "\n"

@@ -1,6 +1,7 @@
 //! Showing what happened. Reporters all read the same events, and decide nothing.
 
 mod comparison;
+mod hardening;
 pub mod html;
 pub mod json;
 pub mod junit;

@@ -9,6 +9,7 @@ pub struct Record {
     pub skipped: Vec<Skip>,
     pub warnings: Vec<String>,
     pub comparison: Option<Comparison>,
+    pub hardening: Option<crate::model::hardening::Hardening>,
     /// The error or interruption that ended the run early.
     pub stopped_by: Option<String>,
 }
@@ -20,6 +21,7 @@ impl Record {
             Event::Skipped(skip) => self.skipped.push(skip),
             Event::Warning(warning) => self.warnings.push(warning),
             Event::Compared(comparison) => self.comparison = Some(comparison),
+            Event::Hardened(hardening) => self.hardening = Some(hardening),
             _ => {}
         }
     }

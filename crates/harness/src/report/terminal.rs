@@ -70,6 +70,7 @@ impl Terminal {
             Event::Concluded(sheet) if self.lists_cases => failures(sheet),
             Event::Compared(compared) => comparison::draw(record, compared),
             Event::Found(found) => counterexample(found),
+            Event::Hardened(report) => super::hardening::draw(report, super::hardening::SHOWN),
             Event::Listed(rows) => table::of_text(rows),
             Event::Shown { title, lines } => preview::section(title, lines),
             _ => Vec::new(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
 /// The longest that a blocked thread goes without looking at its token.
@@ -15,6 +15,7 @@ pub const PATIENCE: Duration = Duration::from_millis(25);
 pub struct Cancel {
     own: Arc<AtomicBool>,
     parent: Option<Box<Cancel>>,
+    deadline: Option<Instant>,
 }
 
 impl Cancel {
@@ -27,7 +28,12 @@ impl Cancel {
     }
 
     pub fn child(&self) -> Cancel {
-        Cancel { own: Arc::default(), parent: Some(Box::new(self.clone())) }
+        Cancel { own: Arc::default(), parent: Some(Box::new(self.clone())), deadline: None }
+    }
+
+    /// A child that cancels itself.
+    pub fn until(&self, deadline: Instant) -> Cancel {
+        Cancel { deadline: Some(deadline), ..self.child() }
     }
 
     pub fn cancel(&self) {
@@ -35,7 +41,9 @@ impl Cancel {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.own.load(Ordering::Relaxed) || self.parent.as_deref().is_some_and(Cancel::is_cancelled)
+        self.own.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+            || self.parent.as_deref().is_some_and(Cancel::is_cancelled)
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {

@@ -22,11 +22,23 @@ impl Machine {
         &self,
         count: usize,
         task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
+        take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.in_order_until(&self.cancel, count, task, take)
+    }
+
+    /// `end` stops the tasks as Ctrl-C does, and is no error.
+    pub fn in_order_until<T: Send + 'static>(
+        &self,
+        end: &Cancel,
+        count: usize,
+        task: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
         mut take: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         // With the type hidden, the threads and the channel are compiled once for all callers.
         run(
             self,
+            end.child(),
             count,
             &|worker, index| Ok(Box::new(task(worker, index)?)),
             &mut |index, result| take(index, *result.downcast().expect("every task returns a `T`")),
@@ -38,11 +50,11 @@ type Erased = Box<dyn Any + Send>;
 
 fn run(
     machine: &Machine,
+    stop: Cancel,
     count: usize,
     task: &(dyn Fn(&mut Worker, usize) -> Result<Erased> + Sync),
     take: &mut dyn FnMut(usize, Erased) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let stop = machine.cancel.child();
     let next = AtomicUsize::new(0);
     let workers =
         (0..machine.jobs.min(count)).map(|_| machine.worker()).collect::<Result<Vec<_>>>()?;

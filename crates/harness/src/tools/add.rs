@@ -137,9 +137,8 @@ fn answer_from(
     );
     let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
     let answer = case.input.with_file_name("answer");
-    if let Some(outcome) =
-        judge.take_answer(&mut *judge.machine.worker()?, &program, case, &answer)?
-    {
+    let outcome = judge.answer(&mut *judge.machine.worker()?, &program, case, &answer)?;
+    if outcome.verdict != crate::model::Verdict::Accepted {
         let cause = text::lookalike(&case.input)?
             .map(|found| format!("\nthe input has {found}; retype it"));
         bail!(

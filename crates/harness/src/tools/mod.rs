@@ -4,6 +4,7 @@ pub mod add;
 pub mod bundle;
 mod case_batch;
 pub mod compare;
+pub mod harden;
 pub mod import;
 pub mod inputs;
 pub mod list;

@@ -2,6 +2,7 @@
 
 mod add;
 mod bundle;
+mod harden;
 pub mod judge;
 mod list;
 mod new;
@@ -54,6 +55,7 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         }
         Command::Stress(arguments) => stress::stress(context, arguments),
         Command::Shrink(arguments) => stress::shrink(context, arguments),
+        Command::Harden(arguments) => harden::harden(context, arguments),
         Command::Shape(arguments) => {
             let problem = context.load(&arguments.target)?;
             match arguments.write {

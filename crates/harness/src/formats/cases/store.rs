@@ -148,6 +148,18 @@ impl Store {
         Ok(case)
     }
 
+    /// Gives an answer to a case that has none, and leaves its input as it is.
+    pub fn answer(&mut self, name: &str, answer: &Path) -> Result<()> {
+        let (draft, path) = (self.draft(answer)?, self.path(name, "out"));
+        let input = self.path(name, "in");
+        let case =
+            self.cases.get_mut(name).filter(|case| case.answer.is_none() && case.input == input);
+        let case = case.context("its input is not named NAME.in; add the file by hand")?;
+        journal::place(&self.dir, (draft, &path), None, false)?;
+        case.answer = Some(path);
+        Ok(())
+    }
+
     /// A copy in its stored form, safely on the disk and only a rename away.
     fn draft(&self, source: &Path) -> Result<NamedTempFile> {
         let mut draft = files::draft_in(&self.dir)?;

@@ -43,20 +43,17 @@ impl<'a> Trial<'a> {
     /// Builds the solutions side by side, and leaves out those that this machine cannot.
     pub fn build<'p>(&self, solutions: &'p [Program]) -> Result<Vec<(&'p Program, Built)>> {
         let mut entrants = Vec::new();
-        let build = |_: &mut Worker, index: usize| {
-            self.builder.solution(&solutions[index], &self.judge.limits)
-        };
-        self.judge.machine.in_order(solutions.len(), build, |index, built| {
-            let Program { name, is_named, .. } = &solutions[index];
+        let all = self.builder.solutions(&Vec::from_iter(solutions), &self.judge.limits)?;
+        for (solution, built) in solutions.iter().zip(all) {
+            let Program { name, is_named, .. } = solution;
             match built {
                 Built::Unavailable(reason) if *is_named => bail!("cannot run {name}: {reason}"),
                 Built::Unavailable(reason) => {
                     self.builder.events.skip(self.problem, Some(name), None, &reason)
                 }
-                built => entrants.push((&solutions[index], built)),
+                built => entrants.push((solution, built)),
             }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        }
         Ok(entrants)
     }
 

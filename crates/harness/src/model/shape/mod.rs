@@ -5,10 +5,12 @@
 //! is built is read back before it is used, so only `read` has to be right about what is valid.
 
 mod build;
+mod edges;
 mod expr;
 mod groups;
 pub mod guess;
 mod parse;
+mod profile;
 mod read;
 pub mod shrink;
 mod spelling;
@@ -21,9 +23,11 @@ mod tree;
 use std::fmt;
 
 pub use build::Request;
+pub use edges::Edge;
 pub use expr::Span;
 use expr::{Condition, Expr};
 use groups::Group;
+pub use profile::Profile;
 
 use spelling::Spelling;
 pub use tree::Input;

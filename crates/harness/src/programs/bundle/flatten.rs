@@ -8,13 +8,13 @@ use std::path::Path;
 const DEEPEST: usize = 32;
 const MOST_BYTES: usize = 16 << 20;
 
-pub fn flatten(root: &Path) -> Result<String> {
-    file(root, files::parent(root), 0)
+pub fn flatten(root: &Path, text: &str) -> Result<String> {
+    file(root, text, files::parent(root), 0)
 }
 
 /// `modules` is the folder in which this file's modules lie.
-fn file(path: &Path, modules: &Path, depth: usize) -> Result<String> {
-    let text = text::read(path)?.replace("\r\n", "\n");
+fn file(path: &Path, text: &str, modules: &Path, depth: usize) -> Result<String> {
+    let text = text.replace("\r\n", "\n");
     let items = syntax::items(syntax::lex(&text).with_context(|| files::shown(path))?, 0);
     let mut edits = Vec::new();
     collect(&items, Folders { modules, paths: files::parent(path) }, depth, &mut edits)?;
@@ -70,9 +70,15 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
                 let (beside, inside) =
                     (folders.modules.join(format!("{name}.rs")), inner.join("mod.rs"));
                 let text = match stated.map(|stated| folders.paths.join(stated)) {
-                    Some(path) => file(&path, files::parent(&path), depth + 1)?,
-                    None if beside.is_file() => file(&beside, &inner, depth + 1)?,
-                    None if inside.is_file() => file(&inside, &inner, depth + 1)?,
+                    Some(path) => {
+                        file(&path, &text::read(&path)?, files::parent(&path), depth + 1)?
+                    }
+                    None if beside.is_file() => {
+                        file(&beside, &text::read(&beside)?, &inner, depth + 1)?
+                    }
+                    None if inside.is_file() => {
+                        file(&inside, &text::read(&inside)?, &inner, depth + 1)?
+                    }
                     None => bail!("`mod {name};` has no file; create {}", files::shown(&beside)),
                 };
                 edits.push((

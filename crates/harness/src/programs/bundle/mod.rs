@@ -18,8 +18,13 @@ struct Library {
 
 /// The solution comes first and keeps its line numbers, as far as its own modules allow.
 pub fn bundle(workspace: Option<&Workspace>, source: &Path) -> Result<String> {
+    bundle_text(workspace, source, &text::read(source)?)
+}
+
+/// As if `text` were what the file holds.
+pub fn bundle_text(workspace: Option<&Workspace>, source: &Path, text: &str) -> Result<String> {
     let mut libraries = workspace.map_or(Ok(Vec::new()), libraries)?;
-    let solution = flatten::flatten(source)?;
+    let solution = flatten::flatten(source, text)?;
     let own_modules: Vec<String> = syntax::items(syntax::lex(&solution)?, 0)
         .iter()
         .filter(|item| item.keyword() == "mod")
@@ -34,7 +39,7 @@ pub fn bundle(workspace: Option<&Workspace>, source: &Path) -> Result<String> {
         if !uses_crate(&users, name)? {
             continue;
         }
-        let library = prune::prune(&flatten::flatten(root)?, &users)?;
+        let library = prune::prune(&flatten::flatten(root, &text::read(root)?)?, &users)?;
         let exports: String = exported_macros(&library)?
             .iter()
             .map(|name| format!("\npub use crate::{name};"))

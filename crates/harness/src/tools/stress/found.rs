@@ -57,6 +57,10 @@ impl Found {
         })
     }
 
+    pub fn input(&self) -> PathBuf {
+        self.failure.input()
+    }
+
     /// Copies the input and any answer to where they outlast this run, and returns those paths.
     pub fn show(
         &self,

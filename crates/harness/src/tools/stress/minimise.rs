@@ -21,12 +21,12 @@ const SEEDS_FOR_A_GUESS: usize = 24;
 /// How many fresh inputs are tried that are shorter than the shrunk one.
 const FRESH_INPUTS: usize = 24;
 
-/// A guess that is made here goes into `guessed`.
+/// A guess that is made here goes into `guessed`. Without that, none is made.
 pub fn minimise<'a>(
     inputs: &'a Inputs,
     seed: Seed,
     smallest: &mut Smallest<'a>,
-    guessed: &'a OnceLock<Stages>,
+    guessed: Option<&'a OnceLock<Stages>>,
 ) -> Result<()> {
     let text = |smallest: &Smallest| smallest.text().map(Option::unwrap_or_default);
     match inputs {
@@ -38,6 +38,9 @@ pub fn minimise<'a>(
             if let Some(file) = &smallest.tester.validator.shape {
                 return by_shape(&file.shape, &text(smallest)?, None, smallest);
             }
+            let Some(guessed) = guessed else {
+                return by_seeds(inputs, seed, PATIENCE, smallest).map(drop);
+            };
             let mut samples = by_seeds(inputs, seed, SEEDS_FOR_A_GUESS, smallest)?;
             samples.extend(shapes::samples(smallest.tester.problem)?);
             match guess_for(&text(smallest)?, samples) {

@@ -8,6 +8,7 @@ mod search;
 mod smallest;
 mod tester;
 
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ pub use tester::Tester;
 use super::inputs::{Inputs, Made, Seed, shapes};
 use crate::model::shape::guess::Stages;
 use crate::model::{Case, Verdict, units};
+use crate::sys::cancel::Cancelled;
 use crate::sys::{files, text};
 use smallest::Smallest;
 use tester::{ANSWER, Attempt, Failure};
@@ -39,7 +41,7 @@ pub fn stress(
         .note(format!("found a failure after {}; shrinking it", units::count(tried, "input")));
     let (first_bytes, guessed) = (failure.bytes, OnceLock::new());
     let mut smallest = Smallest::new(tester, Some(failure), shrink_time);
-    let ended = minimise::minimise(inputs, seed, &mut smallest, &guessed);
+    let ended = minimise::minimise(inputs, seed, &mut smallest, Some(&guessed));
     let mut found = Found::new(smallest, first_bytes, ended);
     if let (Inputs::Mutated(_), Some(found)) = (inputs, &mut found) {
         found.caveats.push(
@@ -48,6 +50,33 @@ pub fn stress(
         );
     }
     Ok((tried, found))
+}
+
+/// Shrinks a valid input with no guess, so that the result is valid too. `origin` is what made it.
+/// `None` if the solution does not fail on it.
+pub fn shrink_to_keep(
+    tester: &Tester,
+    input: &Path,
+    origin: Option<(&Inputs, Seed)>,
+    budget: Duration,
+) -> Result<Option<Found>> {
+    let case = tester.problem.loose_case("", input);
+    let failure = match first_attempt(tester, &case) {
+        Ok(Attempt::Failed(failure)) => *failure,
+        Err(error) if !error.is::<tester::Unjudged>() => return Err(error),
+        _ => return Ok(None),
+    };
+    let first_bytes = failure.bytes;
+    let mut smallest = Smallest::new(tester, Some(failure), budget);
+    let ended = match (&tester.validator.shape, origin) {
+        (Some(file), _) => {
+            minimise::by_shape(&file.shape, &text::read(input)?, None, &mut smallest)
+        }
+        (None, Some((inputs, seed))) => minimise::minimise(inputs, seed, &mut smallest, None),
+        (None, None) => Ok(()),
+    };
+    // Its caller has no --shrink-time to suggest.
+    Ok(Found::new(smallest, first_bytes, ended.or(Err(Cancelled.into()))))
 }
 
 /// Whether the reference gets through a few inputs that differ from the samples in their sizes.
@@ -77,7 +106,7 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
     if let Some(objection) = tester.validator.objection(&mut *machine.worker()?, &case.input)? {
         bail!("{name} is not valid, so a failure on it shows nothing: {objection}");
     }
-    let failure = match first_attempt(tester, case, &input)? {
+    let failure = match first_attempt(tester, case)? {
         Attempt::Agreed(_) => return Ok(None),
         Attempt::Failed(failure) => Some(*failure),
         Attempt::ReferenceFailed(outcome) if outcome.verdict == Verdict::TimeLimit => None,
@@ -130,11 +159,11 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
 }
 
 /// A stored answer spares running the reference, which may be too slow for it.
-fn first_attempt(tester: &Tester, case: &Case, input: &str) -> Result<Attempt> {
+fn first_attempt(tester: &Tester, case: &Case) -> Result<Attempt> {
     let worker = &mut *tester.judge.machine.worker()?;
     let made = Made::of_text(worker, "")?;
     text::copy(&case.input, tester.judge.rules.is_literal(), &mut files::recreate(&made.path)?)?;
-    let made = Made { bytes: input.len() as u64, ..Made::of_file(made.path)? };
+    let made = Made::of_file(made.path)?;
     let mut copy = Case { input: made.path.clone(), answer: None, ..case.clone() };
     if let Some(answer) = &case.answer {
         text::copy(

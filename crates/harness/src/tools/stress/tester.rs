@@ -1,6 +1,7 @@
 //! Trying one input on a solution and its references.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use tempfile::TempDir;
@@ -16,11 +17,12 @@ use crate::tools::inputs::Made;
 /// The worker's scratch file.
 pub const ANSWER: &str = "reference-output";
 
+#[derive(Clone)]
 pub struct Tester<'a> {
     pub judge: Judge<'a>,
     pub problem: &'a Problem,
     pub events: &'a Events,
-    pub validator: Validator,
+    pub validator: Arc<Validator>,
     pub solution: Executable,
     /// With none, only an interactor can find a wrong answer.
     pub references: Vec<Executable>,
@@ -68,17 +70,8 @@ impl<'a> Tester<'a> {
     ) -> Result<Option<Tester<'a>>> {
         builder.prefetch([solution].into_iter().chain(references).chain(problem.helpers()))?;
         let judge = Judge::prepare(builder, problem)?;
-        // Side by side, since a compiler may take seconds. The results are cached.
-        let sources = Vec::from_iter([solution].into_iter().chain(references));
-        let mut built = Vec::new();
-        judge.machine.in_order(
-            sources.len(),
-            |_, index| builder.solution(sources[index], &judge.limits),
-            |_, one| {
-                built.push(one);
-                Ok(std::ops::ControlFlow::Continue(()))
-            },
-        )?;
+        let mut built = builder
+            .solutions(&Vec::from_iter([solution].into_iter().chain(references)), &judge.limits)?;
         let Some(solution) = builder.unless_it_failed(solution, built.remove(0))? else {
             return Ok(None);
         };
@@ -88,7 +81,7 @@ impl<'a> Tester<'a> {
             .map(|(built, program)| built.or_blame(&format!("the reference {}", program.name)));
         let references = blamed.collect::<Result<_>>()?;
         Ok(Some(Tester {
-            validator: Validator::build(builder, problem)?,
+            validator: Arc::new(Validator::build(builder, problem)?),
             judge,
             problem,
             events: builder.events,
@@ -108,7 +101,8 @@ impl<'a> Tester<'a> {
             return self.attempt_case(worker, input, &case);
         };
         let answer = worker.file(ANSWER);
-        if let Some(outcome) = self.judge.take_answer(worker, first, &case, &answer)? {
+        let outcome = self.judge.answer(worker, first, &case, &answer)?;
+        if outcome.verdict != Verdict::Accepted {
             // A crash needs no answer to show it.
             if outcome.verdict == Verdict::TimeLimit
                 && let Attempt::Failed(failure) = self.attempt_case(worker, input, &case)?

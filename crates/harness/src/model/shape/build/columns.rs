@@ -21,7 +21,7 @@ impl Builder<'_> {
         let is_tree_like = groups
             .into_iter()
             .any(|property| matches!(property, Property::Connected | Property::Forest));
-        let spanned = if is_tree_like || dice.chance(0.5) {
+        let spanned = if is_tree_like || dice.aim.is_some() || dice.chance(0.5) {
             (last - first).clamp(0, count as i128) as usize + 1
         } else {
             0

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::Request;
+use super::{Aim, Pattern, Request, TreeKind};
 use crate::model::shape::spelling::Alphabet;
 use crate::model::shape::{Id, Span};
 
@@ -17,6 +17,7 @@ pub struct Dice {
     pub is_varying: bool,
     /// Decides the topological order of an acyclic graph.
     pub salt: u64,
+    pub aim: Option<Aim>,
     magnitude: u64,
     /// One that most variables take, so that their values meet or all reach a limit together.
     shared: Option<Style>,
@@ -48,6 +49,10 @@ enum Window {
         salt: u64,
         rest: f64,
     },
+    /// The low end or the high one, nine times in ten.
+    MostlyEnd {
+        is_high: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +66,23 @@ enum Trend {
 pub type Position = (usize, usize);
 
 const EVEN: Style = Style { window: Window::All, trend: Trend::None };
+
+impl Style {
+    fn of(pattern: Pattern, salt: u64, is_label: bool) -> Style {
+        let window = match pattern {
+            Pattern::Rising => return Style { trend: Trend::Rising, ..EVEN },
+            Pattern::Falling => return Style { trend: Trend::Falling, ..EVEN },
+            Pattern::Even => Window::All,
+            Pattern::Low => Window::Bottom(0),
+            Pattern::High => Window::Top(0),
+            Pattern::Equal => Window::Few { salt, count: 1 },
+            Pattern::Narrow => Window::NearZero(if is_label { 1 } else { 4 }),
+            Pattern::MostlyLow => Window::MostlyEnd { is_high: false },
+            Pattern::MostlyHigh => Window::MostlyEnd { is_high: true },
+        };
+        Style { window, ..EVEN }
+    }
+}
 
 impl Dice {
     pub fn new(request: &Request, attempt: u64, variables: usize) -> Dice {
@@ -77,6 +99,7 @@ impl Dice {
             is_even: false,
             is_varying: false,
             salt: if seed.is_multiple_of(3) { 0 } else { seed },
+            aim: None,
             magnitude,
             shared: None,
             styles: vec![EVEN; variables],
@@ -93,6 +116,17 @@ impl Dice {
         options[self.rng.usize(..options.len())]
     }
 
+    pub fn pattern(&self, id: Id) -> Option<Pattern> {
+        self.aim.as_ref()?.patterns[id]
+    }
+
+    /// The size that is aimed at, in the round with this index.
+    pub fn aimed_size(&mut self, id: Id, index: usize) -> Option<i128> {
+        let Aim { sizes, alternates, .. } = self.aim.as_ref()?;
+        let size = sizes[id].map(|span| self.rng.i128(span.low..=span.high))?;
+        Some(if *alternates && index % 2 == 1 { size / 3 } else { size })
+    }
+
     /// `is_label` is for letters and other things whose order means little.
     pub fn restyle(&mut self, id: Id, is_label: bool) {
         let (salt, rest) = (self.rng.u64(..), self.pick(&[0.1, 0.25, 0.5]));
@@ -107,6 +141,10 @@ impl Dice {
             Window::Mostly { salt, rest },
         ];
         let shared = self.shared;
+        if let Some(pattern) = self.pattern(id) {
+            self.styles[id] = Style::of(pattern, salt, is_label);
+            return;
+        }
         self.styles[id] = match shared {
             // Words meet far more often if they are made of the same few letters.
             Some(Style {
@@ -180,7 +218,10 @@ impl Dice {
                 Span::of(fixed(salt.wrapping_add(self.rng.u64(..count) << 32)))
             }
             Window::Mostly { salt, rest } if !self.chance(rest) => Span::of(fixed(salt)),
-            Window::Mostly { .. } => span,
+            Window::MostlyEnd { is_high } if self.chance(0.9) => {
+                Span::of(if is_high { span.high } else { span.low })
+            }
+            Window::Mostly { .. } | Window::MostlyEnd { .. } => span,
         });
         match (trend, u64::try_from(high - low)) {
             (Trend::None, Ok(width)) => low + i128::from(self.rng.u64(..=width)),
@@ -221,7 +262,7 @@ impl Dice {
             }));
         let period = self.rng.usize(1..=4);
         match self.rng.u32(..16) {
-            _ if self.is_even => {}
+            _ if self.is_even || self.pattern(id).is_some() => {}
             0 => (0..length / 2).for_each(|index| word[length - 1 - index] = word[index]),
             1 => (period..length).for_each(|index| word[index] = word[index - period]),
             _ => {}
@@ -235,6 +276,10 @@ impl Dice {
 
     /// The edges of a tree on `0..vertices`: a path, a star, a binary tree, a deep one or any.
     pub fn tree(&mut self, vertices: usize) -> Vec<(usize, usize)> {
+        if let Some(kind) = self.aim.as_ref().and_then(|aim| aim.tree) {
+            let parent = |child: usize| if matches!(kind, TreeKind::Path) { child - 1 } else { 0 };
+            return (1..vertices).map(|child| (parent(child), child)).collect();
+        }
         let kind = self.rng.u32(..9);
         let mut labels = Vec::from_iter(0..vertices);
         if self.chance(0.6) {

@@ -2,6 +2,7 @@
 //!
 //! Where there is no wish, dice supply one; with no dice, the simplest value is taken.
 
+mod aim;
 mod columns;
 mod dice;
 mod domains;
@@ -10,10 +11,11 @@ mod totals;
 mod values;
 mod vary;
 
+pub(super) use aim::{Aim, Pattern, TreeKind};
 use dice::{Dice, Position};
 use domains::Domains;
 
-use super::{Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
+use super::{Edge, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
 
 /// An input holds at most about this many values. Eight letters count as one.
 const MOST_VALUES: f64 = 1e7;
@@ -91,6 +93,16 @@ impl Shape {
             }
         }
         Err(self.cannot_meet(blamed))
+    }
+
+    /// `None` if this seed gives no valid input at the edge.
+    pub fn generate_at(&self, edge: &Edge, seed: u64) -> Option<Input> {
+        let is_largest = edge.aim.is_largest;
+        let request =
+            Request { is_largest, ..Request::new(seed, if is_largest { 100 } else { 10 }) };
+        let mut dice = Dice::new(&request, 0, self.variables.len());
+        dice.aim = Some(edge.aim.clone());
+        self.build(&[], Some(dice), edge.aim.room.min(MOST_VALUES)).ok()
     }
 
     pub(super) fn attempt(&self, request: &Request, number: u64) -> Result<Input, Unmet> {

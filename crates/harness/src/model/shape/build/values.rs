@@ -73,6 +73,9 @@ impl Builder<'_> {
 
     pub(super) fn draw(&mut self, id: Id, span: Span) -> i128 {
         let (variable, position) = (&self.shape.variables[id], self.here().position);
+        if let Some(size) = self.dice.as_mut().and_then(|dice| dice.aimed_size(id, position.0)) {
+            return span.nearest(size);
+        }
         if variable.traits.is_size && self.dice.as_ref().is_some_and(|dice| dice.is_largest) {
             return self.largest(id, span);
         }
@@ -87,6 +90,9 @@ impl Builder<'_> {
                 .any(|other| other.traits.indexes == Some(id) && other.scope != ROOT)
         };
         match &variable.traits {
+            traits if !traits.is_size && dice.pattern(id).is_some() => {
+                dice.in_style(id, span, position)
+            }
             traits if !traits.landmarks.is_empty() && dice.chance(0.6) => {
                 dice.pick(&traits.landmarks)
             }
@@ -136,7 +142,11 @@ impl Builder<'_> {
             }
         }
         self.domains.spans = before;
-        self.dice.as_mut().map_or(span.high, |dice| dice.pick(&options))
+        match &mut self.dice {
+            Some(dice) if dice.aim.is_none() => dice.pick(&options),
+            // An edge wants few tests and even sides, unless it says otherwise.
+            _ => options[options.len() - 1],
+        }
     }
 
     /// Fixes a variable at the nearest value that leaves the others a choice.

@@ -1,0 +1,37 @@
+use anyhow::{Context as _, Result, ensure};
+
+use crate::cli::{self, context::Context};
+use crate::formats::lookup;
+use crate::model::{Status, Verdict};
+use crate::tools::harden::{self, Request};
+
+pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
+    let problem = context.load(&arguments.target)?;
+    ensure!(problem.findings.faults.is_empty(), problem.findings.faults.join("\n"));
+    let trusted = match &arguments.from {
+        Some(wanted) => lookup::program(&problem, wanted)?,
+        None => problem.default_solutions().next().cloned().with_context(|| {
+            format!("{} has no main solution; name a right one with --from FILE", problem.name)
+        })?,
+    };
+    ensure!(
+        trusted.expectation.required().iter().all(|verdict| *verdict != Verdict::WrongAnswer),
+        "{} is expected to give wrong answers; name a right solution with --from",
+        trusted.name
+    );
+    let from = arguments.from.iter().flat_map(|path| ["--from".into(), path.display().to_string()]);
+    let words = ["harden".into(), problem.target.clone()].into_iter().chain(from);
+    let flags = ["--seed".into(), arguments.seed.to_string(), "--dry-run".into()];
+    context
+        .events
+        .note(format!("{}: answers from {}, seed {}", problem.name, trusted.name, arguments.seed));
+    let request = Request {
+        trusted,
+        seed: arguments.seed,
+        time: arguments.time,
+        most_cases: arguments.max_cases.get(),
+        is_dry_run: arguments.dry_run,
+        reproduce: context.command_line(words.chain(flags).chain(context.options.words())),
+    };
+    harden::harden(context.builder, &problem, &request)
+}

@@ -1,0 +1,266 @@
+//! Filling in a language's commands for one program, and running its compiler.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::cache::CachedBuilds;
+use super::dependencies::{self, Listed};
+use super::languages::{Language, Placeholders};
+use super::staging::{STAGED, Source};
+use super::stamp::Stamp;
+use super::{Builder, Built, Executable, ONLINE_JUDGE, locate};
+use crate::model::Limits;
+use crate::model::units::{self, KIB, MIB};
+use crate::sys::Worker;
+use crate::sys::files::{self, Digest};
+use crate::sys::process::{self, Command};
+
+const COMPILE_TIME: Duration = Duration::from_secs(120);
+/// Where a compiler may list the files that it read.
+pub const DEPENDENCIES: &str = "program.d";
+
+/// One way of compiling a program.
+#[derive(Clone)]
+pub struct Attempt<'a> {
+    pub builder: &'a Builder<'a>,
+    pub path: &'a Path,
+    pub language: &'a Language,
+    pub limits: &'a Limits,
+    pub debug: bool,
+    pub tool: &'a str,
+    /// What tells this compiler from any other.
+    pub identity: String,
+    pub sources: Vec<Source>,
+    pub older_flags: &'a str,
+    /// What the user should know if this is the one that works.
+    pub caveat: Option<String>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(
+        builder: &'a Builder<'a>,
+        path: &'a Path,
+        language: &'a Language,
+        limits: &'a Limits,
+        debug: bool,
+        sources: Vec<Source>,
+    ) -> Attempt<'a> {
+        let (tool, identity, older_flags, caveat) = ("", String::new(), "", None);
+        Attempt {
+            builder,
+            path,
+            language,
+            limits,
+            debug,
+            tool,
+            identity,
+            sources,
+            older_flags,
+            caveat,
+        }
+    }
+
+    /// The inner error says why there is none.
+    pub fn choose_tool(&mut self) -> Result<Result<(), String>> {
+        let language = self.language;
+        if language.tools.is_empty() {
+            return self.identify_tools();
+        }
+        for tool in &language.tools {
+            self.tool = tool;
+            if self.identify_tools()?.is_ok() {
+                return Ok(Ok(()));
+            }
+        }
+        Ok(Err(format!("none of {} is installed and working", language.tools.join(", "))))
+    }
+
+    fn identify_tools(&mut self) -> Result<Result<(), String>> {
+        let (language, placeholders) = (self.language, self.placeholders(self.dir())?);
+        let mut identity = String::new();
+        for template in language
+            .compile
+            .iter()
+            .chain([&language.run])
+            .filter(|template| !template.starts_with("{out}"))
+        {
+            let tool = match locate(placeholders.command(template)?) {
+                Ok(command) => command.words[0].clone(),
+                Err(missing) => return Ok(Err(missing)),
+            };
+            identity += &format!("{tool:?} {} ", process::Revision::of(&fs::metadata(&tool)?).mark);
+        }
+        if let Some(version) = &language.version {
+            let limits = Limits::for_compiler(COMPILE_TIME);
+            let (run, printed) =
+                self.builder.machine.worker()?.capture(placeholders.command(version)?, limits)?;
+            if !run.succeeded() && !self.tool.is_empty() {
+                return Ok(Err(format!("`{}` does not work", self.tool)));
+            }
+            identity += &String::from_utf8_lossy(&printed);
+        }
+        self.identity = identity;
+        Ok(Ok(()))
+    }
+
+    /// All but the sources that decides what is built.
+    pub fn settings(&self) -> String {
+        let Attempt { language, debug, older_flags, identity, .. } = self;
+        format!(
+            "{:?}",
+            (identity, &language.compile, debug, older_flags, self.flags(), &language.online_judge)
+        )
+    }
+
+    pub fn cached_builds(&self, sources: u128) -> Result<CachedBuilds> {
+        let mut key = Digest::default();
+        key.add(format!("{sources} {}", self.settings()));
+        for (name, bytes) in self.sources.iter().flat_map(|source| &source.substitute) {
+            key.add(name);
+            key.add(bytes);
+        }
+        Ok(CachedBuilds::new(self.builder.machine.state_dir()?, key.finish()))
+    }
+
+    fn command(&self, placeholders: &Placeholders, out: &Path) -> Result<Option<Command>> {
+        let fill =
+            |template: &String| Ok(self.on_a_judge(placeholders.command(template)?.in_dir(out)));
+        self.language.compile.as_ref().map(fill).transpose()
+    }
+
+    /// The same command, with a header in place of the sources.
+    pub fn header_command(&self, header: &Path, out: &Path) -> Result<Option<Command>> {
+        let mut placeholders = self.placeholders(out)?;
+        for name in ["source", "sources"] {
+            placeholders.set(name, ["-x".as_ref(), "c++-header".as_ref(), header]);
+        }
+        placeholders.set("dir", [out]);
+        self.command(&placeholders, out)
+    }
+
+    /// Returns the compiler's message if it failed. `header` is the folder of a precompiled one.
+    pub fn run_compiler(
+        &self,
+        worker: &mut Worker,
+        out: &Path,
+        header: Option<&Path>,
+    ) -> Result<Option<Vec<u8>>> {
+        Source::stage(&self.sources, self.language, out)?;
+        let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
+        let command = self.command(&self.placeholders(out)?, out)?;
+        command.map_or(Ok(None), |command| compile(worker, command.args(search)))
+    }
+
+    /// Returns what the build depended on, or the compiler's message.
+    pub fn compile(&self, out: &Path) -> Result<Result<Stamp, Vec<u8>>> {
+        if let Some(message) = self.run_compiler(&mut *self.builder.machine.worker()?, out, None)? {
+            return Ok(Err(message));
+        }
+        let Some(command) = self.command(&self.placeholders(out)?, out)? else {
+            return Ok(Ok(Stamp::default()));
+        };
+        let originals: Vec<PathBuf> =
+            self.sources.iter().map(|source| source.original.clone()).collect();
+        let listed = Listed::read(&out.join(DEPENDENCIES), out);
+        let only_checked_syntax = files::children(out)?.iter().all(|made| made.ends_with(STAGED));
+        let paths = match only_checked_syntax {
+            true => originals.into_iter().collect(),
+            false => dependencies::dependencies(
+                self.language,
+                &command,
+                &originals,
+                listed.as_ref(),
+                out,
+            ),
+        };
+        // What lies in `out` is new by nature, unless it is a link to one of the user's files.
+        let outside = |path: PathBuf| match path.starts_with(out) {
+            true => path
+                .canonicalize()
+                .ok()
+                .filter(|real| !real.starts_with(out.canonicalize().unwrap_or_default())),
+            false => Some(path),
+        };
+        let mut stamp = Stamp::of(&paths.into_iter().filter_map(outside).collect());
+        listed.unwrap_or_default().variables.iter().for_each(|name| stamp.add_variable(name));
+        Ok(Ok(stamp))
+    }
+
+    pub fn executable(&self, out: &Path) -> Result<Built> {
+        let (language, placeholders) = (self.language, self.placeholders(out)?);
+        let mut command = match locate(placeholders.command(&language.run)?) {
+            Ok(command) => self.on_a_judge(command),
+            Err(missing) => {
+                return Ok(Built::Failed(format!("the compiler succeeded, but {missing}").into()));
+            }
+        };
+        for (name, value) in
+            language.env.iter().chain(language.debug_env.iter().filter(|_| self.debug))
+        {
+            command = command.env(name, placeholders.fill(value)?);
+        }
+        let (out_of_memory, crashed) = (language.out_of_memory.clone(), language.crashed.clone());
+        Ok(Built::Ready(Executable {
+            command,
+            out_of_memory,
+            crashed,
+            needs_runtime: !language.run.starts_with("{out}"),
+        }))
+    }
+
+    fn on_a_judge(&self, command: Command) -> Command {
+        if self.debug { command } else { command.env(ONLINE_JUDGE, "true") }
+    }
+
+    fn dir(&self) -> &Path {
+        if self.path.is_dir() { self.path } else { files::parent(self.path) }
+    }
+
+    fn flags(&self) -> &str {
+        self.language.debug_flags.as_ref().filter(|_| self.debug).unwrap_or(&self.language.flags)
+    }
+
+    fn placeholders(&self, out: &Path) -> Result<Placeholders> {
+        let (sources, limits) = (&self.sources, self.limits);
+        let entry = Source::entry(sources).unwrap_or(&sources[0]);
+        let class =
+            [entry].into_iter().chain(sources).find_map(|source| source.main_class.as_deref());
+        let memory = limits.memory / MIB;
+        // The runtime needs room of its own, beside the heap and below the stack's end.
+        let heap = memory.saturating_sub(48).max(memory / 2).max(8);
+        let stack =
+            process::largest_stack().min(limits.memory).clamp(2 * MIB, 1024 * MIB) / KIB * 7 / 8;
+
+        let mut placeholders = Placeholders::default();
+        placeholders.set("source", [entry.path(out)]);
+        placeholders.set("sources", sources.iter().map(|source| source.path(out)));
+        placeholders.set("dir", [self.dir()]);
+        placeholders.set("out", [out]);
+        placeholders.set("tool", [self.tool]);
+        placeholders.set("class", [class.unwrap_or("Main")]);
+        placeholders
+            .set("flags", shell_words::split(&format!("{} {}", self.flags(), self.older_flags))?);
+        placeholders.set(
+            "online_judge",
+            shell_words::split(if self.debug { "" } else { &self.language.online_judge })?,
+        );
+        placeholders.set("heap_mib", [heap.to_string()]);
+        placeholders.set("stack_kib", [stack.to_string()]);
+        Ok(placeholders)
+    }
+}
+
+/// Returns the compiler's message if it failed.
+pub fn compile(worker: &mut Worker, command: Command) -> Result<Option<Vec<u8>>> {
+    let (run, stdout) = worker.capture(command, Limits::for_compiler(COMPILE_TIME))?;
+    let mut message = [&run.stderr[..], &stdout].concat();
+    if run.exceeded.is_some() {
+        message.extend(
+            format!("the compiler was stopped after {}", units::time(run.usage.wall)).bytes(),
+        );
+    }
+    Ok((!run.succeeded()).then_some(message))
+}

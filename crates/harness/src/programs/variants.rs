@@ -1,0 +1,79 @@
+//! Building edited texts of a solution, each to be thrown away.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::attempt::Attempt;
+use super::staging::{Encoding, Source};
+use super::{Builder, Built, Executable, bundle, header};
+use crate::model::{Limits, Program};
+use crate::sys::files::{self, Digest};
+use crate::sys::{Worker, text};
+
+pub struct Variants<'a> {
+    /// As it is saved.
+    pub text: String,
+    attempt: Attempt<'a>,
+    header: Option<PathBuf>,
+}
+
+pub struct Variant {
+    pub executable: Executable,
+    /// Of its machine code, if it has any. Two that share it behave alike.
+    pub digest: Option<u128>,
+    _dir: TempDir,
+}
+
+impl<'a> Variants<'a> {
+    /// An error says why the program cannot be varied.
+    pub fn of(
+        builder: &'a Builder<'a>,
+        worker: &mut Worker,
+        program: &'a Program,
+        limits: &'a Limits,
+    ) -> Result<Variants<'a>> {
+        let path =
+            program.source().filter(|path| path.is_file()).context("it is not one source file")?;
+        let languages = builder.languages()?;
+        let language =
+            program.language.as_deref().map_or(languages.of(path), |name| languages.named(name));
+        let language = language.context("no language is known for it")?;
+        let sources = vec![Source::read(builder, path, language, Encoding::Utf8)?];
+        let mut attempt = Attempt::new(builder, path, language, limits, builder.debug, sources);
+        attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
+        let text = text::read(path)?;
+        let header = header::precompiled(&attempt, worker, &text)?;
+        Ok(Variants { text, attempt, header })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.attempt.path
+    }
+
+    /// `None` if it does not compile.
+    pub fn build(&self, worker: &mut Worker, text: &str) -> Result<Option<Variant>> {
+        let (mut attempt, builder) = (self.attempt.clone(), self.attempt.builder);
+        let text = match files::extension(attempt.path) {
+            "rs" => match bundle::bundle_text(builder.workspace, attempt.path, text) {
+                Ok(bundled) => bundled,
+                Err(_) => return Ok(None),
+            },
+            _ => text.replace("\r\n", "\n"),
+        };
+        let name = files::name(&attempt.sources[0].path("".as_ref()));
+        attempt.sources[0].substitute = Some((name, text.into()));
+        let dir = builder.machine.scratch_dir()?;
+        if attempt.run_compiler(worker, dir.path(), self.header.as_deref())?.is_some() {
+            return Ok(None);
+        }
+        let Built::Ready(executable) = attempt.executable(dir.path())? else { return Ok(None) };
+        let binary = (!executable.needs_runtime).then(|| Path::new(&executable.command.words[0]));
+        Ok(Some(Variant {
+            digest: binary.map(Digest::of_file).transpose()?,
+            executable,
+            _dir: dir,
+        }))
+    }
+}

@@ -1,0 +1,137 @@
+//! What `harden` did: the new cases, the strength of the set, and the mutants that are left.
+
+use super::table;
+use crate::model::hardening::{Hardening, Strength, Survivor};
+use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
+use crate::model::units;
+
+/// How many survivors a terminal shows.
+pub const SHOWN: usize = 12;
+/// How much of a line is shown on each side of a mutant's edit.
+const CONTEXT: usize = 22;
+
+pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
+    let verb = if report.is_dry_run { "would add" } else { "added" };
+    let title = match report.cases.len() {
+        0 => format!("{}: no new case", report.problem),
+        count => format!("{}: {verb} {}", report.problem, units::count(count, "case")),
+    };
+    let name_width = report.cases.iter().map(|case| case.name.len()).max().unwrap_or(0).min(30);
+    let room = if most_survivors > SHOWN { usize::MAX } else { SCREEN_WIDTH - name_width - 15 };
+    let rows = report.cases.iter().map(|case| {
+        let size = Line::new(Role::Faint, units::size(case.bytes)).align_right(9);
+        vec![
+            Line::new(Role::Pass, &case.name),
+            size,
+            Line::new(Role::Plain, shorten(&case.purpose, room)),
+        ]
+    });
+    let mut lines = vec![Line::default(), Line::new(Role::Heading, title)];
+    lines.extend(table::draw(&Vec::from_iter(rows), 3, 2).iter().map(Line::indented));
+    lines.extend(remarks(report));
+    lines.extend(survivors(report, most_survivors));
+    lines.extend([Line::default(), strength(report.strength)]);
+    lines.extend(
+        report
+            .disputes
+            .iter()
+            .map(|dispute| Line::new(Role::Fail, "not stored: ").then(Role::Plain, dispute)),
+    );
+    lines
+}
+
+fn remarks(report: &Hardening) -> Vec<Line> {
+    let (trusted, mut lines) = (&report.trusted, Vec::new());
+    if !report.answered.is_empty() {
+        let verb = if report.is_dry_run { "would give" } else { "gave" };
+        lines.push(Line::new(
+            Role::Plain,
+            format!("{verb} an answer to {}", report.answered.join(", ")),
+        ));
+    }
+    if !report.left_out.is_empty() {
+        let names = shorten(&report.left_out.join(", "), 200);
+        lines.push(Line::new(Role::Plain, format!("--max-cases leaves no room for {names}")));
+    }
+    let alone = report.cases.iter().filter(|case| case.vouched_by.is_empty()).count();
+    let caution = match alone {
+        0 => None,
+        _ if alone == report.cases.len() => Some(format!(
+            "only {trusted} vouches for these answers; a second right solution would check them"
+        )),
+        _ => Some(format!(
+            "only {trusted} vouches for {alone} of these answers, as the others are too slow"
+        )),
+    };
+    lines.extend(
+        caution.filter(|_| report.has_answers).map(|caution| Line::new(Role::Caution, caution)),
+    );
+    lines
+}
+
+fn survivors(report: &Hardening, most: usize) -> Vec<Line> {
+    let count = report.survivors.len();
+    let title = format!(
+        "{} passed every case; such an edit is often harmless:",
+        units::count(count, "mutant")
+    );
+    let row = |survivor: &Survivor| {
+        let place = Line::new(Role::Faint, format!("{}:{}", survivor.solution, survivor.line));
+        vec![
+            place,
+            edit(survivor)
+                .then(Role::Caution, if survivor.is_known_to_differ { "  (wrong)" } else { "" }),
+        ]
+    };
+    let mut lines = vec![Line::default(), Line::new(Role::Heading, title)];
+    lines.extend(
+        table::draw(&Vec::from_iter(report.survivors.iter().take(most).map(row)), 2, 2)
+            .iter()
+            .map(Line::indented),
+    );
+    lines.extend((count > most).then(|| {
+        Line::new(Role::Faint, format!("  and {} more, which --json and --html list", count - most))
+    }));
+    if count == 0 { Vec::new() } else { lines }
+}
+
+/// One line, with the change marked as `git diff --word-diff` does.
+fn edit(Survivor { before, after, .. }: &Survivor) -> Line {
+    let [old, new] = [before, after].map(|line| Vec::from_iter(line.chars()));
+    let class =
+        |letter: &char| (letter.is_alphanumeric() || *letter == '_', "<>=".contains(*letter));
+    // The change grows to whole words and signs.
+    let is_inside = |line: &[char], at: usize| matches!(line.get(at.wrapping_sub(1)..at + 1), Some([a, b]) if class(a) == class(b) && class(a) != (false, false));
+    let mut head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    while is_inside(&old, head) || is_inside(&new, head) {
+        head -= 1;
+    }
+    let mut tail =
+        old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    while tail > 0 && (is_inside(&old, old.len() - tail) || is_inside(&new, new.len() - tail)) {
+        tail -= 1;
+    }
+    let marked = |line: &[char], open, close| match shorten(
+        &String::from_iter(&line[head..line.len() - tail]),
+        2 * CONTEXT,
+    ) {
+        part if part.is_empty() => part,
+        part => format!("{open}{part}{close}"),
+    };
+    Line::new(Role::Plain, if head > CONTEXT { "…" } else { "" })
+        .then(Role::Plain, String::from_iter(&old[head.saturating_sub(CONTEXT)..head]))
+        .then(Role::Fail, marked(&old, "[-", "-]"))
+        .then(Role::Pass, marked(&new, "{+", "+}"))
+        .then(Role::Plain, shorten(&String::from_iter(&old[old.len() - tail..]), CONTEXT))
+}
+
+fn strength(
+    Strength { tried, untried, known_to_differ, rejected_before, rejected_after }: Strength,
+) -> Line {
+    let title = Line::new(Role::Heading, "strength: ");
+    let rest = if untried > 0 { format!(", and no time for {untried}") } else { String::new() };
+    match tried {
+        0 => title.then(Role::Plain, format!("unknown, as no mutant was tried{rest}")),
+        _ => title.then(Role::Plain, format!("{rejected_before} → {rejected_after} of the {known_to_differ} mutants known to differ are rejected")).then(Role::Faint, format!(" ({tried} tried{rest})")),
+    }
+}
