@@ -5,6 +5,7 @@ mod bundle;
 mod cache;
 mod checkers;
 mod compare;
+mod harden;
 mod import;
 mod interactive;
 mod isolation;

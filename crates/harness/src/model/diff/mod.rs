@@ -92,6 +92,17 @@ fn describe_fault(expected: &Side, actual: &Side, check: &Check) -> String {
     {
         return description;
     }
+    // In an answer of one line, a word or a number says more than its first wrong character.
+    let (wanted, found) = (expected.token_at_fault(), actual.token_at_fault());
+    let is_no_grid = expected.end() <= 2
+        && actual.end() <= 2
+        && wanted.iter().all(u8::is_ascii_alphanumeric)
+        && !wanted.eq_ignore_ascii_case(found);
+    if let Some(description) =
+        describe_tokens(wanted, found, &TokenRules::with_tolerance(None)).filter(|_| is_no_grid)
+    {
+        return description;
+    }
     let (wanted, found) = (expected.after_fault(check), actual.after_fault(check));
     let hint = match (wanted.first(), found.first()) {
         (Some(a), Some(b)) if a != b && a.eq_ignore_ascii_case(b) => "; letter case counts",

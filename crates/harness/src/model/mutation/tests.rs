@@ -67,7 +67,7 @@ fn comments_and_strings_are_never_edited() {
         (Syntax::Unknown, "x -- 1 < 2\n(* 1 < 2 *) # 1 < 2"),
     ];
     for (syntax, source) in sources {
-        let source = format!("{source}\ny = a < b;");
+        let source = format!("{source}\ny += a < b;");
         let made =
             Vec::from_iter(mutants(&source, syntax).iter().map(|mutant| mutant.apply(&source)));
         assert!(made.iter().any(|text| text.ends_with("a <= b;")), "{source}");

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
@@ -18,6 +19,9 @@ use crate::tools::stress::Tester;
 pub const FIRST_RANDOM: usize = 64;
 /// How many more of the largest inputs are tried, in each of two ways, to find a slower one.
 const SLOWER_TRIES: usize = 3;
+
+/// Times that differ by less than this are alike.
+pub const NOISE: Duration = Duration::from_millis(100);
 
 /// An input that the panel has heard.
 pub enum Heard {
@@ -63,11 +67,7 @@ impl Session<'_> {
             let case = cases[index].clone();
             let mut heard = if is_answered(&case) {
                 let outcome = judge.judge(worker, &tester.solution, &case)?;
-                let hearing = Hearing {
-                    usage: outcome.usage,
-                    slowest: outcome.usage.cpu,
-                    vouched_by: Vec::new(),
-                };
+                let hearing = Hearing { slowest: outcome.usage.cpu, vouched_by: Vec::new() };
                 match outcome.verdict {
                     Verdict::Accepted => Heard::Agreed(Box::new(Entry::new(
                         case,
@@ -149,7 +149,7 @@ impl Session<'_> {
             .pool
             .entries
             .iter()
-            .filter(|entry| entry.is_largest)
+            .filter(|entry| entry.is_largest && entry.hearing.slowest > NOISE)
             .max_by_key(|entry| entry.hearing.slowest);
         let again = |number| match slowest.and_then(|entry| entry.orders.first()) {
             Some(&Order::Edge(index, _)) => Order::Edge(index, number),

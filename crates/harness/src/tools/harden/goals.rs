@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::time::Duration;
 
 use super::Session;
 use super::answers::Kind;
@@ -159,10 +158,15 @@ fn of_random_inputs(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
         let mut picks =
             pool.such_that(|entry| !has_plenty && is_random(entry) && entry.scale() == scale);
         picks.sort_by_key(|&index| {
-            (alike[&pool[index].answer.start] > 1, Reverse(pool[index].answer.richness))
+            let size = if scale == Scale::Largest { pool[index].bytes.ilog2() } else { 0 };
+            (
+                Reverse(size),
+                alike[&pool[index].answer.start] > 1,
+                Reverse(pool[index].answer.richness),
+            )
         });
         // The very richest tend to be alike, so the picks are spread over the better half.
-        let step = (picks.len() / (2 * count)).max(1);
+        let step = if scale == Scale::Largest { 1 } else { (picks.len() / (2 * count)).max(1) };
         for (index, number) in picks.into_iter().step_by(step).zip(1..=count) {
             goals.push(Goal::of_one(
                 pool,
@@ -180,7 +184,7 @@ fn of_the_slowest(pool: &Pool, goals: &[Goal]) -> Option<Goal> {
     let time = |index: usize| pool[index].hearing.slowest;
     let slowest = (0..pool.entries.len()).max_by_key(|&index| time(index))?;
     let is_as_slow =
-        |index: &usize| time(*index).mul_f64(1.3) + Duration::from_millis(30) > time(slowest);
+        |index: &usize| time(*index).mul_f64(1.3) + super::gather::NOISE > time(slowest);
     let is_met = goals
         .iter()
         .filter_map(|goal| goal.own)

@@ -1,6 +1,5 @@
 //! Finding, for each mutant and wrong solution, an input that rejects it.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow::Continue;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -16,8 +15,6 @@ use crate::model::{Events, Verdict};
 use crate::sys::Worker;
 use crate::tools::stress::{self, Tester};
 
-/// A new mutant first meets as many inputs as its original gets through in this time.
-const FIRST_LOOK: Duration = Duration::from_millis(400);
 /// Survivors meet this many batches of fresh inputs.
 const BATCHES: usize = 4;
 const SHRINK_TIME: Duration = Duration::from_secs(3);
@@ -83,25 +80,31 @@ impl Session<'_> {
         })
     }
 
+    /// The suspects take turns at some work, until it says of each that it is through.
     fn each_suspect(
         &self,
         suspects: &Suspects,
         step: Step,
         label: &str,
-        work: impl Fn(&mut Worker, &mut Suspect) -> Result<()> + Sync,
+        work: impl Fn(&mut Worker, &mut Suspect) -> Result<bool> + Sync,
     ) -> Result<()> {
-        let task = |worker: &mut Worker, index: usize| {
-            work(worker, &mut suspects.all[index].lock().unwrap())
-        };
-        self.tester.judge.machine.in_order_until(
-            &self.end_of(step),
-            suspects.all.len(),
-            task,
-            |_, ()| {
-                self.progress(label.into());
-                Ok(Continue(()))
-            },
-        )
+        let (end, mut waiting) = (self.end_of(step), Vec::from_iter(&suspects.all));
+        while !waiting.is_empty() {
+            let turns = std::mem::take(&mut waiting);
+            let task =
+                |worker: &mut Worker, index: usize| work(worker, &mut turns[index].lock().unwrap());
+            self.tester.judge.machine.in_order_until(
+                &end,
+                turns.len(),
+                task,
+                |index, is_through| {
+                    self.progress(label.into());
+                    waiting.extend((!is_through).then_some(turns[index]));
+                    Ok(Continue(()))
+                },
+            )?;
+        }
+        Ok(())
     }
 
     /// Runs the suspects on some entries, but not those that one of `enough` rejects. With none of
@@ -117,7 +120,7 @@ impl Session<'_> {
             match suspect.is_rejected_by_any(enough)
                 || enough.is_empty() && !suspect.rejected_by.is_empty()
             {
-                true => Ok(()),
+                true => Ok(true),
                 false => suspect.face(worker, &self.tester.judge, &self.pool, entries, false),
             }
         })
@@ -129,17 +132,11 @@ impl Session<'_> {
         entries: &[usize],
         suspects: &mut Suspects,
     ) -> Result<()> {
-        let (judge, pool, mut spent, mut seen) =
-            (&self.tester.judge, &self.pool, Duration::ZERO, HashSet::new());
-        let quick = entries
-            .iter()
-            .copied()
-            .filter(|&entry| pool[entry].scale() < Scale::Largest && seen.insert(entry));
-        let quick = Vec::from_iter(quick.take_while(|&entry| {
-            spent += pool[entry].hearing.usage.wall;
-            spent - pool[entry].hearing.usage.wall < FIRST_LOOK
-        }));
-        let mut queue = Vec::new();
+        let (judge, pool) = (&self.tester.judge, &self.pool);
+        let quick = Vec::from_iter(
+            entries.iter().copied().filter(|&entry| pool[entry].scale() < Scale::Largest),
+        );
+        let (mut queue, mut pace) = (Vec::new(), None);
         for (rank, original) in originals.iter().enumerate() {
             let mut itself = Suspect::new(
                 original.name,
@@ -148,8 +145,10 @@ impl Session<'_> {
             );
             itself.face(&mut *judge.machine.worker()?, judge, pool, &quick, true)?;
             if itself.rejected_by.is_empty() {
-                // The trusted solution gets as many turns as all the others.
-                let stride = if rank == 0 { 1 } else { originals.len() - 1 };
+                // The trusted solution gets as many mutants as all the others, and a slow one gets fewer.
+                let slowness = *pace.get_or_insert(itself.tried.len()) / itself.tried.len().max(1);
+                let stride =
+                    if rank == 0 { 1 } else { (originals.len() - 1) * slowness.clamp(1, 10) };
                 queue.extend(
                     original
                         .mutants
@@ -177,7 +176,7 @@ impl Session<'_> {
                 _build: Box::new(built),
             };
             let mut suspect = Suspect::new(name, role, executable);
-            suspect.face(worker, judge, pool, &quick, false).map(|()| Some(suspect))
+            suspect.face(worker, judge, pool, &quick, false).map(|_| Some(suspect))
         };
         suspects.unbuilt = queue.len();
         judge.machine.in_order_until(
@@ -244,11 +243,12 @@ impl Session<'_> {
         }
         // A later counterexample may make an earlier one needless.
         self.each_suspect(suspects, Step::Shrink, "choosing the cases", |worker, suspect| {
-            let is_waiting = needs_a_case(suspect);
-            shrunk
-                .iter()
-                .filter(|_| is_waiting)
-                .try_for_each(|&entry| suspect.face(worker, judge, &self.pool, &[entry], false))
+            for &entry in
+                shrunk.iter().filter(|_| suspect.is_rejected_by_any(&shrunk)).collect::<Vec<_>>()
+            {
+                suspect.face(worker, judge, &self.pool, &[entry], false)?;
+            }
+            Ok(true)
         })
     }
 }

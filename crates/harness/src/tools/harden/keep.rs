@@ -107,7 +107,7 @@ impl Session<'_> {
             }
         }
         let mut plan = self.plan(suspects);
-        plan.sort_by_key(|(entry, goals)| (goals[0].source as u8, *entry));
+        plan.sort_by_key(|(entry, goals)| (goals[0].source as u8, goals[0].name.clone(), *entry));
         for (index, goals) in plan {
             let (entry, goal) = (&self.pool[index], &goals[0]);
             let is_taken = |name: &str| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::judge::Judge;
-use crate::model::{Case, Outcome, Program, Usage, Verdict};
+use crate::model::{Case, Outcome, Program, Verdict};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files};
 use crate::tools::stress::Tester;
@@ -37,8 +37,6 @@ pub struct Member {
 /// How an input that was not disputed went.
 #[derive(Clone, Default)]
 pub struct Hearing {
-    /// The trusted solution's.
-    pub usage: Usage,
     /// Of the slowest member but `brute`.
     pub slowest: Duration,
     /// Indices of the other members.
@@ -133,8 +131,7 @@ impl<'a> Panel<'a> {
             false => judge.answer(worker, trusted, case, answer)?,
         };
         case.answer = (!judge.task.is_interactive()).then(|| answer.into());
-        let mut hearing =
-            Hearing { usage: outcome.usage, slowest: outcome.usage.cpu, vouched_by: Vec::new() };
+        let mut hearing = Hearing { slowest: outcome.usage.cpu, vouched_by: Vec::new() };
         if !is_accepted(&outcome)? {
             return Ok(Err((0, Box::new(outcome))));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -18,6 +18,9 @@ use crate::sys::{Worker, files};
 
 /// A mutant that needs so many times as long as its original, and this long more, probably loops.
 const SUSPICIOUS: (u32, Duration) = (10, Duration::from_millis(200));
+
+/// How long a suspect runs before the next one has its turn.
+const TURN: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Suspects {
@@ -116,11 +119,12 @@ impl Suspect {
     }
 
     pub fn is_rejected_by_any(&self, entries: &[usize]) -> bool {
-        entries.iter().any(|entry| self.rejected_by.contains(entry))
+        self.rejected_by.iter().any(|entry| entries.contains(entry))
     }
 
-    /// Runs it on the entries that it has not met, until one rejects it. Unless `is_patient`, a mutant
-    /// that seems to loop is put off, since it would cost as much as several others.
+    /// Runs it for one turn on the entries that it has not met, until one rejects it, and returns
+    /// whether it is through. Unless `is_patient`, a mutant that seems to loop is put off, since it
+    /// would cost as much as several others.
     pub fn face(
         &mut self,
         worker: &mut Worker,
@@ -128,12 +132,15 @@ impl Suspect {
         pool: &Pool,
         entries: &[usize],
         is_patient: bool,
-    ) -> Result<()> {
+    ) -> Result<bool> {
+        let started = Instant::now();
         for &index in entries {
             if self.is_rejected_by_any(entries) || self.slow_on.is_some() && !is_patient {
                 break;
             } else if self.tried.contains(&index) {
                 continue;
+            } else if started.elapsed() > TURN {
+                return Ok(false);
             }
             let (entry, usual) = (&pool[index], judge.limits.cpu);
             let brief = (SUSPICIOUS.0 * entry.hearing.slowest + SUSPICIOUS.1).min(usual);
@@ -159,6 +166,6 @@ impl Suspect {
                 self.verdict = verdict;
             }
         }
-        Ok(())
+        Ok(true)
     }
 }

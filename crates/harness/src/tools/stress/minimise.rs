@@ -31,7 +31,12 @@ pub fn minimise<'a>(
     let text = |smallest: &Smallest| smallest.text().map(Option::unwrap_or_default);
     match inputs {
         Inputs::Written(file) => by_shape(&file.shape, &text(smallest)?, None, smallest),
-        Inputs::Guessed(stages) => by_guess(stages, &text(smallest)?, None, smallest),
+        Inputs::Guessed(stages) => {
+            smallest.guess = Some(stages);
+            let tamed = stages.tame(&text(smallest)?);
+            smallest.first_failing(1, &|_| tamed.clone())?;
+            by_guess(stages, &text(smallest)?, None, smallest)
+        }
         Inputs::Mutated(_) => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
         Inputs::Program(generator) if draws::shrink(generator, seed, smallest)? => Ok(()),
         Inputs::Program(_) => {

@@ -17,6 +17,8 @@ pub struct Seen {
     pub is_size: bool,
     /// Whether it starts a row of several values, as the kind of a query does.
     starts_a_row: bool,
+    /// Whether those rows follow an array, as queries do.
+    starts_a_query: bool,
     pub decimals: u32,
     /// The least that leaves every count above 0.
     least: i128,
@@ -66,6 +68,7 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
             starts_a_row: variable.scope != ROOT
                 && shape.loops[variable.scope].slot_of(id) == Some(0)
                 && shape.loops[variable.scope].body.len() > 2,
+            starts_a_query: false,
             decimals: variable.decimals,
             least: (1..4).find(|&value| !leaves_none(value)).unwrap_or(1),
             printed: Span::EMPTY,
@@ -80,6 +83,18 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
                 (seen.span.hull(Span::of(value)), seen.count + 1, seen.peaks[sample].max(value));
             seen.different.extend((seen.different.len() < MOST_DIFFERENT).then_some(value));
         });
+    }
+    for id in 1..all.len() {
+        let scope = shape.variables[id - 1].scope;
+        let repeat = &shape.loops[scope];
+        let follows_an_array = shape.loops[..scope]
+            .iter()
+            .any(|earlier| earlier.is_array && earlier.parent == repeat.parent);
+        all[id - 1].starts_a_query = all[id - 1].starts_a_row
+            && follows_an_array
+            && repeat.count.as_variable().is_some()
+            && all[id - 1].span.high <= 4
+            && all[id].span.high > 4;
     }
     let is_ranged = |seen: &Seen| {
         let variable = &shape.variables[seen.id];
@@ -130,6 +145,7 @@ impl Seen {
         match self.different.len() {
             1 => self.count >= 3 && (is_length || !self.is_size),
             _ if self.is_size => false,
+            few if self.starts_a_query => self.count > few,
             2 if self.span.low >= -1 && self.span.high <= 2 => {
                 self.count >= if self.starts_a_row || self.span.high == 1 { 3 } else { 4 }
             }

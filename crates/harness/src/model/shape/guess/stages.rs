@@ -76,6 +76,15 @@ impl Stages {
             || holding(&self.base(), floors.iter().collect(), &[input]).len() < floors.len()
     }
 
+    /// The nearest input that keeps the likely rules and has no N = 1, if this one is not so already.
+    pub fn tame(&self, input: &str) -> Option<Input> {
+        let floors = self.floors();
+        let rules =
+            [self.guess.rules(Likely), floors.iter().map(String::as_str).collect()].concat();
+        let shape = Shape::parse(&self.guess.text(Reach::Limits, &rules)).ok()?;
+        shape.fit(&shape.survey(input).ok()?.0).filter(|tamed| tamed.text != input)
+    }
+
     /// The layout, with no range or rule.
     fn base(&self) -> String {
         let guess = &self.guess;
@@ -87,7 +96,11 @@ impl Stages {
         let (guess, base) = (&self.guess, self.base());
         let strong = |ladder: &'s Ladder| {
             // That one value is below another costs no token to keep.
-            let is_free = |rule: &str| rule.split(" < ").all(|term| self.is_lone(term));
+            let is_free = |rule: &str| {
+                rule.split_once(" < ").is_some_and(|(below, above)| {
+                    self.is_lone(above) && (self.is_lone(below) || below.starts_with("1 <= "))
+                })
+            };
             ladder
                 .iter()
                 .filter(move |(rule, strength)| *strength > Slight || is_free(rule))

@@ -67,6 +67,7 @@ fn the_structure_of_the_samples_is_kept() {
         ("09:15 / 23:40", "matches \"[0-9]{2,2}:"),
         ("5 / -1 0 0 1 1", "A < i - 1\nif i > 1: A >= 0"),
         ("5 4 / 9 8 70 6 50 / 2 1 3 / 1 4 2 / 2 2 5 / 2 3 4", "= 2: "),
+        ("6 5 / 9 8 70 6 50 1 / 1 6 2 / 2 0 0 / 3 3 0 / 2 0 0 / 3 1 0", "1 <= x <= 3"),
         ("1.50 -2.25", "a = 1.50"),
         ("3 / 0 5 7 / 5 0 2 / 7 2 0", "A is symmetric\ndiagonal of A is 0"),
         ("3 4 / #### / #.S# / ####", "border of row is \"#\""),
@@ -105,6 +106,7 @@ fn what_statements_often_forbid_is_daring_and_is_not_shrunk_to() {
             [tame, daring].map(|input| samples(input).remove(0)),
         );
         assert!(!stages.is_daring(0, &tame) && stages.is_daring(0, &daring), "{daring}");
+        assert!(!stages.is_daring(0, &stages.tame(&daring).unwrap().text), "{daring}");
         let shape = stages.around(&samples(text)[0]).unwrap();
         assert!(shape.check(&tame).is_ok() && shape.check(&daring).is_err(), "{daring}");
     }
