@@ -79,3 +79,29 @@ fn bundles_compile_with_plain_rustc_and_leave_out_the_random_source() {
             .success();
     }
 }
+
+/// An executable gets no mutants, so this is quick, and holds for the other sources alone.
+#[test]
+fn from_the_samples_alone_harden_rejects_each_planted_bug() {
+    let copy = Copy::new();
+    for problem in ["minesweeper", "bomberman"] {
+        copy.xtask(&format!("judge {problem} --case sample-1")).success();
+        fs::create_dir(copy.path(&format!("{problem}-samples"))).unwrap();
+        for file in fs::read_dir(copy.path(&format!("cases/{problem}"))).unwrap() {
+            let (path, name) = file.map(|file| (file.path(), file.file_name())).unwrap();
+            if ["sample", "input.shape"].iter().any(|kept| name.to_string_lossy().starts_with(kept))
+            {
+                fs::copy(path, copy.path(&format!("{problem}-samples")).join(name)).unwrap();
+            }
+        }
+        copy.xtask(&format!(
+            "harden {problem}-samples --from target/release/{problem} --time 600s"
+        ))
+        .success();
+    }
+    for bug in &bugs::BUGS {
+        fs::write(copy.path("bug.rs"), bug.source()).unwrap();
+        let judged = copy.xtask(&format!("judge {}-samples -s bug.rs --fail-fast", bug.problem));
+        judged.code(1).stdout(contains("rerun: "));
+    }
+}

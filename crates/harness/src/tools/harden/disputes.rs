@@ -109,8 +109,10 @@ impl Session<'_> {
             ..self.tester.clone()
         };
         let left = self.deadline(Step::Shrink).saturating_duration_since(Instant::now());
+        // Each try on a slow input takes the whole time limit, and gains little.
+        let share = if outcome.verdict == Verdict::TimeLimit { 12 } else { 3 };
         let origin = order.map(|order| self.supply.origin(order));
-        match stress::shrink_to_keep(&tester, &case.input, origin, SHRINK_TIME.min(left / 3))? {
+        match stress::shrink_to_keep(&tester, &case.input, origin, SHRINK_TIME.min(left / share))? {
             Some(found) => {
                 drop(found.show(&tester, &suspect.program.name, self.request.reproduce.clone())?)
             }

@@ -111,8 +111,13 @@ fn of_edges(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
         let own = pool.such_that(|entry| entry.orders.contains(&Order::Edge(index, 0))).pop();
         let source = if edge.is_largest() { Source::Largest } else { Source::Edge };
         let mut goal = Goal::of_one(pool, source, edge.name.clone(), edge.purpose.clone(), own);
+        // A random input that is at the edge by chance may be dull in every other way.
+        let may_stand_in = |entry: &Entry| {
+            entry.is_stored()
+                || (0..index).any(|earlier| entry.orders.contains(&Order::Edge(earlier, 0)))
+        };
         goal.met_by.extend(pool.such_that(|entry| {
-            entry.profile.as_ref().is_some_and(|profile| {
+            entry.profile.as_ref().filter(|_| may_stand_in(entry)).is_some_and(|profile| {
                 profile.is_at(edge)
                     && if edge.is_largest() {
                         profile.is_largest(bulk)

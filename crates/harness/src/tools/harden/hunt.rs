@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::gather::{self, FIRST_RANDOM};
 use super::pool::{Entry, Scale, Standing};
 use super::supply::Order;
-use super::suspects::{Original, Role, Suspect, Suspects};
+use super::suspects::{self, Original, Role, Suspect, Suspects};
 use super::{Session, Step};
 use crate::model::{Events, Verdict};
 use crate::sys::Worker;
@@ -212,6 +212,7 @@ impl Session<'_> {
                 first.case.input.clone(),
                 first.orders.first().map(|&order| self.supply.origin(order)),
             );
+            let brief = suspects::brief_limit(judge, first);
             self.progress(format!("shrinking counterexample {} of {}", done + 1, waiting.len()));
             if left.is_zero() {
                 break;
@@ -225,6 +226,7 @@ impl Session<'_> {
                     solution: suspect.executable.clone(),
                     references,
                     events: &silence,
+                    judge: judge.with_time_limit(brief),
                     ..self.tester.clone()
                 };
                 let budget = SHRINK_TIME.min(2 * left / (waiting.len() - done + 1) as u32);

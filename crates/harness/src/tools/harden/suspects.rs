@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::panel::Panel;
-use super::pool::Pool;
+use super::pool::{Entry, Pool};
 use crate::judge::Judge;
 use crate::model::mutation::{self, Mutant};
 use crate::model::tokens::Syntax;
@@ -95,6 +95,10 @@ pub fn originals<'a>(
     Ok(all)
 }
 
+pub fn brief_limit(judge: &Judge, entry: &Entry) -> Duration {
+    (SUSPICIOUS.0 * entry.hearing.slowest + SUSPICIOUS.1).min(judge.limits.cpu)
+}
+
 impl Suspects {
     pub fn iter(&self) -> impl Iterator<Item = MutexGuard<'_, Suspect>> {
         self.all.iter().map(|suspect| suspect.lock().unwrap())
@@ -143,8 +147,9 @@ impl Suspect {
                 return Ok(false);
             }
             let (entry, usual) = (&pool[index], judge.limits.cpu);
-            let brief = (SUSPICIOUS.0 * entry.hearing.slowest + SUSPICIOUS.1).min(usual);
-            let limit = if is_patient || !self.is_mutant() { usual } else { brief };
+
+            let limit =
+                if is_patient || !self.is_mutant() { usual } else { brief_limit(judge, entry) };
             let verdict =
                 judge.with_time_limit(limit).judge(worker, &self.executable, &entry.case)?.verdict;
             if verdict == Verdict::TimeLimit && limit < usual {

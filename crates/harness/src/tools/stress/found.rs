@@ -87,7 +87,11 @@ impl Found {
         tester.events.emit(Event::Found(Counterexample {
             solution: solution.into(),
             outcome: self.failure.outcome.clone(),
-            input: text::preview(&input, SHOWN_LINES)?.lines,
+            input: text::preview(
+                &input,
+                if self.failure.bytes < 2000 { SHOWN_LINES } else { SHOWN_LINES / 5 },
+            )?
+            .lines,
             bytes: (self.first_bytes, self.failure.bytes),
             caveats: self.caveats.clone(),
             typical_input: typical
