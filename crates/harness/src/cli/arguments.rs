@@ -11,7 +11,7 @@ use crate::model::units::parse_time;
 
 #[derive(Args)]
 pub struct Judge {
-    /// A problem's name, or any folder of cases [default: every problem]
+    /// A problem's name, a source file or any folder of cases [default: every problem]
     #[arg(value_name = "TARGET")]
     pub targets: Vec<PathBuf>,
     #[command(flatten)]
@@ -30,19 +30,30 @@ pub struct Judge {
 
 #[derive(Args)]
 pub struct List {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub problem: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct New {
-    /// Its name, such as 1000, abc300_a or two-sum
-    pub problem: String,
+    /// A name, such as 1000, abc300_a or two-sum
+    #[arg(required = true, value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    #[command(flatten)]
+    pub language: Language,
+}
+
+#[derive(Args)]
+pub struct Language {
+    /// The language of a new problem's source, such as cpp, java or py [default: that of
+    /// .judge/config.toml or of the one .judge/template.*; else rust in a workspace, and cpp elsewhere]
+    #[arg(long, value_name = "NAME")]
+    pub lang: Option<String>,
 }
 
 #[derive(Args)]
 pub struct Run {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub problem: PathBuf,
     /// The solution to run [default: main]
     #[arg(short, long, value_name = "NAME|FILE")]
@@ -56,7 +67,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Add {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
     /// The case's name [default: the next free number]
     pub name: Option<String>,
@@ -82,6 +93,8 @@ pub struct Import {
     pub problem: String,
     /// A folder of cases, an ICPC package, or a zip of either
     pub source: PathBuf,
+    #[command(flatten)]
+    pub language: Language,
 }
 
 #[derive(Args)]
@@ -89,11 +102,13 @@ pub struct Listen {
     /// [default: the first free one of those that the extension posts to]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
+    #[command(flatten)]
+    pub language: Language,
 }
 
 #[derive(Args)]
 pub struct Compare {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
     #[command(flatten)]
     pub selection: Selection,
@@ -108,7 +123,7 @@ pub struct Compare {
 
 #[derive(Args)]
 pub struct Stress {
-    /// A problem's name, or any folder
+    /// A problem's name, a source file or any folder
     pub target: PathBuf,
     #[command(flatten)]
     pub suspect: Suspect,
@@ -131,7 +146,7 @@ pub struct Stress {
 
 #[derive(Args)]
 pub struct Shrink {
-    /// A problem's name, or any folder
+    /// A problem's name, a source file or any folder
     pub target: PathBuf,
     /// The case that fails
     #[arg(long, value_name = "NAME", required_unless_present = "input")]
@@ -192,7 +207,7 @@ pub struct Harden {
 
 #[derive(Args)]
 pub struct Shape {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
     /// Save the guess as input.shape, to be corrected
     #[arg(long)]
@@ -204,7 +219,7 @@ pub struct Shape {
 
 #[derive(Args)]
 pub struct Generate {
-    /// A problem's name, or any folder
+    /// A problem's name, a source file or any folder
     pub target: PathBuf,
     /// The same seed gives the same input [default: a new one each time]
     #[arg(long, value_name = "N")]
@@ -219,12 +234,13 @@ pub struct Generate {
 
 #[derive(Args)]
 pub struct Validate {
-    /// A problem's name, or any folder of cases
+    /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
 }
 
 #[derive(Args)]
 pub struct Bundle {
+    /// A problem's name, a source file or any folder of cases
     pub problem: PathBuf,
     /// The solution to bundle [default: main]
     #[arg(short, long, value_name = "NAME")]

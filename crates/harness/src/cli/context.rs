@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::options::{Options, Selection};
 use super::{Cli, select};
-use crate::formats::{self, Home};
+use crate::formats::scaffold::Starter;
+use crate::formats::{self, Home, Site};
 use crate::judge::{Rerun, Trial};
 use crate::model::{Events, Origin, Plan, Problem, Status, names};
 use crate::programs::Builder;
 use crate::report::Reporters;
 use crate::sys::cancel::Cancel;
-use crate::sys::{Machine, folders};
+use crate::sys::config::Config;
+use crate::sys::{Machine, files, folders};
 
 pub struct Context<'a> {
     pub builder: &'a Builder<'a>,
@@ -35,46 +37,116 @@ pub fn with_context(
     let listener = reporters.clone();
     let events = &Events::new(cli.verbose, move |event| listener.lock().unwrap().report(event));
     let workspace = formats::workspace_around_here();
-    let result = {
+    let result = Config::load().and_then(|config| {
         let workspace = workspace.as_ref();
-        let machine =
-            Machine::new(folders::state(workspace), options.jobs(), cancel, events.clone());
-        let builder = &Builder::new(&machine, events, workspace, options.debug);
+        let (state, config) = (folders::state(workspace), &config);
+        let machine = Machine::new(state.clone(), options.jobs(), cancel.clone(), events.clone());
+        let builder = &Builder::new(&machine, events, workspace, config, options.debug);
         // With a broken table any file may be a source, and building it will say what is wrong.
         let is_source = Box::new(|path: &Path| {
             builder.languages().map_or(true, |languages| languages.of(path).is_some())
         });
-        let home = Home { workspace, is_source, invocation: cli.invocation };
-        work(&Context {
+        let home = Home { workspace, is_source, invocation: cli.invocation, config, state, cancel };
+        let result = work(&Context {
             builder,
             events,
             home,
             options,
             rerun: rerun(cli.invocation, options.words()),
-        })
-    };
+        });
+        builder.prune_the_cache();
+        result
+    });
     reporters.lock().unwrap().finish(result)
 }
 
 impl Context<'_> {
     /// With the options laid over the problem's own settings.
     pub fn load(&self, target: &Path) -> Result<Problem> {
-        let problem = self.home.load(target, &self.options.overrides())?;
+        self.home.load(target, &self.options.overrides()).inspect(|problem| self.warn_of(problem))
+    }
+
+    /// In a folder of many problems, the solution that the user has named tells which is meant.
+    pub fn load_for(&self, target: &Path, solution: Option<&Path>) -> Result<Problem> {
+        let sites = solution
+            .filter(|_| target.is_dir())
+            .map(|named| self.home.sites(target, &[named.into()], true));
+        match sites.transpose()?.and_then(|(mut sites, _)| sites.pop()) {
+            Some(site) => self.load_site(&site),
+            None => self.load(target),
+        }
+    }
+
+    fn load_site(&self, site: &Site) -> Result<Problem> {
+        self.home
+            .load_site(site, &self.options.overrides())
+            .inspect(|problem| self.warn_of(problem))
+    }
+
+    fn warn_of(&self, problem: &Problem) {
         problem.findings.near_misses.iter().for_each(|near_miss| self.events.warn_once(near_miss));
-        Ok(problem)
+    }
+
+    /// Also returns whether they are whichever happen to be there, and were not named one by one.
+    pub fn load_all(
+        &self,
+        targets: &[PathBuf],
+        selection: &Selection,
+    ) -> Result<(Vec<Problem>, bool)> {
+        let (mut problems, mut are_any) = (Vec::new(), false);
+        let everything =
+            [self.home.workspace.map_or(".".into(), |workspace| workspace.root.clone())];
+        let is_all_the_workspace = targets.is_empty() && self.home.workspace.is_some();
+        let names_a_program = !is_all_the_workspace
+            && (!selection.solutions.is_empty() || !selection.commands.is_empty());
+        for target in if targets.is_empty() { &everything } else { targets } {
+            let (sites, is_open) =
+                self.home.sites(target, &selection.solutions, names_a_program)?;
+            are_any |= is_open;
+            if sites.is_empty() && !is_open {
+                problems.push(self.load(target)?);
+            }
+            problems
+                .extend(sites.iter().map(|site| self.load_site(site)).collect::<Result<Vec<_>>>()?);
+        }
+        Ok((problems, are_any))
+    }
+
+    /// The language that `--lang` names, or else the usual one here.
+    pub fn starter(&self, wanted: &super::Language) -> Result<Starter> {
+        let languages = self.builder.languages()?;
+        let templates = folders::settings("")
+            .into_iter()
+            .rev()
+            .flat_map(|dir| files::children(&dir).unwrap_or_default());
+        let templates = Vec::from_iter(
+            templates
+                .filter(|path| files::stem(path) == "template" && languages.of(path).is_some()),
+        );
+        let usual = match (self.home.workspace, &templates[..]) {
+            (Some(_), _) => "rust",
+            (None, [only]) => files::extension(only),
+            (None, _) => "cpp",
+        };
+        let configured =
+            self.home.config.language.as_deref().filter(|_| self.home.workspace.is_none());
+        let language = languages.called(wanted.lang.as_deref().or(configured).unwrap_or(usual))?;
+        Ok(Starter { file_name: language.main_file(), text: language.template.clone() })
     }
 
     /// With no targets, every problem; those that cannot be judged are then skipped.
     pub fn plans(&self, targets: &[PathBuf], selection: &Selection) -> Result<Vec<Plan>> {
-        let named = match self.home.workspace {
-            _ if !targets.is_empty() => targets.to_vec(),
-            Some(_) => self.home.problems()?.into_iter().map(PathBuf::from).collect(),
-            None => {
-                bail!("name a folder of cases, as in `{} judge . -s a.cpp`", self.home.invocation)
-            }
-        };
-        let problems = named.iter().map(|target| self.load(target)).collect::<Result<_>>()?;
-        let plans = select::plans(problems, selection, targets.is_empty(), self.events)?;
+        let (problems, are_any) = self.load_all(targets, selection)?;
+        self.plans_of(problems, selection, are_any)
+    }
+
+    pub fn plans_of(
+        &self,
+        problems: Vec<Problem>,
+        selection: &Selection,
+        are_any: bool,
+    ) -> Result<Vec<Plan>> {
+        let plans = select::plans(problems, selection, are_any, self.events)?;
         self.builder.prefetch(plans.iter().flat_map(Plan::programs))?;
         Ok(plans)
     }
@@ -99,7 +171,11 @@ fn rerun(invocation: &'static str, options: Vec<String>) -> Box<Rerun> {
         let flag = if matches!(solution.origin, Origin::Command(_)) { "--cmd" } else { "-s" };
         let joined = format!("--case={}", case.name);
         let mut words = vec!["judge", &problem.target];
-        words.extend([flag, &solution.typed].iter().filter(|_| solution.typed != "main"));
+        words.extend(
+            [flag, &solution.typed]
+                .iter()
+                .filter(|_| solution.typed != "main" && solution.typed != problem.target),
+        );
         words.extend(if case.name.starts_with('-') {
             vec![&*joined]
         } else {

@@ -55,6 +55,12 @@ pub struct Options {
     /// [default: 64MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub output_limit: Option<u64>,
+    /// The file that the solution reads, in place of stdin
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<String>,
+    /// The file that it writes, in place of stdout
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<String>,
     /// Multiply the time limit, for a slow machine or language
     #[arg(long, value_name = "X", value_parser = parse_scale)]
     pub time_scale: Option<f64>,
@@ -140,6 +146,8 @@ impl Options {
                 time_limit,
                 memory_limit,
                 output_limit,
+                input_file: self.input_file.clone(),
+                output_file: self.output_file.clone(),
                 ..Settings::default()
             },
             checker: self.checker.clone(),
@@ -160,6 +168,8 @@ impl Options {
             ("--time-limit", self.time_limit.map(units::time_limit)),
             ("--memory-limit", self.memory_limit.map(units::size_limit)),
             ("--output-limit", self.output_limit.map(units::size_limit)),
+            ("--input-file", self.input_file.clone()),
+            ("--output-file", self.output_file.clone()),
             ("--time-scale", self.time_scale.map(|scale| scale.to_string())),
         ];
         let pairs = valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));

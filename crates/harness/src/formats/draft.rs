@@ -1,7 +1,7 @@
 //! From what a format states to a finished problem: overrides and defaults are applied here, once.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +11,8 @@ use super::{Settings, lookup, near_misses};
 use crate::model::styled::shorten;
 use crate::model::units::MIB;
 use crate::model::{
-    Case, Findings, Helper, Problem, Program, Protocol, Rules, Task, TimeLimit, Timing,
+    Case, Expectation, Findings, Helper, Origin, Problem, Program, Protocol, Rules, Storage, Task,
+    TimeLimit, Timing,
 };
 use crate::sys::files;
 
@@ -31,8 +32,18 @@ pub struct Draft {
     pub helpers: HashMap<Helper, Vec<Program>>,
     /// An ICPC package has this, and nothing else does.
     pub timing: Option<Timing>,
+    pub read_only: Option<&'static str>,
+    /// Where new cases go, if not into `dir`.
+    pub storage: Option<Storage>,
+    /// Why it cannot be judged, unless the user brings a checker.
+    pub needs_checker: Option<String>,
+    /// Whether it has only some of the problem's cases.
+    pub is_partial: bool,
     pub findings: Findings,
 }
+
+pub const IN_A_PACKAGE: &str =
+    "nothing is written into a problem package; `import` it, and add to that";
 
 /// What the user has asked for in place of a problem's own settings.
 #[derive(Default)]
@@ -55,6 +66,34 @@ impl Draft {
         Ok(())
     }
 
+    /// As a helper if it has a role's name, and otherwise as a solution.
+    pub fn add_program(&mut self, mut program: Program) {
+        if let Some(role) = Helper::ALL.into_iter().find(|role| program.is_called(role.name())) {
+            return self.helpers.entry(role).or_default().push(program);
+        }
+        let stated = &self.settings.solutions;
+        let by_stem =
+            || stated.iter().find(|(name, _)| self.solver.is_none() && program.is_called(name));
+        if let Some((_, stated)) = stated.get_key_value(&program.name).or_else(by_stem) {
+            program.expectation = Expectation::at_least_once(stated.expect);
+        }
+        let is_main = program.is_called("main")
+            || self.solver.is_none()
+                && files::stem(program.name.as_ref()).eq_ignore_ascii_case("main");
+        self.solutions.push(Program { is_default: is_main, ..program });
+    }
+
+    /// Makes a source the solution that runs when none is named.
+    pub fn choose(&mut self, source: &Path) {
+        if self.solutions.iter().all(|solution| solution.source() != Some(source)) {
+            let program = Program::new(&files::name(source), Origin::Source(source.into()));
+            self.solutions.push(Program { typed: files::shown(source), ..program });
+        }
+        self.solutions
+            .iter_mut()
+            .for_each(|solution| solution.is_default = solution.source() == Some(source));
+    }
+
     pub fn finish(mut self, overrides: &Overrides) -> Result<Problem> {
         self.lay_over(overrides)?;
         let rules = self.rules(overrides.time_scale.unwrap_or(1.0))?;
@@ -65,6 +104,16 @@ impl Draft {
                 self.name
             ));
         }
+        if rules.task.checker().is_none() {
+            self.findings.unsupported =
+                self.findings.unsupported.take().or(self.needs_checker.take());
+        }
+        // The case on which a solution has to fail may lie elsewhere.
+        for solution in self.solutions.iter_mut().filter(|_| self.is_partial) {
+            solution.expectation.0.iter_mut().for_each(|rule| {
+                (rule.required, rule.message, rule.time_margin) = (None, None, None)
+            });
+        }
         let stated = self.settings.solutions.iter();
         Ok(Problem {
             expected_verdicts: stated.map(|(name, stated)| (name.clone(), stated.expect)).collect(),
@@ -72,9 +121,12 @@ impl Draft {
             shape: Some(self.dir.join(super::SHAPE_FILE))
                 .filter(|path| path.symlink_metadata().is_ok()),
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
-            read_only: self.is_package().then_some(
-                "nothing is written into a problem package; `import` it, and add to that",
-            ),
+            read_only: self.read_only,
+            storage: self.storage.unwrap_or(Storage {
+                dir: self.dir.clone(),
+                prefix: String::new(),
+                is_shared: false,
+            }),
             name: self.name,
             target: self.target,
             dir: self.dir,
@@ -87,6 +139,8 @@ impl Draft {
 
     fn lay_over(&mut self, overrides: &Overrides) -> Result<()> {
         let (asked, own) = (&overrides.settings, &mut self.settings);
+        own.input_file = asked.input_file.clone().or(own.input_file.take());
+        own.output_file = asked.output_file.clone().or(own.output_file.take());
         own.protocol = asked.protocol.or(own.protocol);
         own.time_limit = asked.time_limit.or(own.time_limit);
         own.memory_limit = asked.memory_limit.or(own.memory_limit);
@@ -120,7 +174,18 @@ impl Draft {
             task.interactor().is_none() || settings.protocol != Some(Protocol::Cms),
             "an interactor needs --protocol testlib or kattis, not cms"
         );
+        for name in [&settings.input_file, &settings.output_file].into_iter().flatten() {
+            let is_inside = Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+            ensure!(
+                is_inside && !name.is_empty(),
+                "`{name}` cannot be a solution's file; give a relative name with no `..`, such as cow.in"
+            );
+        }
         Ok(Rules {
+            input_file: settings.input_file.clone(),
+            output_file: settings.output_file.clone(),
             task,
             check: settings.check_rule()?,
             protocol: settings.protocol.unwrap_or_default(),

@@ -1,14 +1,15 @@
 //! Our own format: a folder of cases with a problem.toml, and programs that are found by where they
 //! lie and what they are called.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::draft::Draft;
 use super::{Home, SETTINGS_FILE, Settings, cases};
-use crate::model::{Expectation, Helper, Manifest, Origin, Program, names};
-use crate::sys::{files, text};
+use crate::model::{Helper, Manifest, Origin, Program, names};
+use crate::sys::{files, manifest, text};
 
 /// Files in `alt/` that nobody would take for a program.
 const NOT_PROGRAMS: [&str; 8] = ["", "h", "hpp", "md", "txt", "class", "o", "bak"];
@@ -20,6 +21,9 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
         case.flags = draft.settings.flags_for(&case.name);
     }
     find_programs(draft, home)?;
+    if draft.solver.is_none() && draft.solutions.iter().any(|solution| solution.is_default) {
+        leave_out_other_problems(draft, home);
+    }
     let is_nested =
         |stray: &&String| stray.ends_with("/problem.toml") || stray.ends_with("/problem.yaml");
     draft.findings.warnings.extend(draft.strays.iter().filter(is_nested).map(|nested| {
@@ -41,7 +45,12 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 }
 
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
-    if draft.strays.iter().any(|file| file != SETTINGS_FILE && file != super::SHAPE_FILE) {
+    let is_new = draft.strays.iter().any(|file| file == SETTINGS_FILE);
+    if draft.strays.iter().any(|file| {
+        file != SETTINGS_FILE
+            && file != super::SHAPE_FILE
+            && !(is_new && (home.is_source)(file.as_ref()))
+    }) {
         return draft.explain_strays();
     }
     let (dir, target) = (files::shown(&draft.dir), names::quote(&draft.target));
@@ -72,50 +81,62 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
             programs.push(Program::new(&name, Origin::Source(path)));
         }
     }
-    let from_solver = programs.len();
-    let loose =
-        draft.strays.iter().filter(|name| !name.contains('/') && (home.is_source)(name.as_ref()));
-    programs.extend(loose.map(|name| Program::new(name, Origin::Source(draft.dir.join(name)))));
-    for (index, mut program) in programs.into_iter().enumerate() {
-        if let Some(role) = Helper::ALL.into_iter().find(|role| program.is_called(role.name())) {
-            draft.helpers.entry(role).or_default().push(program);
-        } else if index < from_solver || draft.solver.is_none() {
-            let stated = &draft.settings.solutions;
-            let by_stem =
-                || stated.iter().find(|(name, _)| index >= from_solver && program.is_called(name));
-            if let Some((_, stated)) = stated.get_key_value(&program.name).or_else(by_stem) {
-                program.expectation = Expectation::at_least_once(stated.expect);
-            }
-            draft.solutions.push(Program { is_default: program.is_called("main"), ..program });
-        }
+    programs.into_iter().for_each(|program| draft.add_program(program));
+    let mut loose = loose_programs(home, &draft.dir)?;
+    loose.retain(|program| {
+        draft.solver.is_none() || Helper::ALL.iter().any(|role| program.is_called(role.name()))
+    });
+    loose.into_iter().for_each(|program| draft.add_program(program));
+    let candidates =
+        Vec::from_iter((0..draft.solutions.len()).filter(|&index| {
+            draft.solutions.len() == 1 || !draft.solutions[index].is_called("brute")
+        }));
+    if let ([only], None) = (&candidates[..], &draft.solver) {
+        draft.solutions[*only].is_default = true;
     }
     Ok(())
 }
 
-/// Follows Cargo's own rules, since asking Cargo would cost as much as a build with nothing to do.
+pub fn role_of(name: &str) -> Option<Helper> {
+    Helper::ALL.into_iter().find(|role| role.name() == name)
+}
+
+/// The sources at the top of a folder, and the subfolders that have a role's name and sources.
+pub fn loose_programs(home: &Home, dir: &Path) -> Result<Vec<Program>> {
+    let folders = Helper::ALL.into_iter().map(|role| dir.join(role.name()));
+    let folders = folders.filter(|folder| {
+        folder.join("run").is_file()
+            || home.sources_in(folder).is_ok_and(|sources| !sources.is_empty())
+    });
+    let paths = home.sources_in(dir)?.into_iter().chain(folders);
+    Ok(paths.map(|path| Program::new(&files::name(&path), Origin::Source(path))).collect())
+}
+
+/// A subfolder with a main solution of its own is another problem.
+fn leave_out_other_problems(draft: &mut Draft, home: &Home) {
+    let mains =
+        draft.strays.iter().filter_map(|stray| stray.rsplit_once('/')).filter(|(_, file)| {
+            files::stem(file.as_ref()).eq_ignore_ascii_case("main")
+                && (home.is_source)(file.as_ref())
+        });
+    let others = HashSet::<_>::from_iter(
+        mains
+            .map(|(folder, _)| folder)
+            .filter(|folder| !super::beside::CASE_FOLDERS.contains(folder)),
+    );
+    draft.cases.retain(|case| {
+        !case.name.match_indices('/').any(|(end, _)| others.contains(&case.name[..end]))
+    });
+}
+
 fn binaries(solver: &Path, problem: &str) -> Result<Vec<Program>> {
-    let path = solver.join("Cargo.toml");
+    let path = solver.join(manifest::FILE);
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let Manifest { package, bin, .. } = text::read_toml(&path)?;
-    let main = solver.join("src/main.rs");
-    let mut targets = vec![(package.name.clone(), main.clone())];
-    for path in files::children(&solver.join("src/bin"))? {
-        targets.push(if path.is_dir() {
-            (files::name(&path), path.join("main.rs"))
-        } else {
-            (files::stem(&path), path)
-        });
-    }
-    for (name, path) in
-        bin.into_iter().filter_map(|target| Some((target.name, solver.join(target.path?))))
-    {
-        targets.retain(|(known_name, known_path)| *known_name != name && *known_path != path);
-        targets.push((name, path));
-    }
-    targets.retain(|(_, source)| files::extension(source) == "rs" && source.is_file());
-
+    let stated: Manifest = text::read_toml(&path)?;
+    let (targets, package, main) =
+        (manifest::binaries(solver, &stated)?, stated.package, solver.join("src/main.rs"));
     let siblings: Vec<String> = targets.iter().map(|(name, _)| name.clone()).collect();
     let mut programs: Vec<Program> = Vec::new();
     for (binary, source) in targets {

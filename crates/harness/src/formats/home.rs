@@ -3,12 +3,15 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::draft::Draft;
-use super::{Overrides, Settings, folder, icpc};
-use crate::model::{Problem, Workspace, names};
-use crate::sys::files;
+use super::sites::Site;
+use super::{Overrides, SETTINGS_FILE, SHAPE_FILE, Settings, beside, folder, icpc, polygon};
+use crate::model::{Problem, Storage, Workspace};
+use crate::sys::cancel::Cancel;
+use crate::sys::config::Config;
+use crate::sys::{files, manifest};
 
 pub struct Home<'a> {
     pub workspace: Option<&'a Workspace>,
@@ -16,6 +19,10 @@ pub struct Home<'a> {
     pub is_source: Box<dyn Fn(&Path) -> bool + 'a>,
     /// How the user starts this program, for the commands that messages suggest.
     pub invocation: &'static str,
+    pub config: &'a Config,
+    /// Where the judge keeps files of its own.
+    pub state: Option<PathBuf>,
+    pub cancel: Cancel,
 }
 
 pub fn workspace_around_here() -> Option<Workspace> {
@@ -24,7 +31,7 @@ pub fn workspace_around_here() -> Option<Workspace> {
     env::current_dir().ok()?.ancestors().find(is_root).map(|root| Workspace { root: root.into() })
 }
 
-/// The problem that `target` names, or whose crate or cases it is the path of.
+/// The problem that `target` names, or whose crate, source or cases it is the path of.
 pub fn problem_meant_by(workspace: &Workspace, target: &Path) -> Option<String> {
     let parents = [workspace.cases(), workspace.solvers()];
     let named = |name: &str| {
@@ -33,21 +40,21 @@ pub fn problem_meant_by(workspace: &Workspace, target: &Path) -> Option<String> 
         let exists = parents.iter().any(|parent| parent.join(name).is_dir());
         (is_plain && exists).then(|| name.to_string())
     };
-    let is_inside = |real: &PathBuf| parents.iter().any(|parent| real.parent() == Some(parent));
-    let by_path = || named(&files::name(&target.canonicalize().ok().filter(is_inside)?));
+    let by_path = || {
+        let real = target.canonicalize().ok()?;
+        // A subfolder of cases is a part of its problem, and anything in a solver is that solver.
+        let is_solver = |dir: &&Path| dir.parent() == Some(&parents[1]);
+        let is_cases =
+            |dir: &&Path| dir.parent() == Some(&parents[0]) && (*dir == real || real.is_file());
+        named(&files::name(real.ancestors().find(|dir| is_solver(dir) || is_cases(dir))?))
+    };
     target.to_str().and_then(named).or_else(by_path)
 }
 
 impl Home<'_> {
-    pub fn workspace(&self) -> Result<&Workspace> {
-        self.workspace.context(
-            "this needs a workspace (a Cargo.toml beside crates/solvers); run it inside one",
-        )
-    }
-
     /// Every name that has a solver crate or a folder of cases, in natural order.
     pub fn problems(&self) -> Result<Vec<String>> {
-        let workspace = self.workspace()?;
+        let Some(workspace) = self.workspace else { return Ok(Vec::new()) };
         let all = [files::children(&workspace.solvers())?, files::children(&workspace.cases())?];
         let folders = all.iter().flatten().filter(|path| path.is_dir());
         let mut names: Vec<String> = folders.map(|path| files::name(path)).collect();
@@ -56,9 +63,19 @@ impl Home<'_> {
         Ok(names)
     }
 
-    /// `target` is a problem's name, or the path of any folder of cases.
+    pub fn sources_in(&self, dir: &Path) -> Result<Vec<PathBuf>> {
+        let mut all = files::children(dir)?;
+        all.retain(|path| (self.is_source)(path) && path.is_file());
+        Ok(all)
+    }
+
+    /// `target` is a problem's name, a source file or any folder of cases.
     pub fn load(&self, target: &Path, overrides: &Overrides) -> Result<Problem> {
         self.draft(target)?.finish(overrides)
+    }
+
+    pub fn load_site(&self, site: &Site, overrides: &Overrides) -> Result<Problem> {
+        self.draft_of(site)?.finish(overrides)
     }
 
     /// The problem as it will be once its problem.toml has gained what it lacks of `settings`.
@@ -69,36 +86,114 @@ impl Home<'_> {
     }
 
     fn draft(&self, target: &Path) -> Result<Draft> {
-        let Some((workspace, name)) = self
-            .workspace
-            .and_then(|workspace| Some((workspace, problem_meant_by(workspace, target)?)))
-        else {
-            return self.draft_of_folder(target);
-        };
-        let solver = Some(workspace.solvers().join(&name)).filter(|solver| solver.is_dir());
-        let dir = workspace.cases().join(&name);
-        self.read(Draft { target: name.clone(), name, dir, solver, ..Draft::default() })
+        let site = self.site(target)?;
+        // A folder may hold one source whose cases are in an editor's record.
+        if let Site::Folder(dir) = &site
+            && (dir.join(".cph").is_dir()
+                || dir.join(manifest::FILE).is_file()
+                    && dir.join("src").is_dir()
+                    && self.workspace.is_none())
+            && let [only @ Site::Source(..)] = &self.below(dir)?[..]
+        {
+            return self.draft_of(only);
+        }
+        let mut draft = self.draft_of(&site)?;
+        if matches!(site, Site::Named(_)) && target.is_file() {
+            draft.choose(&target.canonicalize()?);
+            draft.target = target.to_string_lossy().into();
+        }
+        Ok(draft)
+    }
+
+    fn draft_of(&self, site: &Site) -> Result<Draft> {
+        match (site, self.workspace) {
+            (Site::Named(name), Some(workspace)) => {
+                let solver = Some(workspace.solvers().join(name)).filter(|solver| solver.is_dir());
+                let dir = workspace.cases().join(name);
+                self.read(Draft {
+                    target: name.clone(),
+                    name: name.clone(),
+                    dir,
+                    solver,
+                    ..Draft::default()
+                })
+            }
+            (Site::Named(name), None) => bail!("there is no workspace to find `{name}` in"),
+            (Site::Folder(dir), _) => {
+                self.draft_of_part(dir)?.map_or_else(|| self.draft_of_folder(dir), Ok)
+            }
+            (Site::Source(typed, neighbours), _) => {
+                let source = files::parent(typed).canonicalize()?.join(files::name(typed));
+                beside::read(self, &source, neighbours, typed.to_string_lossy().into())
+            }
+        }
     }
 
     pub(super) fn draft_of_folder(&self, target: &Path) -> Result<Draft> {
-        let typed = target.to_string_lossy().into_owned();
-        ensure!(
-            !target.is_file(),
-            "{typed} is a file; name a problem or a folder of cases, and give a solution with -s"
-        );
-        if !target.is_dir() {
-            let known = self.problems().unwrap_or_default();
-            let hint = names::suggest(&typed, known.iter().map(String::as_str));
-            bail!("there is no problem or folder `{typed}`{hint}");
-        }
+        let (dir, target) = (target.canonicalize()?, target.to_string_lossy().into_owned());
+        self.read(Draft { name: files::name(&dir), target, dir, ..Draft::default() })
+    }
+
+    /// A subfolder of a problem's cases is judged as that problem is.
+    fn draft_of_part(&self, target: &Path) -> Result<Option<Draft>> {
         let dir = target.canonicalize()?;
-        self.read(Draft { name: files::name(&dir), target: typed, dir, ..Draft::default() })
+        let is_marked = |dir: &Path| {
+            [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| dir.join(file).exists())
+                || icpc::is_package(dir)
+                || polygon::is_package(dir)
+        };
+        if is_marked(&dir) || !self.sources_in(&dir)?.is_empty() {
+            return Ok(None);
+        }
+        let has_roles = |dir: &Path| {
+            self.sources_in(dir)
+                .unwrap_or_default()
+                .iter()
+                .map(|source| files::stem(source))
+                .any(|stem| stem.eq_ignore_ascii_case("main") || folder::role_of(&stem).is_some())
+        };
+        let holds_only_cases = |below: &Path| {
+            below
+                .iter()
+                .next()
+                .is_some_and(|first| beside::CASE_FOLDERS.iter().any(|known| first == *known))
+        };
+        let is_problem = |above: &&Path| {
+            is_marked(above)
+                || self
+                    .workspace
+                    .is_some_and(|workspace| above.parent() == Some(&workspace.cases()))
+                || has_roles(above)
+                    && dir
+                        .strip_prefix(above)
+                        .is_ok_and(|below| below.iter().count() == 1 || holds_only_cases(below))
+        };
+        let Some(whole) = dir.ancestors().skip(1).take(4).find(is_problem) else { return Ok(None) };
+        let mut draft = self.draft_of(&self.site(whole)?)?;
+        let prefix = format!("{}/", dir.strip_prefix(whole)?.to_string_lossy().replace('\\', "/"));
+        draft.cases.retain_mut(|case| {
+            case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()
+        });
+        // The whole may not look there, as in a folder that is hidden.
+        if draft.cases.is_empty() {
+            return Ok(None);
+        }
+        draft.storage = Some(Storage { dir: dir.clone(), prefix: String::new(), is_shared: false });
+        Ok(Some(Draft {
+            name: files::name(&dir),
+            target: target.to_string_lossy().into(),
+            is_partial: true,
+            ..draft
+        }))
     }
 
     fn read(&self, mut draft: Draft) -> Result<Draft> {
-        match icpc::is_package(&draft.dir) {
-            true => icpc::read(&mut draft)?,
-            false => folder::read(&mut draft, self)?,
+        if icpc::is_package(&draft.dir) {
+            icpc::read(&mut draft)?
+        } else if polygon::is_package(&draft.dir) {
+            polygon::read(&mut draft)?
+        } else {
+            folder::read(&mut draft, self)?
         }
         Ok(draft)
     }

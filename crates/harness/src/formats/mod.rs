@@ -1,5 +1,6 @@
 //! Problems as they lie on disk. Each format is read into the same finished `Problem`.
 
+mod beside;
 pub mod cases;
 pub mod companion;
 mod draft;
@@ -8,13 +9,17 @@ mod home;
 mod icpc;
 pub mod lookup;
 mod near_misses;
+mod polygon;
 pub mod scaffold;
 mod settings;
+mod sites;
 mod source;
+mod yaml;
 
 pub use draft::Overrides;
 pub use home::{Home, problem_meant_by, workspace_around_here};
 pub use settings::{SETTINGS_FILE, Settings, parse_tolerance};
+pub use sites::Site;
 pub use source::Source;
 
 pub const SHAPE_FILE: &str = "input.shape";

@@ -8,7 +8,8 @@ use crate::model::check::Check;
 use crate::model::{Helper, Rules};
 use crate::sys::{files, folders};
 
-const SETTINGS_FILES: [&str; 8] = [
+const SETTINGS_FILES: [&str; 9] = [
+    crate::sys::config::FILE,
     SETTINGS_FILE,
     super::SHAPE_FILE,
     "problem.yaml",

@@ -26,6 +26,10 @@ pub struct Settings {
     pub memory_limit: Option<u64>,
     #[serde(with = "size", alias = "output-limit")]
     pub output_limit: Option<u64>,
+    #[serde(alias = "input-file")]
+    pub input_file: Option<String>,
+    #[serde(alias = "output-file")]
+    pub output_file: Option<String>,
     pub check: Option<CheckKind>,
     pub tolerance: Option<f64>,
     pub protocol: Option<Protocol>,

@@ -41,7 +41,7 @@ impl Source {
             rejected.push(in_users_terms(&draft.explain_strays()));
             bail!([draft.findings.warnings, rejected].concat().join("\n"));
         }
-        let (settings, binds_rules) = (draft.settings.clone(), draft.is_package());
+        let (settings, binds_rules) = (draft.settings.clone(), draft.read_only.is_some());
         Ok(Source {
             problem: draft.finish(&Overrides::default())?,
             settings,

@@ -2,11 +2,13 @@
 
 mod checker;
 mod interactive;
+mod own_files;
 mod time_limit;
 mod trial;
 mod validator;
 pub mod verdict;
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -36,6 +38,8 @@ pub struct Judge<'a> {
     pub rules: &'a Rules,
     pub task: Task<Executable>,
     pub limits: Limits,
+    /// Whether stdin and stdout will do where the problem has files, as for a reference.
+    allows_streams: bool,
     /// What some solution is expected to make the checker say.
     sought_messages: Vec<String>,
 }
@@ -66,6 +70,7 @@ impl<'a> Judge<'a> {
             rules,
             task,
             limits: rules.limits(),
+            allows_streams: false,
             sought_messages,
         };
         if let TimeLimit::Derived(timing) = rules.time_limit {
@@ -78,22 +83,59 @@ impl<'a> Judge<'a> {
         Judge { limits: self.limits.with_cpu(cpu), ..self.clone() }
     }
 
+    /// For programs that are trusted, and need not have been written for the problem's own judge.
+    pub fn for_references(&self) -> Judge<'a> {
+        Judge { allows_streams: true, ..self.clone() }
+    }
+
+    fn for_program(&self, program: &Executable) -> Cow<'_, Judge<'a>> {
+        match program.extra_time {
+            Some(_) => Cow::Owned(Judge { limits: program.limits(self.limits), ..self.clone() }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
     /// A wrong solution is an `Ok`. An `Err` means that the judge could not do its job.
     pub fn judge(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
         if let Some(interactor) = self.task.interactor() {
-            return interactive::judge(self, worker, program, interactor, case);
+            return interactive::judge(
+                &self.for_program(program),
+                worker,
+                program,
+                interactor,
+                case,
+            );
         }
-        match self.run(worker, program, case)? {
-            Ran::Finished(run) => self.judge_output(worker, run, case),
-            Ran::Failed(outcome) => Ok(outcome),
+        let ran = self.run(worker, program, case)?;
+        let had_a_clean_folder =
+            program.command.own_files.is_none() && program.command.dir.is_none();
+        // A checker's run clears the folder. With none, only a failure pays for the look.
+        let written =
+            |worker: &Worker| if had_a_clean_folder { worker.left_behind() } else { Vec::new() };
+        let before_the_check = self.task.checker().map(|_| written(worker));
+        let mut outcome = match ran {
+            Ran::Finished(run) => self.judge_output(worker, run, case)?,
+            Ran::Failed(outcome) => outcome,
+        };
+        if !matches!(outcome.verdict, Verdict::Accepted | Verdict::JudgeError) {
+            let written = before_the_check.unwrap_or_else(|| written(worker));
+            outcome.hints =
+                own_files::hints(self.rules, written, &outcome, program.source.as_deref());
         }
+        Ok(outcome)
     }
 
     /// Runs a program, and leaves its output unjudged.
     pub fn run(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Ran> {
-        let input = worker.input(&case.input, self.rules.check_for(case)?.is_literal())?;
-        let run = worker.run(program.command.clone(), self.limits, Some(input), OUTPUT)?;
-        Ok(verdict::of_run(run, program, &self.limits))
+        if self.rules.input_file.is_some() || self.rules.output_file.is_some() {
+            return own_files::run(&self.for_program(program), worker, program, case);
+        }
+        let (input, limits) = (
+            worker.input(&case.input, self.rules.check_for(case)?.is_literal())?,
+            program.limits(self.limits),
+        );
+        let run = worker.run(program.command.clone(), limits, Some(input), OUTPUT)?;
+        Ok(verdict::of_run(run, program, &limits))
     }
 
     pub fn judge_output(&self, worker: &mut Worker, run: Run, case: &Case) -> Result<Outcome> {
@@ -123,7 +165,7 @@ impl<'a> Judge<'a> {
         case: &Case,
         answer: &Path,
     ) -> Result<Outcome> {
-        let run = match self.run(worker, program, case)? {
+        let run = match self.for_references().run(worker, program, case)? {
             Ran::Finished(run) => run,
             Ran::Failed(outcome) => return Ok(outcome),
         };

@@ -72,6 +72,8 @@ pub struct Outcome {
     pub mismatch: Option<Place>,
     /// A diff, a dialogue, a compiler's message or the output itself.
     pub evidence: Vec<Line>,
+    /// What may have caused a failure, and what to try.
+    pub hints: Vec<String>,
     /// Its head and tail.
     pub stderr: Vec<u8>,
     /// How the program ended, if by itself.
@@ -89,6 +91,7 @@ impl Outcome {
             usage: run.usage,
             mismatch: None,
             evidence: Vec::new(),
+            hints: Vec::new(),
             exit: run.exceeded.is_none().then_some(run.exit),
             stderr: run.stderr,
             output: run.output,
@@ -109,7 +112,8 @@ impl Outcome {
             _ => preview::tail(&self.stderr, STDERR_LINES),
         };
         let stderr = if stderr.is_empty() { stderr } else { preview::section("stderr", &stderr) };
-        [self.evidence.clone(), stderr].concat()
+        let hints = self.hints.iter().map(|hint| Line::new(super::styled::Role::Caution, hint));
+        [self.evidence.clone(), stderr, hints.collect()].concat()
     }
 
     /// For a program that had to work and did not.

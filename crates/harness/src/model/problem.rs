@@ -23,7 +23,17 @@ pub struct Problem {
     pub expected_verdicts: BTreeMap<String, Verdict>,
     /// Why nothing may be written into its folder.
     pub read_only: Option<&'static str>,
+    pub storage: Storage,
     pub findings: Findings,
+}
+
+/// Where new cases go.
+pub struct Storage {
+    pub dir: PathBuf,
+    /// What their names start with, such as `test/` or `1000_`.
+    pub prefix: String,
+    /// Whether the folder may hold other problems' cases too.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, Default)]

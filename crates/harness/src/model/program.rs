@@ -17,6 +17,8 @@ pub struct Program {
     pub guess: Option<String>,
     /// Whether it came with the problem, and was written for a judge of its day.
     pub is_from_jury: bool,
+    /// Whether it has to do without the user's include folders and libraries, as on a judge.
+    pub is_alone: bool,
     /// Whether the user asked for it in particular, so that it may not be skipped.
     pub is_named: bool,
     /// Whether it runs when the user names no solution.

@@ -11,6 +11,9 @@ use super::{Case, Limits, Program, units};
 
 pub struct Rules {
     pub task: Task<Program>,
+    /// The files that a solution uses in place of stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     pub check: CheckRule,
     pub protocol: Protocol,
     pub time_limit: TimeLimit,

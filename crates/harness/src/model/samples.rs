@@ -7,6 +7,8 @@ use super::*;
 pub fn rules() -> Rules {
     Rules {
         task: Task::Compared,
+        input_file: None,
+        output_file: None,
         check: CheckRule { kind: CheckKind::Lines, tolerance: None },
         protocol: Protocol::Testlib,
         time_limit: TimeLimit::Fixed(Rules::DEFAULT_TIME),
@@ -39,6 +41,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         validators: Vec::new(),
         expected_verdicts: Default::default(),
         read_only: None,
+        storage: Storage { dir: "/nowhere".into(), prefix: String::new(), is_shared: false },
         findings: Findings::default(),
     }
 }

@@ -104,6 +104,16 @@ impl Syntax {
             ("/", Syntax::JavaScript) if !follows_a_value => {}
             ("/", _) => return None,
             ("'", Syntax::Rust) if is_a_lifetime() => return None,
+            // As in `#error don't`.
+            ("'", Syntax::C)
+                if !rest[1..]
+                    .chars()
+                    .take(12)
+                    .take_while(|&next| next != '\n')
+                    .any(|next| next == '\'') =>
+            {
+                return None;
+            }
             _ => {}
         }
         while !inside.as_str().is_empty() && !inside.as_str().starts_with(quote) {

@@ -1,5 +1,6 @@
 //! Filling in a language's commands for one program, and running its compiler.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -35,6 +36,7 @@ pub struct Attempt<'a> {
     pub identity: String,
     pub sources: Vec<Source>,
     pub older_flags: &'a str,
+    pub include: &'a [PathBuf],
     /// What the user should know if this is the one that works.
     pub caveat: Option<String>,
 }
@@ -60,13 +62,20 @@ impl<'a> Attempt<'a> {
             sources,
             older_flags,
             caveat,
+            include: &language.include,
         }
     }
 
     /// The inner error says why there is none.
     pub fn choose_tool(&mut self) -> Result<Result<(), String>> {
         let language = self.language;
-        if language.tools.is_empty() {
+        if language.tools.is_empty()
+            || !language
+                .compile
+                .iter()
+                .chain([&language.run])
+                .any(|command| command.contains("{tool}"))
+        {
             return self.identify_tools();
         }
         for tool in &language.tools {
@@ -75,7 +84,13 @@ impl<'a> Attempt<'a> {
                 return Ok(Ok(()));
             }
         }
-        Ok(Err(format!("none of {} is installed and working", language.tools.join(", "))))
+        let [first, others @ ..] = &language.tools[..] else { unreachable!("it has tools") };
+        Ok(Err(format!(
+            "`{first}` is not installed, or not on the PATH; nor is {}",
+            others.join(" or ")
+        )
+        .trim_end_matches("; nor is ")
+        .into()))
     }
 
     fn identify_tools(&mut self) -> Result<Result<(), String>> {
@@ -111,7 +126,15 @@ impl<'a> Attempt<'a> {
         let Attempt { language, debug, older_flags, identity, .. } = self;
         format!(
             "{:?}",
-            (identity, &language.compile, debug, older_flags, self.flags(), &language.online_judge)
+            (
+                identity,
+                self.include,
+                &language.compile,
+                debug,
+                older_flags,
+                self.flags(),
+                &language.online_judge
+            )
         )
     }
 
@@ -141,24 +164,37 @@ impl<'a> Attempt<'a> {
         self.command(&placeholders, out)
     }
 
-    /// Returns the compiler's message if it failed. `header` is the folder of a precompiled one.
+    /// `header` is the folder of a precompiled one.
     pub fn run_compiler(
         &self,
         worker: &mut Worker,
         out: &Path,
         header: Option<&Path>,
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<Compiled> {
         Source::stage(&self.sources, self.language, out)?;
         let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
         let command = self.command(&self.placeholders(out)?, out)?;
-        command.map_or(Ok(None), |command| compile(worker, command.args(search)))
+        command.map_or(Ok(Ok(Vec::new())), |command| compile(worker, command.args(search)))
+    }
+
+    /// Every path that the sources may lead to, as far as their text tells.
+    pub fn reachable_files(&self) -> BTreeSet<PathBuf> {
+        let originals = Vec::from_iter(self.sources.iter().map(|source| source.original.clone()));
+        let folders = Command::new(["", ""]).args([self.dir()]).args(self.include);
+        dependencies::dependencies(self.language, &folders, &originals, None, "/nowhere".as_ref())
     }
 
     /// Returns what the build depended on, or the compiler's message.
-    pub fn compile(&self, out: &Path) -> Result<Result<Stamp, Vec<u8>>> {
-        if let Some(message) = self.run_compiler(&mut *self.builder.machine.worker()?, out, None)? {
-            return Ok(Err(message));
-        }
+    pub fn compile(
+        &self,
+        out: &Path,
+        header: Option<&Path>,
+        warnings: &mut Vec<u8>,
+    ) -> Result<Result<Stamp, Vec<u8>>> {
+        *warnings = match self.run_compiler(&mut *self.builder.machine.worker()?, out, header)? {
+            Ok(warnings) => warnings,
+            Err(message) => return Ok(Err(message)),
+        };
         let Some(command) = self.command(&self.placeholders(out)?, out)? else {
             return Ok(Ok(Stamp::default()));
         };
@@ -207,7 +243,16 @@ impl<'a> Attempt<'a> {
             command,
             out_of_memory,
             crashed,
+            source: None,
             needs_runtime: !language.run.starts_with("{out}"),
+            extra_time: (language.time_factor.is_some() || language.extra_seconds.is_some()).then(
+                || {
+                    (
+                        language.time_factor.unwrap_or(1.0),
+                        Duration::from_secs_f64(language.extra_seconds.unwrap_or(0.0)),
+                    )
+                },
+            ),
         }))
     }
 
@@ -238,6 +283,13 @@ impl<'a> Attempt<'a> {
         placeholders.set("source", [entry.path(out)]);
         placeholders.set("sources", sources.iter().map(|source| source.path(out)));
         placeholders.set("dir", [self.dir()]);
+        placeholders.set(
+            "include",
+            self.include.iter().flat_map(|folder| ["-I".as_ref(), folder.as_path()]),
+        );
+        let folders = [self.dir()].into_iter().chain(self.include.iter().map(PathBuf::as_path));
+        placeholders
+            .set("search_path", [std::env::join_paths(folders).unwrap_or(self.dir().into())]);
         placeholders.set("out", [out]);
         placeholders.set("tool", [self.tool]);
         placeholders.set("class", [class.unwrap_or("Main")]);
@@ -253,8 +305,10 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// Returns the compiler's message if it failed.
-pub fn compile(worker: &mut Worker, command: Command) -> Result<Option<Vec<u8>>> {
+/// A compiler's warnings; or all that it said, if it failed.
+pub type Compiled = Result<Vec<u8>, Vec<u8>>;
+
+pub fn compile(worker: &mut Worker, command: Command) -> Result<Compiled> {
     let (run, stdout) = worker.capture(command, Limits::for_compiler(COMPILE_TIME))?;
     let mut message = [&run.stderr[..], &stdout].concat();
     if run.exceeded.is_some() {
@@ -262,5 +316,5 @@ pub fn compile(worker: &mut Worker, command: Command) -> Result<Option<Vec<u8>>>
             format!("the compiler was stopped after {}", units::time(run.usage.wall)).bytes(),
         );
     }
-    Ok((!run.succeeded()).then_some(message))
+    Ok(if run.succeeded() { Ok(run.stderr) } else { Err(message) })
 }

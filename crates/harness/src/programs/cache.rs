@@ -28,6 +28,17 @@ impl CachedBuilds {
         CachedBuilds(state_dir.join("headers").join(format!("{key:032x}")))
     }
 
+    /// Returns whether it is the first time that these builds are asked for.
+    pub fn mark(&self) -> Result<bool> {
+        let is_new = !self.0.exists();
+        files::create_dir(&self.0).map(|()| is_new)
+    }
+
+    /// The files that a build was made from, or looked for.
+    pub fn inputs_of(build: &Path) -> Vec<PathBuf> {
+        Stamp::read(&build.join(STAMP)).map_or(Vec::new(), |stamp| stamp.paths())
+    }
+
     /// A build of `program` that still holds. `-v` tells why it does, or why none does.
     pub fn find(&self, program: &str, events: &Events) -> Result<Option<PathBuf>> {
         let mut why =
@@ -41,6 +52,7 @@ impl CachedBuilds {
                         build.display()
                     )
                 });
+                super::pruning::mark_as_used(&self.0);
                 return Ok(Some(build));
             };
             why = format!("{changed} has changed");

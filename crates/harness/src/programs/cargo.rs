@@ -20,6 +20,8 @@ pub struct Binary {
     source: PathBuf,
     /// The names of all the binaries of its package.
     siblings: Vec<String>,
+    /// Its package's folder, unless it is of our workspace.
+    pub dir: Option<PathBuf>,
 }
 
 impl Binary {
@@ -27,7 +29,17 @@ impl Binary {
         let Origin::Cargo { package, binary, source, siblings } = program.origin.clone() else {
             return None;
         };
-        Some(Binary { package, name: binary, source, siblings })
+        Some(Binary { package, name: binary, source, siblings, dir: None })
+    }
+
+    pub fn in_package(dir: &Path, package: &str, name: &str, source: &Path) -> Binary {
+        Binary {
+            package: package.into(),
+            name: name.into(),
+            source: source.into(),
+            siblings: Vec::new(),
+            dir: Some(dir.into()),
+        }
     }
 
     /// Whether building both at once could also build a namesake of this one in the other's
@@ -113,7 +125,10 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
     // Cargo may overwrite its own binaries at any time, so they are linked in here.
     let keep_in = builder.machine.scratch_dir()?.keep();
     let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())]).in_dir(root);
-    if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
+    // The judge's own packages share their dependencies' builds.
+    let state = builder.machine.state_dir()?;
+    let shared = root.starts_with(state).then(|| state.join("cargo-target").into());
+    if let Some(target) = shared.or(env::var_os("CARGO_TARGET_DIR")) {
         cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
     }
     let (run, messages) = match locate(on_a_judge(cargo)) {
@@ -127,6 +142,7 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
             .filter(|message| message["message"]["level"] == "error" && about(message));
         errors.filter_map(|error| error["message"]["rendered"].as_str()).collect()
     };
+    builder.follow(|| messages.iter().flat_map(|message| cargo_freshness::sources(message, root)));
     let outcome = |binary: &Binary| {
         let is_its = |message: &Value| {
             message["target"]["src_path"].as_str().map(Path::new) == Some(&binary.source)
@@ -136,6 +152,11 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
             .filter(|message| is_its(message))
             .find_map(|message| message["executable"].as_str())
         {
+            let own = || messages.iter().filter(|message| is_its(message));
+            if own().any(|message| message["fresh"] == false) && !root.starts_with(state) {
+                let warnings = own().filter_map(|message| message["message"]["rendered"].as_str());
+                builder.show_warnings(&binary.name, String::from_iter(warnings).as_bytes());
+            }
             let kept = keep_in.join(&binary.package).join(&binary.name);
             files::create_dir(files::parent(&kept))?;
             fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;

@@ -38,6 +38,33 @@ pub fn stale_packages(
     Ok(stale)
 }
 
+/// The Rust files of a local package that a message is about.
+pub fn sources(message: &Value, root: &Path) -> Vec<std::path::PathBuf> {
+    let is_local =
+        message["package_id"].as_str().is_some_and(|package| package.starts_with("path+"));
+    let (Some(manifest), Some(entry), true) =
+        (message["manifest_path"].as_str(), message["target"]["src_path"].as_str(), is_local)
+    else {
+        return Vec::new();
+    };
+    let listed = message["executable"]
+        .as_str()
+        .and_then(|binary| Listed::read(&Path::new(binary).with_extension("d"), root));
+    // A build that failed lists nothing.
+    let blamed = message["message"]["spans"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|span| Some(root.join(span["file_name"].as_str()?)));
+    listed
+        .unwrap_or_default()
+        .files
+        .into_iter()
+        .chain([manifest.into(), entry.into()])
+        .chain(blamed)
+        .collect()
+}
+
 /// What Cargo reused and what it built, for `-v`.
 pub fn describe(messages: &[Value], stale: &[String]) -> String {
     let targets = |is_fresh: bool| {

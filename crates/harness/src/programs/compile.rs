@@ -1,12 +1,14 @@
 //! Building a source file, or a folder of them, by the table of languages.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
 
 use super::attempt::Attempt;
+use super::cache::CachedBuilds;
 use super::staging::{Encoding, Source};
-use super::{Builder, Built, dependencies, scripts};
+use super::{Builder, Built, dependencies, header, scripts};
 use crate::model::units::{self, MIB};
 use crate::model::{Event, Limits, Program};
 use crate::sys::files::{self, Digest};
@@ -26,8 +28,9 @@ pub fn build(
     }
     let (all, languages) = (files::below(path)?, builder.languages()?);
     let stated = program.language.as_deref().map(|name| languages.named(name));
-    let Some(language) = stated.unwrap_or_else(|| all.iter().find_map(|file| languages.of(file)))
-    else {
+    let Some(language) = stated.unwrap_or_else(|| {
+        languages.by_shebang(path).or_else(|| all.iter().find_map(|file| languages.of(file)))
+    }) else {
         return Ok(without_language(program, path));
     };
     let key = fingerprint(path)?;
@@ -54,6 +57,10 @@ pub fn build(
         )));
     }
     let mut first = Attempt::new(builder, path, language, limits, debug, sources);
+    if program.is_alone {
+        first.include = &[];
+    }
+    builder.follow(|| first.reachable_files());
     if let Err(missing) = first.choose_tool()? {
         return Ok(Built::Unavailable(missing));
     }
@@ -97,6 +104,7 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
         if let Some(caveat) = &attempt.caveat {
             attempt.builder.events.warn_once(&format!("{} {caveat}", program.name));
         }
+        attempt.builder.follow(|| CachedBuilds::inputs_of(out));
         attempt.executable(out)
     };
     for attempt in attempts {
@@ -109,8 +117,18 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
     let mut shown: Option<Vec<u8>> = None;
     for attempt in attempts {
         attempt.builder.events.emit(Event::Building(files::name(attempt.path)));
-        match attempt.cached_builds(key)?.add(|out| attempt.compile(out))? {
-            Ok(out) => return finished(attempt, &out),
+        attempt.builder.has_built.store(true, Relaxed);
+        let (header, mut warnings) = (header::for_a_solution(attempt)?, Vec::new());
+        match attempt
+            .cached_builds(key)?
+            .add(|out| attempt.compile(out, header.as_deref(), &mut warnings))?
+        {
+            Ok(out) => {
+                if !program.is_from_jury && !program.is_alone {
+                    attempt.builder.show_warnings(&program.name, &warnings);
+                }
+                return finished(attempt, &out);
+            }
             // A complaint about the encoding would hide the real mistake.
             Err(message) => {
                 shown = shown.filter(|first| !is_about_encoding(first)).or(Some(message))

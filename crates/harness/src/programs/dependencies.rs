@@ -156,7 +156,7 @@ impl Search<'_> {
     }
 }
 
-fn is_system(path: &Path) -> bool {
+pub fn is_system(path: &Path) -> bool {
     SYSTEM_HEADERS.iter().any(|folder| path.starts_with(folder))
 }
 

@@ -10,6 +10,42 @@ pub struct Outline {
     pub main_class: Option<String>,
 }
 
+/// With no package, and with the main class called `Main`, as judges want it.
+pub fn as_main(source: &str) -> String {
+    let (tokens, Outline { main_class, public_class }) =
+        (tokens::lex(source, Syntax::C), outline(source));
+    let main = main_class.as_deref().and_then(|class| class.rsplit('.').next());
+    let package = tokens
+        .first()
+        .filter(|first| first.text == "package")
+        .and(tokens.iter().position(|token| token.text == ";"));
+    let mut edits =
+        Vec::from_iter(package.map(|end| (tokens[0].start..tokens[end].range().end, "")));
+    for (index, token) in tokens.iter().enumerate().skip(package.unwrap_or(0)) {
+        // Only `Main` may be public in Main.java.
+        let names_another = || {
+            public_class.as_deref() != main
+                && tokens[index..]
+                    .iter()
+                    .skip_while(|next| next.is_any(&["public", "final", "abstract"]))
+                    .nth(1)
+                    .map(|name| name.text)
+                    == public_class.as_deref()
+        };
+        match token.text {
+            name if Some(name) == main => edits.push((token.range(), "Main")),
+            "Main" => edits.push((token.range(), "Main_")),
+            "public" if public_class.is_some() && names_another() => {
+                edits.push((token.range(), ""))
+            }
+            _ => {}
+        }
+    }
+    let mut text = source.to_string();
+    edits.into_iter().rev().for_each(|(range, new)| text.replace_range(range, new));
+    text.trim_start().into()
+}
+
 pub fn outline(source: &str) -> Outline {
     let tokens = tokens::lex(source, Syntax::C);
     let words = Vec::from_iter(tokens.iter().map(|token| token.text));

@@ -8,13 +8,14 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use toml::{Table, Value};
 
+use crate::model::names;
 use crate::sys::process::Command;
 use crate::sys::{files, folders, text};
 
 const BUILT_IN: &str = include_str!("../../templates/languages.toml");
 
 /// Users had entries of these names before we did, and those must inherit nothing from ours.
-const ADDED_LATER: [&str; 1] = ["python2"];
+const ADDED_LATER: [&str; 6] = ["python2", "pypy", "kotlin", "go", "csharp", "ruby"];
 
 /// In rising order of precedence.
 pub struct Languages(Vec<Language>);
@@ -47,6 +48,16 @@ pub struct Language {
     pub debug_env: BTreeMap<String, String>,
     pub out_of_memory: Option<String>,
     pub crashed: Option<String>,
+    /// It takes any source whose `#!` line names this program, if that is installed.
+    pub shebang: Option<String>,
+    /// Folders of headers or modules.
+    #[serde(default)]
+    pub include: Vec<PathBuf>,
+    /// The time limit is multiplied by the one, and gains the other in seconds.
+    pub time_factor: Option<f64>,
+    pub extra_seconds: Option<f64>,
+    /// The source of a new problem.
+    pub template: Option<String>,
 }
 
 /// What the `{placeholders}` in a command stand for. One that is a whole word may be many words.
@@ -56,12 +67,24 @@ pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 impl Languages {
     pub fn load() -> Result<Languages> {
         let mut entries: Vec<(String, Value, String)> = Vec::new();
-        let mut sources = vec![(BUILT_IN.to_string(), "the built-in languages".to_string())];
+        let mut sources =
+            vec![(BUILT_IN.to_string(), "the built-in languages".to_string(), PathBuf::new())];
         for path in Languages::users_files().iter().filter(|path| path.is_file()) {
-            sources.push((text::read_settings(path)?, files::shown(path)));
+            sources.push((
+                text::read_settings(path)?,
+                files::shown(path),
+                files::parent(path).into(),
+            ));
         }
-        for (source, origin) in sources {
+        for (source, origin, dir) in sources {
             for (name, mut entry) in text::parse_toml::<Table>(&source).context(origin.clone())? {
+                for folder in
+                    entry.get_mut("include").and_then(Value::as_array_mut).into_iter().flatten()
+                {
+                    let Value::String(folder) = folder else { continue };
+                    let real = dir.join(&*folder).canonicalize().with_context(|| format!("{origin}: there is no folder `{folder}`; its path starts at {}, as in \"../lib\"", files::shown(&dir)))?;
+                    *folder = real.to_string_lossy().into();
+                }
                 if let Some(index) = entries.iter().position(|(known, ..)| *known == name)
                     && let (Value::Table(base), Value::Table(own)) =
                         (entries.remove(index).1, &mut entry)
@@ -75,8 +98,10 @@ impl Languages {
             }
         }
         let language = |(name, entry, origin): (String, Value, String)| {
-            let language =
-                entry.try_into().map_err(|error| anyhow!(text::bounded(error.message())));
+            let language = entry
+                .try_into()
+                .map_err(|error| anyhow!(text::bounded(error.message())))
+                .and_then(Language::checked);
             Ok(Language {
                 name: name.clone(),
                 ..language.with_context(|| format!("{origin}: [{}]", text::bounded(&name)))?
@@ -99,12 +124,60 @@ impl Languages {
         exact.or_else(|| self.0.iter().rfind(|language| language.owns(source)))
     }
 
+    /// By its name or an extension, as the user has typed it.
+    pub fn called(&self, typed: &str) -> Result<&Language> {
+        let name = typed
+            .to_lowercase()
+            .replace("c#", "csharp")
+            .replace("python3", "python")
+            .replace("pypy3", "pypy");
+        let found = self.named(&name).or_else(|| self.of(format!("main.{name}").as_ref()));
+        found.with_context(|| {
+            format!(
+                "there is no language `{typed}`{}",
+                names::suggest(typed, self.0.iter().map(|language| &*language.name))
+            )
+        })
+    }
+
+    pub fn by_shebang(&self, source: &Path) -> Option<&Language> {
+        let first = text::preview(source, 1).ok()?.lines.first()?.to_string();
+        let is_named = |program: &String| {
+            first.starts_with("#!")
+                && first.split(['/', ' ']).any(|word| word == program)
+                && which::which(program).is_ok()
+        };
+        self.0.iter().rfind(|language| language.shebang.as_ref().is_some_and(is_named))
+    }
+
     pub fn named(&self, name: &str) -> Option<&Language> {
         self.0.iter().find(|language| language.name == name)
     }
 }
 
 impl Language {
+    fn checked(self) -> Result<Language> {
+        let is_sane =
+            |value: Option<f64>, least| value.is_none_or(|value| (least..=1000.0).contains(&value));
+        anyhow::ensure!(
+            is_sane(self.time_factor, 0.001) && is_sane(self.extra_seconds, 0.0),
+            "`time_factor` and `extra_seconds` are positive numbers, up to 1000"
+        );
+        Ok(self)
+    }
+
+    /// What a new problem's source is called.
+    pub fn main_file(&self) -> String {
+        match self.extensions().next().unwrap_or("py") {
+            extension @ ("java" | "kt") => format!("Main.{extension}"),
+            extension => format!("main.{extension}"),
+        }
+    }
+
+    /// Where a source in `dir` finds headers or modules.
+    pub fn search_folders(&self, dir: &Path) -> Vec<PathBuf> {
+        [dir.into()].into_iter().chain(self.include.clone()).collect()
+    }
     pub fn owns(&self, source: &Path) -> bool {
         let extension = files::extension(source);
         self.extensions().any(|known| known == extension || known == extension.to_lowercase())

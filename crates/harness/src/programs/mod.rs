@@ -10,6 +10,8 @@ mod dependencies;
 mod header;
 mod java;
 mod languages;
+mod projects;
+mod pruning;
 mod scripts;
 mod staging;
 mod stamp;
@@ -18,6 +20,13 @@ mod variants;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock};
 
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use crate::model::{preview, units};
+use crate::sys::config::Config;
+use crate::sys::files;
 use anyhow::{Result, bail};
 
 use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace};
@@ -38,6 +47,10 @@ pub struct Executable {
     pub crashed: Option<String>,
     /// Whether an interpreter or a virtual machine has to start first.
     pub needs_runtime: bool,
+    /// Its source, if that is one file, for a hint at the files that it opens.
+    pub source: Option<PathBuf>,
+    /// What its language multiplies the time limit by, and then adds.
+    pub extra_time: Option<(f64, Duration)>,
 }
 
 #[derive(Clone)]
@@ -54,7 +67,14 @@ pub struct Builder<'a> {
     pub machine: &'a Machine,
     pub events: &'a Events,
     workspace: Option<&'a Workspace>,
-    debug: bool,
+    pub config: &'a Config,
+    pub debug: bool,
+    /// Is told of the files that builds read, for `--watch`.
+    pub follower: OnceLock<Box<dyn Fn(PathBuf) + Send + Sync>>,
+    started: SystemTime,
+    has_built: AtomicBool,
+    /// Whether this is the first run to need the precompiled header. It is held while that is made.
+    is_new_to_the_header: Mutex<bool>,
     languages: OnceLock<Languages>,
     from_cargo: Mutex<HashMap<cargo::Binary, Built>>,
 }
@@ -64,6 +84,7 @@ impl<'a> Builder<'a> {
         machine: &'a Machine,
         events: &'a Events,
         workspace: Option<&'a Workspace>,
+        config: &'a Config,
         debug: bool,
     ) -> Builder<'a> {
         Builder {
@@ -71,13 +92,52 @@ impl<'a> Builder<'a> {
             events,
             workspace,
             debug,
+            config,
+            follower: OnceLock::new(),
+            started: SystemTime::now() - Duration::from_millis(50),
+            has_built: AtomicBool::new(false),
+            is_new_to_the_header: Mutex::default(),
             languages: OnceLock::new(),
             from_cargo: Mutex::default(),
         }
     }
 
     pub fn without_debug(&self) -> Builder<'a> {
-        Builder::new(self.machine, self.events, self.workspace, false)
+        Builder::new(self.machine, self.events, self.workspace, self.config, false)
+    }
+
+    /// The cache grows only when something is built.
+    pub fn prune_the_cache(&self) {
+        if self.has_built.load(Ordering::Relaxed)
+            && let Ok(state) = self.machine.state_dir()
+        {
+            pruning::prune(
+                state,
+                self.config.cache_limit,
+                self.started,
+                self.config.cache_limit >= units::GIB,
+            );
+        }
+    }
+
+    fn follow<I: IntoIterator<Item = PathBuf>>(&self, files: impl FnOnce() -> I) {
+        if let (Some(follower), Ok(state)) = (self.follower.get(), self.machine.state_dir()) {
+            files()
+                .into_iter()
+                .filter(|file| !file.starts_with(state) && !dependencies::is_system(file))
+                .for_each(follower);
+        }
+    }
+
+    fn show_warnings(&self, name: &str, said: &[u8]) {
+        let lines = preview::head(said.trim_ascii(), 20);
+        if !lines.is_empty() {
+            self.events.warn(
+                lines.iter().fold(format!("the compiler says of {name}:"), |text, line| {
+                    format!("{text}\n  {line}")
+                }),
+            );
+        }
     }
 
     pub fn languages(&self) -> Result<&Languages> {
@@ -156,6 +216,13 @@ impl<'a> Builder<'a> {
                 Ok(self.from_cargo.lock().unwrap()[&binary].clone())
             }
             Origin::Source(path) => {
+                if files::extension(path) == "rs"
+                    && !program.is_from_jury
+                    && let Some(binary) = projects::binary(self, path)?
+                {
+                    let dir = binary.dir.clone().unwrap_or_default();
+                    return Ok(cargo::build(self, &dir, vec![binary])?.remove(0).1);
+                }
                 let mut built = compile::build(self, program, path, limits, debug)?;
                 match (&mut built, &program.guess) {
                     (Built::Unavailable(reason), Some(guess)) => {
@@ -167,6 +234,7 @@ impl<'a> Builder<'a> {
                     (_, None) => {}
                 }
                 if let Built::Ready(executable) = &mut built {
+                    executable.source = path.is_file().then(|| path.clone());
                     executable.command.own_files =
                         (program.is_from_jury || path.is_dir()).then(|| path.clone());
                 }
@@ -177,6 +245,13 @@ impl<'a> Builder<'a> {
                 Ok(command.map_or_else(Built::Unavailable, Built::plain))
             }
         }
+    }
+}
+
+impl Executable {
+    pub fn limits(&self, usual: Limits) -> Limits {
+        self.extra_time
+            .map_or(usual, |(factor, extra)| usual.with_cpu(usual.cpu.mul_f64(factor) + extra))
     }
 }
 

@@ -24,7 +24,7 @@ pub fn build(builder: &Builder, dir: &Path) -> Result<Built> {
         files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
         builder.events.emit(crate::model::Event::Building(files::name(dir)));
         if copy.join("build").is_file()
-            && let Some(message) = compile(
+            && let Err(message) = compile(
                 &mut *builder.machine.worker()?,
                 Command::new(["sh", "-c", "./build"]).in_dir(&copy),
             )?

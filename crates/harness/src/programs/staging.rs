@@ -55,8 +55,12 @@ impl Source {
             name = outline.public_class.map_or(name, |class| format!("{class}.java"));
             main_class = outline.main_class;
         }
-        if let Some(workspace) = builder.workspace.filter(|_| name.ends_with(".rs")) {
-            bytes = bundle::with_kit_if_used(workspace, path).map_or(bytes, Vec::from);
+        // rustc could not otherwise link a lone file to `kit`.
+        if builder.workspace.is_some()
+            && name.ends_with(".rs")
+            && bundle::rust::uses_crate(&text, "kit").unwrap_or(false)
+        {
+            bytes = bundle::rust::bundle(builder, path, &text).map_or(bytes, Vec::from);
         }
         let is_changed = name != files::name(path) || bytes != saved;
         Ok(Source {

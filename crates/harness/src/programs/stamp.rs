@@ -50,6 +50,14 @@ impl Stamp {
         });
     }
 
+    pub fn paths(self) -> Vec<PathBuf> {
+        self.entries
+            .into_iter()
+            .filter(|entry| entry.mark != VARIABLE)
+            .map(|entry| entry.name.into())
+            .collect()
+    }
+
     /// The first file or variable that is no longer as it was.
     pub fn first_change(&self) -> Option<&str> {
         let holds = |Entry { mark, hash, name }: &Entry| match mark.as_str() {

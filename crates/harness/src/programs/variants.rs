@@ -37,14 +37,22 @@ impl<'a> Variants<'a> {
         let path =
             program.source().filter(|path| path.is_file()).context("it is not one source file")?;
         let languages = builder.languages()?;
-        let language =
-            program.language.as_deref().map_or(languages.of(path), |name| languages.named(name));
+        let language = program
+            .language
+            .as_deref()
+            .map_or(languages.by_shebang(path).or(languages.of(path)), |name| {
+                languages.named(name)
+            });
         let language = language.context("no language is known for it")?;
         let sources = vec![Source::read(builder, path, language, Encoding::Utf8)?];
         let mut attempt = Attempt::new(builder, path, language, limits, builder.debug, sources);
         attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
         let text = text::read(path)?;
-        let header = header::precompiled(&attempt, worker, &text)?;
+        let header = text
+            .contains(header::HEADER)
+            .then(|| header::precompiled(&attempt, worker))
+            .transpose()?
+            .flatten();
         Ok(Variants { text, attempt, header })
     }
 
@@ -56,7 +64,7 @@ impl<'a> Variants<'a> {
     pub fn build(&self, worker: &mut Worker, text: &str) -> Result<Option<Variant>> {
         let (mut attempt, builder) = (self.attempt.clone(), self.attempt.builder);
         let text = match files::extension(attempt.path) {
-            "rs" => match bundle::bundle_text(builder.workspace, attempt.path, text) {
+            "rs" => match bundle::rust::bundle(builder, attempt.path, text) {
                 Ok(bundled) => bundled,
                 Err(_) => return Ok(None),
             },
@@ -65,7 +73,7 @@ impl<'a> Variants<'a> {
         let name = files::name(&attempt.sources[0].path("".as_ref()));
         attempt.sources[0].substitute = Some((name, text.into()));
         let dir = builder.machine.scratch_dir()?;
-        if attempt.run_compiler(worker, dir.path(), self.header.as_deref())?.is_some() {
+        if attempt.run_compiler(worker, dir.path(), self.header.as_deref())?.is_err() {
             return Ok(None);
         }
         let Built::Ready(executable) = attempt.executable(dir.path())? else { return Ok(None) };

@@ -182,6 +182,17 @@ pub fn shown(path: &Path) -> String {
     below.unwrap_or(path).display().to_string()
 }
 
+/// The way from a folder to a path. Both are absolute.
+pub fn relative(from: &Path, to: &Path) -> PathBuf {
+    let to = to.canonicalize().unwrap_or(to.into());
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    from.components()
+        .skip(shared)
+        .map(|_| std::path::Component::ParentDir)
+        .chain(to.components().skip(shared))
+        .collect()
+}
+
 /// Hashes what is written to it.
 #[derive(Default)]
 pub struct Digest(Xxh3Default);

@@ -1,9 +1,11 @@
 //! The machine: processes, files and signals. All unsafe and OS-specific code is here.
 
 pub mod cancel;
+pub mod config;
 pub mod files;
 pub mod folders;
 mod machine;
+pub mod manifest;
 mod pool;
 pub mod process;
 pub mod text;

@@ -80,23 +80,27 @@ impl Worker {
     pub fn start(&mut self, mut command: Command, limits: Limits, streams: Streams) -> Result<()> {
         self.cancel.check()?;
         if command.dir.is_none() {
-            self.clear_workplace()?;
-            if let Some(own_files) = &command.own_files {
-                files::copy_into(own_files, &self.workplace)?;
-            }
-            command.dir = Some(self.workplace.clone().into());
+            command.dir = Some(self.clean_folder(command.own_files.as_deref())?.into());
         }
         self.events.trace(|| format!("running {command}"));
         self.monitor()?.start(command, limits, streams)
     }
 
-    /// A folder that was used is swapped for a new one, since what is in it may resist deletion.
-    fn clear_workplace(&mut self) -> Result<()> {
+    /// An empty folder to run in, but for a copy of `own_files`. One that was used is swapped for a
+    /// new one, since what is in it may resist deletion.
+    pub fn clean_folder(&mut self, own_files: Option<&Path>) -> Result<PathBuf> {
         if !fs::read_dir(&self.workplace).is_ok_and(|mut entries| entries.next().is_none()) {
             let _ = fs::remove_dir_all(&self.workplace);
             self.workplace = tempfile::tempdir_in(&self.dir)?.keep();
         }
-        Ok(())
+        own_files.map_or(Ok(()), |own_files| files::copy_into(own_files, &self.workplace))?;
+        Ok(self.workplace.clone())
+    }
+
+    /// The names of the files in the folder in which the last program ran.
+    pub fn left_behind(&self) -> Vec<String> {
+        let all = files::children(&self.workplace).unwrap_or_default();
+        all.iter().filter(|path| path.is_file()).map(|path| files::name(path)).collect()
     }
 
     pub fn finish(&mut self) -> Result<Run> {

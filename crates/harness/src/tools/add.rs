@@ -59,7 +59,7 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
         None => None,
     };
 
-    let mut store = Store::open(&problem.dir, problem.rules.is_literal(), &machine.cancel)?;
+    let mut store = Store::open(problem, &machine.cancel)?;
     let name = new.name.map_or_else(|| store.next_name(), String::from);
     let case = store.add(&name, &input, answer.as_deref(), new.replaces)?;
     announce(builder.events, &case);
@@ -74,7 +74,7 @@ pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Resu
     }
     name.map_or(Ok(()), cases::check_name)?;
     // A kill may have left this very case half written, and a refusal must not leave it so.
-    cases::mend(&problem.dir)?;
+    cases::mend(&problem.storage.dir)?;
     match problem.cases.iter().find(|case| Some(&*case.name) == name && !force) {
         Some(case) => bail!(Refusal::NameTaken(case.input.clone())),
         None => Ok(()),
@@ -91,7 +91,12 @@ pub fn announce(events: &Events, case: &Case) {
 }
 
 /// Copies a file, a pipe or a paste into `inbox`, since a pipe can be read only once.
-fn receive(builder: &Builder, source: Option<&Path>, what: &str, inbox: &Path) -> Result<PathBuf> {
+pub fn receive(
+    builder: &Builder,
+    source: Option<&Path>,
+    what: &str,
+    inbox: &Path,
+) -> Result<PathBuf> {
     let file = source.filter(|path| *path != "-").map(Path::to_path_buf);
     let is_typed = file.is_none() && io::stdin().is_terminal();
     if is_typed {

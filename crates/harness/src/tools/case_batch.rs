@@ -32,7 +32,7 @@ impl<'a> CaseBatch<'a> {
             events: builder.events,
             validator: Validator::build(builder, problem)?,
             twins: HashMap::new(),
-            store: Store::open(&problem.dir, problem.rules.is_literal(), &builder.machine.cancel)?,
+            store: Store::open(problem, &builder.machine.cancel)?,
             answers_may_differ: problem.rules.task.is_interactive(),
             added: 0,
             skipped: 0,
@@ -86,7 +86,7 @@ impl<'a> CaseBatch<'a> {
         let stored = case.name;
         self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
         self.added += 1;
-        let renamed = if stored == name {
+        let renamed = if stored.ends_with(name) {
             String::new()
         } else {
             format!(" as {stored}, since that name is taken")

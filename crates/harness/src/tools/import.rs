@@ -7,18 +7,28 @@ use std::{fs, mem};
 use anyhow::{Result, bail};
 
 use super::case_batch::CaseBatch;
-use crate::formats::{Home, Overrides, SETTINGS_FILE, Settings, Source, cases, scaffold};
+use crate::formats::scaffold::{Naming, Plot, Starter};
+use crate::formats::{Home, Overrides, SETTINGS_FILE, Settings, Source, cases};
 use crate::judge::Judge;
 use crate::model::{Events, Helper, Problem, Program, Status, Workspace};
 use crate::programs::Builder;
 use crate::sys::files;
 
-pub fn import(home: &Home, builder: &Builder, name: &str, path: &Path) -> Result<Status> {
-    let (workspace, events) = (home.workspace()?, builder.events);
-    let is_known = home.problems()?.iter().any(|known| known == name);
-    if !is_known {
-        scaffold::check_name(name)?;
-    }
+pub fn import(
+    home: &Home,
+    builder: &Builder,
+    name: &str,
+    path: &Path,
+    starter: &Starter,
+) -> Result<Status> {
+    let events = builder.events;
+    let is_known = home.problems()?.iter().any(|known| known == name)
+        || home.workspace.is_none() && Path::new(name).exists();
+    let plot = match Plot::new(home, &Naming::of(name), starter) {
+        Err(_) if is_known => None,
+        plot => Some(plot?).filter(|plot| !is_known || plot.target == Path::new(name)),
+    };
+    let target = plot.as_ref().map_or(name.as_ref(), |plot| &*plot.target);
     let scratch = builder.machine.scratch_dir()?;
     let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
     source.problem.findings.warnings.iter().for_each(|warning| events.warn(warning));
@@ -28,18 +38,22 @@ pub fn import(home: &Home, builder: &Builder, name: &str, path: &Path) -> Result
     }
 
     // While it lies there, a second run knows that the first was cut short.
-    let marker = workspace.cases().join(name).join(cases::IMPORTING);
-    if !is_known {
-        files::create(&marker, b"")?;
+    if let Some(plot) = &plot {
+        let marker = plot.dir.join(cases::IMPORTING);
+        if !plot.exists() {
+            files::create(&marker, b"")?;
+        }
+        if source.binds_rules || marker.exists() {
+            plot.complete(home, &Settings::default(), events)?;
+        }
     }
-    if source.binds_rules || marker.exists() && scaffold::check_name(name).is_ok() {
-        scaffold::complete(workspace, name, &Settings::default(), events)?;
-    }
-    let mut problem = home.load(name.as_ref(), &Overrides::default())?;
+    let mut problem = home.load(target, &Overrides::default())?;
+    super::add::check_addable(&problem, None, false)?;
+    let marker = problem.dir.join(cases::IMPORTING);
     let adopts = problem.cases.is_empty() || source.binds_rules || marker.exists();
     if adopts {
         // These decide how the cases are stored, so they hold before they are written down.
-        problem = home.load_with(name.as_ref(), &source.settings)?;
+        problem = home.load_with(target, &source.settings)?;
         files::create(&marker, b"")?;
     }
 
@@ -54,7 +68,7 @@ pub fn import(home: &Home, builder: &Builder, name: &str, path: &Path) -> Result
         };
         // From the first case on, the problem must never be judged by other rules.
         if !mem::replace(&mut took_any, true) && adopts {
-            copy_helpers(workspace, &source.problem, &problem, events)?;
+            copy_helpers(home.workspace, &source.problem, &problem, events)?;
             adopt_settings(&settings, &problem, events)?;
             adopt_shape(&source.problem, &problem, events)?;
         }
@@ -97,9 +111,10 @@ fn adopt_shape(source: &Problem, problem: &Problem, events: &Events) -> Result<(
     Ok(())
 }
 
-/// The source's checker and interactor become the folders `alt/check` and `alt/interact`.
+/// The source's checker and interactor become the folders `check` and `interact`, in a solver's `alt`
+/// or else beside the cases.
 fn copy_helpers(
-    workspace: &Workspace,
+    workspace: Option<&Workspace>,
     source: &Problem,
     problem: &Problem,
     events: &Events,
@@ -113,17 +128,25 @@ fn copy_helpers(
             bail!(reason);
         }
         let Some(original) = theirs.and_then(Program::source) else { continue };
-        let folder = workspace.solvers().join(&problem.name).join("alt").join(role.name());
+        let solver = workspace
+            .map(|workspace| workspace.solvers().join(&problem.name))
+            .filter(|solver| solver.is_dir());
+        let folder =
+            solver.map_or(problem.dir.clone(), |solver| solver.join("alt")).join(role.name());
         let copies = files_of(original)?;
         let differs = |(path, contents): &(PathBuf, Vec<u8>)| {
             files::read(&folder.join(path)).ok().as_ref() != Some(contents)
         };
         if ours.is_none() {
-            files::create_folder(&folder, &workspace.staging(), |staged| {
-                copies.iter().try_for_each(|(path, contents)| {
-                    files::create(&staged.join(path), contents).map(drop)
-                })
-            })?;
+            files::create_folder(
+                &folder,
+                &workspace.map_or(problem.dir.clone(), Workspace::staging),
+                |staged| {
+                    copies.iter().try_for_each(|(path, contents)| {
+                        files::create(&staged.join(path), contents).map(drop)
+                    })
+                },
+            )?;
             events.note(format!("copied the {} to {}", role.noun(), files::shown(&folder)));
         } else if copies.iter().any(differs) {
             events.warn(format!(

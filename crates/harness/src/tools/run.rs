@@ -8,9 +8,9 @@ use std::io::IsTerminal;
 use crate::judge::Judge;
 use crate::judge::verdict::{self, Ran};
 use crate::model::{Case, Event, Limits, Problem, Program, Status, TimeLimit, units};
-use crate::programs::Builder;
+use crate::programs::{Builder, Executable};
 use crate::sys::process::Streams;
-use crate::sys::text;
+use crate::sys::{files, text};
 
 /// With no case, the input is ours.
 pub fn run(
@@ -24,6 +24,10 @@ pub fn run(
     let Some(program) = builder.solution_if_it_compiles(solution, &limits)? else {
         return Ok(Status::Failed);
     };
+    if problem.rules.input_file.is_some() || problem.rules.output_file.is_some() {
+        return run_on_files(builder, problem, &program, case);
+    }
+    let limits = Limits { wall: units::DAY, ..program.limits(limits) };
     let (mut worker, literal) = (builder.machine.worker()?, problem.rules.is_literal());
     let input = match case {
         Some(case) => Some(worker.input(&case.input, literal)?.into()),
@@ -55,6 +59,29 @@ pub fn run(
         ));
     }
     Ok(status)
+}
+
+/// A file has to be whole before the run, and can be shown only after it.
+fn run_on_files(
+    builder: &Builder,
+    problem: &Problem,
+    program: &Executable,
+    case: Option<&Case>,
+) -> Result<Status> {
+    let (judge, inbox) = (Judge::prepare(builder, problem)?, builder.machine.scratch_dir()?);
+    let typed = || {
+        super::add::receive(builder, Some("-".as_ref()), "input", inbox.path())
+            .map(|input| problem.loose_case("", &input))
+    };
+    let case = case.cloned().map_or_else(typed, Ok)?;
+    match judge.run(&mut *builder.machine.worker()?, program, &case)? {
+        Ran::Finished(run) => builder.events.emit(Event::Produced(files::read(&run.output)?)),
+        Ran::Failed(outcome) => {
+            builder.events.note(outcome.complaint());
+            return Ok(Status::Failed);
+        }
+    }
+    Ok(Status::Passed)
 }
 
 /// Those that `judge` would set, as far as it could judge the problem.

@@ -36,7 +36,7 @@ fn the_new_cases_reach_the_edges_and_a_second_run_adds_none() {
     let report = harden(&sandbox, "", 0);
     assert_eq!(dry["cases"], report["cases"]);
     let names = column(&report["cases"], "name");
-    for name in ["edge-n-1", "edge-sorted", "largest-random", "largest-max", "random-mid-1"] {
+    for name in ["edge-n-1", "edge-reversed", "largest-random", "largest-max", "random-mid-1"] {
         assert!(names.contains(name), "{names}");
     }
     assert_eq!(sandbox.read("largest-max.out"), "500000000000\n");

@@ -128,7 +128,6 @@ fn the_installed_program_knows_itself() {
     sandbox.run("--version").success().stdout(contains(env!("CARGO_PKG_VERSION")));
     sandbox.run("stress --help").success().stdout(contains("judge-harness stress . -s a.cpp"));
     sandbox.run("completions bash").success().stdout(contains("--time-limit"));
-    sandbox.refuses("new a", "needs a workspace");
 }
 
 #[test]

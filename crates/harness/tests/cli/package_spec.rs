@@ -123,7 +123,7 @@ fn old_programs_run_or_are_skipped_with_their_reason() {
     sandbox
         .write("p/submissions/accepted/b.cc", old_cpp)
         .write("p/submissions/accepted/c.py", "print raw_input()");
-    for (file, source) in [("d.hs", "main = interact id"), ("e.rb", "#!/usr/bin/env absent-ruby")] {
+    for (file, source) in [("d.hs", "main = interact id"), ("e.ml", "#!/usr/bin/env absent-ruby")] {
         let path = format!("p/submissions/accepted/{file}");
         std::fs::set_permissions(
             sandbox.write(&path, source).path(&path),
@@ -134,7 +134,7 @@ fn old_programs_run_or_are_skipped_with_their_reason() {
     let report = sandbox
         .write(".judge/languages.toml", "[python2]\ntools = [\"absent-python\", \"false\"]")
         .json("judge p", 0);
-    assert_eq!(column(&report["skipped"], "solution"), "accepted/c.py accepted/d.hs accepted/e.rb");
+    assert_eq!(column(&report["skipped"], "solution"), "accepted/c.py accepted/d.hs accepted/e.ml");
     assert!(column(&report["skipped"], "reason").contains("looks like Python 2"));
     assert!(report["warnings"][0].as_str().unwrap().contains("-std=gnu++17"));
 

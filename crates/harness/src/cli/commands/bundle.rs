@@ -10,9 +10,9 @@ use crate::tools::bundle::Submission;
 
 pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
     let Context { builder, events, .. } = context;
-    let problem = context.load(&arguments.problem)?;
+    let problem = context.load_for(&arguments.problem, arguments.solution.as_deref())?;
     let solution = lookup::solution(&problem, arguments.solution.as_deref())?;
-    let submission = Submission::of(&solution, context.home.workspace, builder.machine)?;
+    let submission = Submission::of(&solution, builder)?;
     let output = arguments.output.as_deref().filter(|path| *path != "-");
     if let Some(path) = output.filter(|_| !arguments.force) {
         submission.check_may_replace(path)?;

@@ -1,21 +1,17 @@
 use anyhow::Result;
 
 use crate::cli::context::Context;
-use crate::formats::Overrides;
-use crate::model::{Findings, Status};
+use crate::model::{Findings, Status, names};
 use crate::{cli, tools};
 
-pub fn list(Context { home, events, .. }: &Context, arguments: &cli::List) -> Result<Status> {
-    let targets = match &arguments.problem {
-        Some(target) => vec![target.clone()],
-        None => home.problems()?.into_iter().map(Into::into).collect(),
-    };
-    let problems = targets
-        .iter()
-        .map(|target| home.load(target, &Overrides::default()))
-        .collect::<Result<Vec<_>>>()?;
+pub fn list(context: &Context, arguments: &cli::List) -> Result<Status> {
+    let (events, targets) = (context.events, arguments.problem.as_slice());
+    let (mut problems, are_any) = context.load_all(targets, &cli::options::Selection::default())?;
+    names::rename_namesakes(
+        problems.iter_mut().map(|problem| (&mut problem.name, Some(&*problem.dir))).collect(),
+    );
     events.emit(tools::list::problems(&problems));
-    if arguments.problem.is_some() {
+    if !are_any {
         events.note("");
         events.emit(tools::list::cases(&problems[0])?);
     }

@@ -8,8 +8,6 @@ mod list;
 mod new;
 mod stress;
 
-use std::slice;
-
 use crate::tools::inputs::Seed;
 use anyhow::Result;
 use clap::CommandFactory;
@@ -28,25 +26,33 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         Command::List(arguments) => list::list(context, arguments),
         Command::New(arguments) => new::new(context, arguments),
         Command::Run(arguments) => {
-            let problem = context.load(&arguments.problem)?;
+            let problem = context.load_for(&arguments.problem, arguments.solution.as_deref())?;
             let solution = lookup::solution(&problem, arguments.solution.as_deref())?;
             let case =
                 arguments.case.as_ref().map(|name| select::one_case(&problem, name)).transpose()?;
             tools::run::run(builder, &problem, &solution, case.as_ref())
         }
         Command::Add(arguments) => add::add(context, arguments),
-        Command::Import(arguments) => {
-            tools::import::import(home, builder, &arguments.problem, &arguments.source)
-        }
-        Command::Listen(arguments) => {
-            tools::listen::listen(home, builder, arguments.port, |name| {
-                context.command_line(["judge", name])
-            })
-        }
+        Command::Import(arguments) => tools::import::import(
+            home,
+            builder,
+            &arguments.problem,
+            &arguments.source,
+            &context.starter(&arguments.language)?,
+        ),
+        Command::Listen(arguments) => tools::listen::listen(
+            home,
+            builder,
+            arguments.port,
+            &context.starter(&arguments.language)?,
+            |name| context.command_line(["judge", name]),
+        ),
         Command::Compare(arguments) => {
             let mut selection = arguments.selection.clone();
             selection.all |= selection.solutions.is_empty() && selection.commands.is_empty();
-            let plan = context.plans(slice::from_ref(&arguments.target), &selection)?.remove(0);
+            let problem = context
+                .load_for(&arguments.target, selection.solutions.first().map(AsRef::as_ref))?;
+            let plan = context.plans_of(vec![problem], &selection, false)?.remove(0);
             tools::compare::compare(
                 &context.trial(&plan.problem)?,
                 &plan,

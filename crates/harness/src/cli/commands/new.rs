@@ -2,16 +2,29 @@ use anyhow::{Result, ensure};
 
 use crate::cli;
 use crate::cli::context::Context;
-use crate::formats::{Settings, scaffold};
+use crate::formats::Settings;
+use crate::formats::scaffold::{Naming, Plot};
 use crate::model::Status;
 use crate::sys::files;
 
+/// It makes none if one of them cannot be made.
 pub fn new(context: &Context, arguments: &cli::New) -> Result<Status> {
-    let (workspace, name) = (context.home.workspace()?, &arguments.problem);
-    scaffold::check_name(name)?;
-    let solver = workspace.solvers().join(name);
-    ensure!(!solver.exists(), "{} already exists; choose another name", files::shown(&solver));
-    scaffold::complete(workspace, name, &Settings::default(), context.events)?;
-    context.events.note(format!("next, add a case: {}", context.command_line(["add", name])));
+    let starter = context.starter(&arguments.language)?;
+    let plot = |name: &String| {
+        let plot = Plot::new(&context.home, &Naming::of(name), &starter)?;
+        let taken = plot.solution(&context.home)?.as_deref().map(files::shown);
+        ensure!(
+            taken.is_none(),
+            "{} already exists; choose another name",
+            taken.unwrap_or_default()
+        );
+        Ok(plot)
+    };
+    let plots = arguments.problems.iter().map(plot).collect::<Result<Vec<_>>>()?;
+    plots
+        .iter()
+        .try_for_each(|plot| plot.complete(&context.home, &Settings::default(), context.events))?;
+    let add = context.command_line(["add", &plots[0].target.to_string_lossy()]);
+    context.events.note(format!("next, add a case: {add}"));
     Ok(Status::Passed)
 }

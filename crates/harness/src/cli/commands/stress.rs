@@ -17,7 +17,8 @@ use crate::tools::stress::{self, Bounds, Found, Tester};
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
-    let (problem, suspect) = (context.load(&arguments.target)?, &arguments.suspect);
+    let suspect = &arguments.suspect;
+    let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
     let (solution, references) = programs(context, &problem, suspect)?;
     let generator = generator(&problem, arguments.generator.as_deref())?;
     let Some(tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
@@ -73,7 +74,8 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
 }
 
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
-    let (problem, suspect) = (context.load(&arguments.target)?, &arguments.suspect);
+    let suspect = &arguments.suspect;
+    let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
     let (solution, references) = programs(context, &problem, suspect)?;
     let (case, flag) = match (&arguments.case, &arguments.input) {
         (Some(name), _) => (select::one_case(&problem, name)?, ("--case", name.clone())),

@@ -31,6 +31,15 @@ struct File {
 
 /// Finds the cases at any depth below `root`. A missing folder has none.
 pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
+    search(root, in_package, &|_| true)
+}
+
+/// Of the folders right below `root`, it looks only into those that `enters` picks.
+pub fn discover_where(root: &Path, enters: &dyn Fn(&Path) -> bool) -> Result<Found> {
+    search(root, false, enters)
+}
+
+fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Result<Found> {
     let mut found = Found::default();
     let mut all = Vec::new();
     let folders = if in_package {
@@ -39,7 +48,7 @@ pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
         vec![root.into()]
     };
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        walk(root, folder, in_package, &mut all, &mut found)?;
+        walk(root, folder, in_package, enters, &mut all, &mut found)?;
     }
     if in_package {
         all.retain(|file| is_in_package(file, &mut found.warnings));
@@ -67,15 +76,16 @@ fn walk(
     root: &Path,
     folder: &Path,
     in_package: bool,
+    enters: &dyn Fn(&Path) -> bool,
     all: &mut Vec<File>,
     found: &mut Found,
 ) -> Result<()> {
     let relative =
         |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-    let entries = WalkDir::new(folder)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(|entry| !is_clutter(entry));
+    let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
+        !is_clutter(entry)
+            && (entry.depth() != 1 || !entry.file_type().is_dir() || enters(entry.path()))
+    });
     for (seen, entry) in entries.enumerate() {
         if seen > MOST_ENTRIES {
             bail!(
@@ -221,6 +231,12 @@ mod tests {
         check("10.in 10.sol 2.IN 2.Ans", &["2: 2.IN 2.Ans", "10: 10.in 10.sol"]);
         check("tests/01 tests/01.a", &["tests/01: tests/01 tests/01.a"]);
         check("t.in.1a t.out.1a t.in.1b", &["t.1a: t.in.1a t.out.1a", "t.1b: t.in.1b -"]);
+        check("a_input0.txt a_output0.txt", &["a_input0: a_input0.txt a_output0.txt"]);
+        check(
+            "in_1.txt out_1.txt in2.txt ans2.txt",
+            &["in2: in2.txt ans2.txt", "in_1: in_1.txt out_1.txt"],
+        );
+        check("I.1 O.1 i.cpp o.cpp", &["1: I.1 O.1"]);
         check("input1.txt output1.txt", &["input1: input1.txt output1.txt"]);
         check(
             "input/input1.txt output/output1.txt",

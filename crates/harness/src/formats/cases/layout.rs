@@ -39,6 +39,13 @@ const LAYOUTS: &[Layout] = &[
         name: "input*",
         is_telling: |number| number.is_empty() || number.contains(|c: char| c.is_ascii_digit()),
     },
+    // competitest.nvim
+    Layout {
+        input: "*_input*.txt",
+        answers: &["*_output*.txt"],
+        name: "*_input*",
+        is_telling: is_number,
+    },
     // CMS, HackerRank
     Layout {
         input: "input/input*.txt",
@@ -63,6 +70,16 @@ const LAYOUTS: &[Layout] = &[
     },
 ];
 
+/// These hold only where `*` is a number, and only for whole pairs.
+const NUMBERED_LAYOUTS: &[Layout] = &[
+    // atcoder-tools
+    Layout { input: "in_*.txt", answers: &["out_*.txt"], name: "in_*", is_telling: |_| false },
+    // cf-tool
+    Layout { input: "in*.txt", answers: &["ans*.txt"], name: "in*", is_telling: |_| false },
+    // USACO
+    Layout { input: "i.*", answers: &["o.*"], name: "*", is_telling: |_| false },
+];
+
 /// A package's `.out` files are only illustrations.
 const PACKAGE_LAYOUTS: &[Layout] =
     &[Layout { input: "*.in", answers: &["*.ans"], name: "*", is_telling: |_| true }];
@@ -83,12 +100,15 @@ impl Reading {
 
 /// `path` is relative, with `/` between its parts.
 pub fn readings(path: &str, in_package: bool) -> Vec<Reading> {
-    let layouts = if in_package { PACKAGE_LAYOUTS } else { LAYOUTS };
+    let layouts = if in_package { [PACKAGE_LAYOUTS, &[]] } else { [LAYOUTS, NUMBERED_LAYOUTS] };
     let lowercase = path.to_ascii_lowercase();
     let mut found = Vec::new();
-    for (index, layout) in layouts.iter().enumerate() {
+    for (index, layout) in layouts.into_iter().flatten().enumerate() {
         for (position, pattern) in [&layout.input].into_iter().chain(layout.answers).enumerate() {
             let Some((folder, stars)) = matches(pattern, path, &lowercase) else { continue };
+            if index >= LAYOUTS.len() && !is_number(stars[0]) {
+                continue;
+            }
             let mut name = folder.to_string();
             for (literal, star) in layout.name.split('*').zip(stars.iter().chain([&""])) {
                 name.extend([literal, star]);
@@ -118,7 +138,7 @@ pub fn is_case_extension(extension: &str) -> bool {
 pub fn describe_layouts() -> String {
     let describe =
         |layout: &Layout| format!("  {:<17} with {}", layout.input, layout.answers.join(", "));
-    LAYOUTS.iter().map(describe).collect::<Vec<_>>().join("\n")
+    LAYOUTS.iter().chain(NUMBERED_LAYOUTS).map(describe).collect::<Vec<_>>().join("\n")
 }
 
 /// The folders before the match, and what each `*` stands for.
@@ -140,6 +160,10 @@ fn matches<'a>(pattern: &str, path: &'a str, lowercase: &str) -> Option<(&'a str
         None => vec![&path[from..to]],
     };
     Some((&path[..start], stars))
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn is_build_file(stem: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Adding cases to a folder without ever losing or half-writing one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::{discover, journal, layout};
-use crate::model::{Case, names};
+use super::{discover_where, journal, layout};
+use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;
 use crate::sys::files::{self, Digest};
 use crate::sys::text;
@@ -17,6 +17,8 @@ use crate::sys::text;
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
     dir: PathBuf,
+    /// Every new name starts with it.
+    prefix: String,
     literal: bool,
     cancel: Cancel,
     cases: HashMap<String, Case>,
@@ -35,10 +37,14 @@ pub enum Refusal {
 }
 
 impl Store {
-    pub fn open(dir: &Path, literal: bool, cancel: &Cancel) -> Result<Store> {
+    pub fn open(problem: &Problem, cancel: &Cancel) -> Result<Store> {
+        let (Storage { dir, prefix, is_shared }, literal) =
+            (&problem.storage, problem.rules.is_literal());
         let _lock = files::lock(dir, cancel)?;
         journal::recover(dir)?;
-        let found = discover(dir, false)?;
+        let mut found = discover_where(dir, &|folder| {
+            !is_shared || prefix.starts_with(&format!("{}/", files::name(folder)))
+        })?;
         let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
         let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
         // An older release hid a case's file under such a name while it replaced it. It is removed
@@ -46,7 +52,20 @@ impl Store {
         if orphans.is_empty() && found.cases.iter().all(|case| case.answer.is_some()) {
             files::remove_abandoned(dir, |name| name.starts_with(files::DRAFT));
         }
+        // Another problem may well have the same input.
+        found
+            .cases
+            .retain(|case| !is_shared || !prefix.is_empty() && case.name.starts_with(prefix));
+        let known = HashSet::<_>::from_iter(found.cases.iter().map(|case| case.name.clone()));
+        found.cases.extend(
+            problem
+                .cases
+                .iter()
+                .filter(|case| !known.contains(&case.name) && case.input.exists())
+                .cloned(),
+        );
         let mut store = Store {
+            prefix: prefix.clone(),
             dir: dir.into(),
             literal,
             cancel: cancel.clone(),
@@ -69,17 +88,25 @@ impl Store {
 
     /// `wanted` if it is free, or else something close to it.
     pub fn free_name(&self, wanted: &str) -> String {
-        names::first_free(wanted, |name| self.occupant(name).is_some())
+        names::first_free(&self.full_name(wanted), |name| self.occupant(name).is_some())
+    }
+
+    fn full_name(&self, name: &str) -> String {
+        let is_full = name.starts_with(&self.prefix) || self.cases.contains_key(name);
+        if is_full { name.into() } else { format!("{}{name}", self.prefix) }
     }
 
     /// The number after the highest in use.
     pub fn next_name(&self) -> String {
-        let numbers = self.cases.keys().filter_map(|name| name.parse::<u32>().ok());
+        let numbers = self
+            .cases
+            .keys()
+            .filter_map(|name| name.strip_prefix(&self.prefix)?.parse::<u32>().ok());
         let mut number = numbers.max().map_or(1, |highest| u64::from(highest) + 1);
-        while self.occupant(&number.to_string()).is_some() {
+        while self.occupant(&format!("{}{number}", self.prefix)).is_some() {
             number += 1;
         }
-        number.to_string()
+        format!("{}{number}", self.prefix)
     }
 
     /// Stores a case whose input is new, under a name that is free unless `force` is given.
@@ -90,6 +117,7 @@ impl Store {
         answer: Option<&Path>,
         force: bool,
     ) -> Result<Case> {
+        let name = &*self.full_name(name);
         if let Some(occupant) = self.occupant(name).filter(|_| !force) {
             bail!(Refusal::NameTaken(occupant));
         }
@@ -112,6 +140,10 @@ impl Store {
         check_name(name)?;
         let old = self.cases.get(name);
         let input_path = old.map_or_else(|| self.path(name, "in"), |old| old.input.clone());
+        ensure!(
+            input_path.starts_with(&self.dir),
+            "`{name}` is kept by another tool, or in another folder; change it there, or choose another name"
+        );
         let old_answer =
             old.map_or_else(|| self.orphans.get(name).cloned(), |old| old.answer.clone());
         if let Some(old_answer) = old_answer.as_ref().filter(|_| answer.is_none()) {

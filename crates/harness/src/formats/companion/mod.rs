@@ -5,14 +5,16 @@ mod naming;
 use serde::Deserialize;
 
 use super::Settings;
+use crate::model::names;
 use crate::model::units::{self, MIB};
 
-pub use naming::short_name;
+pub use naming::naming;
 
 /// One problem, as the extension sends it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Payload {
+    #[serde(default)]
     pub name: String,
     #[serde(default)]
     pub url: String,
@@ -39,6 +41,13 @@ struct Channel {
     pattern: Option<String>,
 }
 
+impl Channel {
+    /// A name that leads anywhere else is not taken from a web page.
+    fn file(&self) -> Option<String> {
+        self.file_name.clone().filter(|name| !name.is_empty() && names::as_file_name(name) == *name)
+    }
+}
+
 impl Payload {
     /// A limit that makes no sense is left to the default.
     pub fn settings(&self) -> Settings {
@@ -53,6 +62,8 @@ impl Payload {
                 .and_then(|size| units::parse_size(&size.to_string()).ok())
                 .filter(|&bytes| bytes >= MIB),
             interactive: self.interactive.filter(|&interactive| interactive),
+            input_file: self.input.as_ref().and_then(Channel::file),
+            output_file: self.output.as_ref().and_then(Channel::file),
             ..Settings::default()
         }
     }
@@ -66,14 +77,19 @@ impl Payload {
             );
         }
         let channels = [&self.input, &self.output].into_iter().flatten();
+        let are_kept = channels
+            .clone()
+            .all(|channel| channel.pattern.is_none() && channel.file() == channel.file_name);
+        let how = if are_kept {
+            "its problem.toml says so"
+        } else {
+            "name them with `input_file` and `output_file` in its problem.toml"
+        };
         let files: Vec<&str> = channels
             .filter_map(|channel| channel.file_name.as_deref().or(channel.pattern.as_deref()))
             .collect();
         if !files.is_empty() {
-            caveats.push(format!(
-                "uses files for input and output ({}); here it is judged on stdin and stdout",
-                files.join(", ")
-            ));
+            caveats.push(format!("uses files for input and output ({}); {how}", files.join(", ")));
         }
         if self.tests.is_empty() {
             caveats.push("has no samples".into());

@@ -1,10 +1,12 @@
 //! A short, safe name for a problem from the web.
 
+use crate::formats::scaffold::Naming;
+
 const LONGEST: usize = 40;
 
 /// Also returns whether the name identifies the problem, as a judge's own number does. Two
 /// problems can share a name that is made from a title.
-pub fn short_name(url: &str, title: &str) -> (String, bool) {
+pub fn naming(url: &str, title: &str) -> (Naming, bool) {
     let address = url
         .split_once("://")
         .map_or(url, |(_, rest)| rest)
@@ -35,7 +37,20 @@ pub fn short_name(url: &str, title: &str) -> (String, bool) {
         _ => format!("{site} {}", path.last().unwrap_or(&"")),
     };
     let name = slug(&identifier.unwrap_or_else(from_title));
-    if name.is_empty() { ("problem".into(), false) } else { (name, is_exact) }
+    let (name, is_exact) =
+        if name.is_empty() { ("problem".into(), false) } else { (name, is_exact) };
+    let after_the_judge = name.split_once('-').map_or(&*name, |(_, rest)| rest);
+    let (contest, id) = match (site, &path[..]) {
+        ("atcoder", [.., contest, "tasks", _]) if is_exact => {
+            (slug(contest), name.rsplit('-').next().unwrap_or(&name))
+        }
+        ("codeforces", _) if is_exact => after_the_judge
+            .split_once('-')
+            .map_or((String::new(), &*name), |(contest, id)| (contest.into(), id)),
+        _ => (String::new(), after_the_judge),
+    };
+    let judge = if site == "acmicpc" { "boj".into() } else { slug(site) };
+    (Naming { judge, contest, id: id.into(), name }, is_exact)
 }
 
 fn slug(text: &str) -> String {
@@ -62,7 +77,7 @@ mod tests {
             ("", &"long ".repeat(50), "long-long-long-long-long-long-long-long"),
         ];
         for (url, title, name) in cases {
-            assert_eq!(short_name(url, title).0, name);
+            assert_eq!(naming(url, title).0.name, name);
         }
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::yaml::Document;
 use crate::formats::draft::Draft;
+use crate::formats::yaml::Document;
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// A legacy package may give a map of the validator's `name` and its `flags`.

@@ -3,7 +3,6 @@
 mod dialect;
 mod groups;
 mod submissions;
-mod yaml;
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,10 +11,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Settings;
 use super::draft::Draft;
+use super::yaml::Document;
 use crate::model::units::{self, MIB};
 use crate::model::{CheckKind, Helper, Origin, Program, Protocol, Timing};
 use crate::sys::{files, text};
-use yaml::Document;
 
 const KNOWN_VERSIONS: [&str; 6] =
     ["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"];
@@ -118,6 +117,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
             ));
         }
     }
+    problem.read_only = Some(super::draft::IN_A_PACKAGE);
     problem.timing = Some(timing(&metadata, is_legacy)?);
     problem.findings.no_cases = problem.cases.is_empty().then(|| problem.explain_strays());
     Ok(())

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::yaml::Document;
 use super::{ignored, is_program, is_valid_name, program};
+use crate::formats::yaml::Document;
 use crate::model::names::glob_covers;
 use crate::model::{Expectation, Program, Requirement, Verdict};
 use crate::sys::files;

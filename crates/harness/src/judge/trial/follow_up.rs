@@ -8,7 +8,9 @@ use anyhow::Result;
 
 use super::Trial;
 use crate::judge::Validator;
-use crate::model::{Case, CaseResult, FailureContext, Outcome, Program, Sheet, Verdict, names};
+use crate::model::{
+    Case, CaseResult, Exit, FailureContext, Outcome, Program, Sheet, Verdict, names,
+};
 use crate::sys::{Worker, files, text};
 
 /// The most lines that an input shown in full has.
@@ -32,6 +34,13 @@ impl Trial<'_> {
             }
             _ => None,
         };
+        let Outcome { exit, stderr, hints, .. } = &mut result.outcome;
+        if matches!(exit, Some(Exit::Signal(_, Some("SIGSEGV" | "SIGBUS"))))
+            && stderr.is_empty()
+            && !self.builder.debug
+        {
+            hints.push("rerun with --debug, which may name the line".into());
+        }
         let preview = text::preview(&case.input, SHORT_INPUT)?;
         result.context = Some(FailureContext {
             input: case.input.clone(),

@@ -78,6 +78,9 @@ impl<'a> Trial<'a> {
         built: &Built,
         cases: &[Case],
     ) -> Result<()> {
+        if let Built::Ready(program) = built {
+            sheet.limits = program.limits(self.judge.limits);
+        }
         self.builder.events.emit(Event::Started(sheet.clone()));
         match built {
             Built::Ready(program) => {

@@ -27,7 +27,8 @@ impl Script {
         let jobs = 1 + usize::from(self.is_parallel);
         let machine =
             Machine::new(Some(dir.path().into()), jobs, Default::default(), events.clone());
-        let builder = Builder::new(&machine, &events, None, false);
+        let config = crate::sys::config::Config::load().unwrap();
+        let builder = Builder::new(&machine, &events, None, &config, false);
         let mut trial = Trial::new(&builder, &problem, &|_, _, case| case.name.clone()).unwrap();
         trial.fail_fast = self.fail_fast;
         let solution = Program { expectation: self.expectation, ..problem.solutions[0].clone() };

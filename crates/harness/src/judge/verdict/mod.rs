@@ -50,6 +50,14 @@ pub fn of_comparison(run: Run, difference: Option<Diff>) -> Outcome {
     }
 }
 
+pub fn without_its_file(run: Run, name: &str) -> Outcome {
+    Outcome::new(
+        Verdict::WrongAnswer,
+        format!("it did not write {name}, which is where the problem wants the output"),
+        run,
+    )
+}
+
 /// For an output that nothing can vouch for.
 pub fn unchecked(run: Run, why: &str) -> Outcome {
     Outcome::new(Verdict::Unchecked, why, run)

@@ -3,6 +3,7 @@
 use super::syntax::{self, Edit, Item};
 use crate::sys::{files, text};
 use anyhow::{Context, Result, bail, ensure};
+use proc_macro2::Literal;
 use std::path::Path;
 
 const DEEPEST: usize = 32;
@@ -14,7 +15,7 @@ pub fn flatten(root: &Path, text: &str) -> Result<String> {
 
 /// `modules` is the folder in which this file's modules lie.
 fn file(path: &Path, text: &str, modules: &Path, depth: usize) -> Result<String> {
-    let text = text.replace("\r\n", "\n");
+    let text = with_included_files(&text.replace("\r\n", "\n"), path)?;
     let items = syntax::items(syntax::lex(&text).with_context(|| files::shown(path))?, 0);
     let mut edits = Vec::new();
     collect(&items, Folders { modules, paths: files::parent(path) }, depth, &mut edits)?;
@@ -56,10 +57,6 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
             _ if item.attributes.iter().any(is_test) => {
                 edits.push((item.range.clone(), String::new()))
             }
-            // Edition 2021 does not need it, and the crate may become a module.
-            ("extern", None) if matches!(&item.tokens[..], [_, _, library, _] if name == "crate" && library.to_string() != "alloc") => {
-                edits.push((item.range.clone(), String::new()))
-            }
             ("mod" | "impl", Some(_)) => collect(
                 &item.children(),
                 Folders { modules: &inner, paths: &inner },
@@ -90,4 +87,21 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
         }
     }
     Ok(())
+}
+
+/// Puts a literal in place of each `include_str!` and `include_bytes!`.
+fn with_included_files(text: &str, path: &Path) -> Result<String> {
+    let (words, mut edits) =
+        (syntax::words(syntax::lex(text).with_context(|| files::shown(path))?), Vec::new());
+    for call in words.windows(4).filter(|call| call[1].0 == "!" && call[3].0.starts_with('"')) {
+        let read = || files::read(&files::parent(path).join(call[3].0.trim_matches('"')));
+        let literal = match &*call[0].0 {
+            "include_str" => Literal::string(&String::from_utf8_lossy(&read()?)),
+            "include_bytes" => Literal::byte_string(&read()?),
+            _ => continue,
+        };
+        let start = text[..call[0].1.start].trim_end_matches("std::").len();
+        edits.push((start..call[2].1.end, literal.to_string()));
+    }
+    Ok(syntax::apply(text, edits))
 }

@@ -21,33 +21,57 @@ pub fn prune(library: &str, users: &str) -> Result<String> {
 }
 
 fn without_unused_modules(library: &str, mut mentioned: HashSet<String>) -> Result<String> {
-    let items = syntax::items(syntax::lex(library)?, 0);
-    let modules: Vec<String> =
-        items.iter().filter(|item| item.keyword() == "mod").map(Item::name).collect();
+    let mut undecided = syntax::items(syntax::lex(library)?, 0);
+    let (mut modules, mut pending) =
+        (HashSet::new(), Vec::from_iter(undecided.iter().flat_map(Item::children)));
+    modules.extend(undecided.iter().filter(|item| item.keyword() == "mod").map(Item::name));
+    while let Some(item) = pending.pop() {
+        if item.keyword() == "mod" {
+            modules.insert(item.name());
+            pending.extend(item.children());
+        }
+    }
     // A module, and the lines that re-export from it, stay or go together.
-    let owner = |item: &Item| match item.keyword().as_str() {
-        "mod" => Some(item.name()),
-        "use" if item.is_public => names(item.tokens.clone()).find(|name| modules.contains(name)),
-        _ => None,
+    let owners = |item: &Item| match item.keyword().as_str() {
+        "mod" => vec![item.name()],
+        "use" if item.is_public => {
+            let words = Vec::from_iter(
+                syntax::words(item.tokens.clone())
+                    .into_iter()
+                    .map(|(word, _)| word)
+                    .filter(|word| word != ":"),
+            );
+            let is_last_of_its_path = |at: &usize| {
+                modules.contains(&words[*at])
+                    && words.get(at + 1).is_none_or(|next| !modules.contains(next))
+            };
+            (0..words.len()).filter(is_last_of_its_path).map(|at| words[at].clone()).collect()
+        }
+        _ => Vec::new(),
     };
-    let mut unused: Vec<&Item> = items.iter().collect();
+    let mut needed = HashSet::new();
     loop {
-        let needed: Vec<_> = unused
+        let wanted = undecided
             .iter()
-            .filter(|item| offers(item).iter().any(|name| mentioned.contains(name)))
-            .map(|item| owner(item))
-            .collect();
-        let (kept, rest): (Vec<&Item>, _) = unused
-            .into_iter()
-            .partition(|item| owner(item).is_none() || needed.contains(&owner(item)));
-        unused = rest;
+            .filter(|item| offers(item).iter().any(|name| mentioned.contains(name)));
+        needed.extend(wanted.flat_map(owners).collect::<Vec<_>>());
+        let is_kept = |item: &Item| {
+            owners(item).is_empty() || owners(item).iter().any(|owner| needed.contains(owner))
+        };
+        let (kept, rest): (Vec<Item>, _) = undecided.into_iter().partition(is_kept);
+        undecided = rest;
         if kept.is_empty() {
             return Ok(syntax::apply(
                 library,
-                unused.iter().map(|item| (item.range.clone(), String::new())).collect(),
+                undecided.into_iter().map(|item| (item.range, String::new())).collect(),
             ));
         }
-        mentioned.extend(kept.iter().flat_map(|item| names(item.tokens.clone())));
+        for item in kept {
+            match item.keyword().as_str() {
+                "mod" => undecided.extend(item.children()),
+                _ => mentioned.extend(names(item.tokens)),
+            }
+        }
     }
 }
 

@@ -60,7 +60,9 @@ impl Goal {
         purpose: String,
         own: Option<usize>,
     ) -> Goal {
-        let namesakes = pool.such_that(|entry| entry.is_stored() && entry.case.name == name);
+        let namesakes = pool.such_that(|entry| {
+            entry.is_stored() && entry.case.name.rsplit(['/', '_']).next() == Some(&name)
+        });
         Goal { own, ..Goal::new(source, name, purpose, namesakes.into_iter().chain(own)) }
     }
 }

@@ -83,12 +83,9 @@ impl Session<'_> {
     ) -> Result<()> {
         let problem = self.tester.problem;
         // Ctrl-C may have ended the search, and what it found is still to be stored.
-        let open = || {
-            crate::sys::files::create_dir(&problem.dir).and_then(|()| {
-                Store::open(&problem.dir, problem.rules.is_literal(), &Cancel::default())
-            })
-        };
-        let mut store = (!self.request.is_dry_run).then(open).transpose()?;
+        let mut store = (!self.request.is_dry_run)
+            .then(|| Store::open(problem, &Cancel::default()))
+            .transpose()?;
         for Entry { case, .. } in self
             .pool
             .entries

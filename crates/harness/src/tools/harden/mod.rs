@@ -76,6 +76,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     let Some(tester) = Tester::build(builder, problem, &request.trusted, &[])? else {
         return Ok(Status::Failed);
     };
+    let tester = Tester { judge: tester.judge.for_references(), ..tester };
     let supply = Supply::of(builder, problem, request.seed)?;
     let panel = Panel::convene(builder, &tester, &request.trusted)?;
     let mut session = Session {

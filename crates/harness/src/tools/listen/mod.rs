@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::case_batch::CaseBatch;
 use crate::formats::companion::{self, Payload};
-use crate::formats::{Home, Overrides, Settings, scaffold};
+use crate::formats::scaffold::{Naming, Plot, Starter};
+use crate::formats::{Home, Overrides, Settings};
 use crate::model::{Status, names};
 use crate::programs::Builder;
 use crate::sys::files;
@@ -18,10 +19,11 @@ pub fn listen(
     home: &Home,
     builder: &Builder,
     port: Option<u16>,
+    starter: &Starter,
     next_step: impl Fn(&str) -> String,
 ) -> Result<Status> {
     let (events, cancel) = (builder.events, &builder.machine.cancel);
-    home.workspace()?;
+    Plot::new(home, &Naming::of("any"), starter)?;
     let listeners = server::bind(port)?;
     events.note(format!(
         "listening on {}; click Competitive Companion's button on a problem or a contest",
@@ -31,7 +33,7 @@ pub fn listen(
     loop {
         match cancel.receive(&requests)? {
             Ok(payload) => {
-                let received = receive(home, builder, &payload);
+                let received = receive(home, builder, &payload, starter);
                 cancel.check()?;
                 match received {
                     Ok((name, summary)) => {
@@ -48,20 +50,35 @@ pub fn listen(
 }
 
 /// Returns the problem's name, and what became of its samples.
-fn receive(home: &Home, builder: &Builder, payload: &Payload) -> Result<(String, String)> {
-    let workspace = home.workspace()?;
-    let (short, is_exact) = companion::short_name(&payload.url, &payload.name);
-    let (known, settings) = (home.problems()?, payload.settings());
-    let is_another_problem = |name: &str| {
-        let is_same = |own: Settings| own.url == settings.url && own.title == settings.title;
-        !is_exact
-            && known.iter().any(|other| other == name)
-            && !Settings::read(&workspace.cases().join(name)).is_ok_and(is_same)
+fn receive(
+    home: &Home,
+    builder: &Builder,
+    payload: &Payload,
+    starter: &Starter,
+) -> Result<(String, String)> {
+    let ((naming, is_exact), settings) =
+        (companion::naming(&payload.url, &payload.name), payload.settings());
+    let plot_of = |name: &str| {
+        let id = naming.id.clone() + name.strip_prefix(&naming.name).unwrap_or_default();
+        Plot::new(home, &Naming { name: name.into(), id, ..naming.clone() }, starter)
     };
-    let name = names::first_free(&short, is_another_problem);
-    scaffold::complete(workspace, &name, &settings, builder.events)?;
+    // A pattern may leave out what tells two problems apart.
+    let is_same = |own: Settings| match is_exact {
+        true => {
+            own.url.is_none_or(|url| companion::naming(&url, "").0.name == naming.name)
+                || home.workspace.is_some()
+        }
+        false => own.url == settings.url && own.title == settings.title,
+    };
+    let is_another_problem = |name: &str| {
+        plot_of(name)
+            .is_ok_and(|plot| plot.exists() && !Settings::read(&plot.dir).map_or(is_exact, is_same))
+    };
+    let plot = plot_of(&names::first_free(&naming.name, is_another_problem))?;
+    plot.complete(home, &settings, builder.events)?;
 
-    let mut batch = CaseBatch::new(builder, &home.load(name.as_ref(), &Overrides::default())?)?;
+    let name = plot.target.to_string_lossy().into_owned();
+    let mut batch = CaseBatch::new(builder, &home.load(&plot.target, &Overrides::default())?)?;
     let inbox = builder.machine.scratch_dir()?;
     let [input, answer] = ["input", "answer"].map(|file| inbox.path().join(file));
     for (sample, number) in payload.tests.iter().zip(1..) {

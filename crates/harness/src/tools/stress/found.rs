@@ -107,11 +107,7 @@ impl Found {
 
     pub fn save(&self, tester: &Tester, name: &str) -> Result<()> {
         // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
-        let mut store = Store::open(
-            &tester.problem.dir,
-            tester.problem.rules.is_literal(),
-            &Cancel::default(),
-        )?;
+        let mut store = Store::open(tester.problem, &Cancel::default())?;
         match store.add(name, &self.failure.input(), self.failure.answer().as_deref(), false) {
             Ok(case) => add::announce(tester.events, &case),
             Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => {

@@ -116,7 +116,7 @@ impl<'a> Tester<'a> {
         }
         case.answer = Some(answer);
         for other in others {
-            match self.judge.judge(worker, other, &case)? {
+            match self.judge.for_references().judge(worker, other, &case)? {
                 Outcome { verdict: Verdict::Accepted, .. } => {}
                 Outcome { verdict: Verdict::WrongAnswer, .. } => {
                     return Ok(Attempt::ReferencesDisagree);

@@ -1,4 +1,4 @@
-//! A package's YAML files, read loosely: the format has many keys that judging does not need.
+//! YAML files, read loosely: other tools have many keys that judging does not need.
 
 use crate::sys::{files, text};
 use anyhow::{Context, Result, anyhow, bail};
@@ -46,6 +46,12 @@ impl Document {
             .and_then(Value::as_object)
             .map(|map| map.keys().cloned().collect())
             .unwrap_or_default()
+    }
+
+    /// The keys of a list's items.
+    pub fn items(&self, key: &str) -> impl Iterator<Item = String> {
+        (0..self.get(key).and_then(Value::as_array).map_or(0, Vec::len))
+            .map(move |index| format!("{key}/{index}"))
     }
 
     /// The part below a top-level key, which may hold slashes.

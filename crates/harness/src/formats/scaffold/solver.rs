@@ -1,0 +1,58 @@
+//! Making a solver crate. A half-made one would break Cargo for the whole workspace, so it is
+//! put together elsewhere and renamed into place.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::model::Workspace;
+use crate::sys::{files, text};
+
+const TEMPLATE: &str = include_str!("../../../templates/main.rs");
+const MANIFEST: &str = include_str!("../../../templates/manifest.toml");
+/// Cargo keeps these for its own folders, and refuses binaries named so.
+const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
+
+/// Returns its main source, which is `own` if the user has a template.
+pub fn create(
+    workspace: &Workspace,
+    name: &str,
+    own: Option<Vec<u8>>,
+    dependencies: &str,
+) -> Result<PathBuf> {
+    let manifest = MANIFEST.replace("{package}", &package_name(workspace, name)?) + dependencies;
+    let solver = workspace.solvers().join(name);
+    files::create_folder(&solver, &workspace.staging(), |staged| {
+        files::create(&staged.join("Cargo.toml"), manifest.as_bytes())?;
+        files::create(&staged.join("src/main.rs"), &own.unwrap_or(TEMPLATE.into())).map(drop)
+    })?;
+    Ok(solver.join("src/main.rs"))
+}
+
+/// For a source outside any workspace.
+pub fn lone_manifest(source: &Path, dependencies: &str) -> String {
+    let path = toml::Value::from(files::name(source));
+    format!(
+        "[package]\nname = \"solution\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[[bin]]\nname = \"solution\"\npath = {path}\n\n[workspace]\n\n[dependencies]\n{dependencies}"
+    )
+}
+
+/// The problem's name, with a prefix if Cargo forbids it or another package has it.
+fn package_name(workspace: &Workspace, name: &str) -> Result<String> {
+    let mut manifests = vec![workspace.root.join("Cargo.lock"), workspace.kit().join("Cargo.toml")];
+    manifests.extend(
+        files::children(&workspace.solvers())?.iter().map(|solver| solver.join("Cargo.toml")),
+    );
+    let known: String = manifests.iter().filter_map(|path| text::read(path).ok()).collect();
+    let is_taken =
+        |name: &str| RESERVED.contains(&name) || known.contains(&format!("name = \"{name}\""));
+    let mut package = if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("p{name}")
+    } else {
+        name.into()
+    };
+    while is_taken(&package) {
+        package.insert_str(0, "p-");
+    }
+    Ok(package)
+}

@@ -1,0 +1,186 @@
+//! A Rust file in someone's own Cargo package, which is built with that package's dependencies.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use toml::{Table, Value};
+
+use super::bundle::rust::uses_crate;
+use super::{Builder, cargo};
+use crate::model::Manifest;
+use crate::sys::files::{self, Digest};
+use crate::sys::{manifest, text};
+
+pub struct Dependency {
+    /// As code spells it.
+    pub name: String,
+    pub package: String,
+    /// Its lib.rs, if it is given by path.
+    pub root: Option<PathBuf>,
+    /// Its key and its value in a manifest, with any path made absolute.
+    entry: (String, Value),
+}
+
+/// The nearest package around a file, unless the file is one of the judge's own.
+fn package_of(builder: &Builder, file: &Path) -> Result<Option<(PathBuf, Manifest)>> {
+    let state = builder.machine.state_dir()?;
+    let mut folders = file.ancestors().skip(1).take_while(|dir| *dir != state);
+    let Some(dir) = folders.find(|dir| dir.join(manifest::FILE).is_file()) else { return Ok(None) };
+    let manifest: Manifest = text::read_toml(&dir.join(manifest::FILE))?;
+    Ok((!manifest.package.name.is_empty()).then(|| (dir.into(), manifest)))
+}
+
+/// What Cargo is to build, if rustc alone will not do.
+pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
+    let file = &file.canonicalize()?;
+    let Some((dir, manifest)) = package_of(builder, file)? else { return Ok(None) };
+    let (all, text) = (dependencies(&dir, true)?, text::read(file)?);
+    // The bundler gives `kit` to a lone file.
+    let is_ours = |dependency: &Dependency| {
+        builder
+            .workspace
+            .zip(dependency.root.as_ref())
+            .is_some_and(|(workspace, root)| root.starts_with(workspace.root.join("crates")))
+    };
+    let is_used = |dependency: &Dependency| {
+        !is_ours(dependency) && uses_crate(&text, &dependency.name).unwrap_or(true)
+    };
+    if let Some((name, source)) =
+        manifest::binaries(&dir, &manifest)?.into_iter().find(|(_, source)| source == file)
+    {
+        return Ok(Some(cargo::Binary::in_package(&dir, &manifest.package.name, &name, &source)));
+    } else if !all.iter().any(is_used) {
+        return Ok(None);
+    }
+    // It is no binary of its package, so it gets a package of its own.
+    let stand_in = manifest_of(file, &all);
+    let name = name_of(file);
+    let own = builder.machine.state_dir()?.join("packages").join(&name);
+    if files::read(&own.join(manifest::FILE)).ok().as_deref() != Some(stand_in.as_bytes()) {
+        files::create_dir(&own)?;
+        files::replace(&own.join(manifest::FILE), stand_in.as_bytes())?;
+    }
+    Ok(Some(cargo::Binary::in_package(&own, &name, &name, file)))
+}
+
+/// For a file beside it that has the name of the source. `None` if the bundle uses none of the provided crates.
+pub fn manifest_for_a_bundle(
+    builder: &Builder,
+    source: &Path,
+    bundle: &str,
+) -> Result<Option<String>> {
+    let mut provided = all_dependencies(builder, source)?;
+    provided.retain(|dependency| {
+        builder.config.provided_crates.contains(&dependency.package)
+            && uses_crate(bundle, &dependency.name).unwrap_or(true)
+    });
+    Ok((!provided.is_empty()).then(|| manifest_of(files::name(source).as_ref(), &provided)))
+}
+
+fn name_of(file: &Path) -> String {
+    let mut digest = Digest::default();
+    digest.add(file.as_os_str().as_encoded_bytes());
+    format!("lone-{:08x}", digest.finish() as u32)
+}
+
+fn manifest_of(file: &Path, dependencies: &[Dependency]) -> String {
+    let (name, path) = (name_of(file), Value::from(file.to_string_lossy().into_owned()));
+    let lines = String::from_iter(
+        dependencies
+            .iter()
+            .map(|Dependency { entry: (key, value), .. }| format!("{key} = {value}\n")),
+    );
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[[bin]]\nname = \"{name}\"\npath = {path}\n[workspace]\n[dependencies]\n{lines}"
+    )
+}
+
+/// Those of a file's package, theirs in turn, and our workspace's libraries. Each comes before all
+/// that it depends on.
+pub fn all_dependencies(builder: &Builder, file: &Path) -> Result<Vec<Dependency>> {
+    let package = package_of(builder, &file.canonicalize()?)?;
+    let mut first = package.map_or(Ok(Vec::new()), |(dir, _)| dependencies(&dir, true))?;
+    if let Some(workspace) = builder.workspace {
+        for dir in files::children(&workspace.solvers())?.into_iter().chain([workspace.kit()]) {
+            first.extend(library(&dir)?);
+        }
+    }
+    let (mut ordered, mut seen) = (Vec::new(), Vec::new());
+    first.into_iter().try_for_each(|dependency| visit(dependency, &mut seen, &mut ordered))?;
+    ordered.reverse();
+    Ok(ordered)
+}
+
+fn visit(
+    dependency: Dependency,
+    seen: &mut Vec<String>,
+    ordered: &mut Vec<Dependency>,
+) -> Result<()> {
+    if !seen.contains(&dependency.name) {
+        seen.push(dependency.name.clone());
+        if let Some(dir) = dependency.entry.1.get("path").and_then(Value::as_str) {
+            dependencies(dir.as_ref(), false)?
+                .into_iter()
+                .try_for_each(|inner| visit(inner, seen, ordered))?;
+        }
+        ordered.push(dependency);
+    }
+    Ok(())
+}
+
+/// A package's library, as its binaries depend on it.
+fn library(dir: &Path) -> Result<Option<Dependency>> {
+    if !dir.join(manifest::FILE).is_file() {
+        return Ok(None);
+    }
+    let Manifest { lib, package, .. } = text::read_toml(&dir.join(manifest::FILE))?;
+    let root = dir.join(lib.path.unwrap_or("src/lib.rs".into()));
+    let name = if lib.name.is_empty() { &package.name } else { &lib.name }.replace('-', "_");
+    let value = Table::from_iter([("path".into(), dir.to_string_lossy().into_owned().into())]);
+    Ok(root.is_file().then(|| Dependency {
+        name,
+        root: Some(root),
+        entry: (package.name.clone(), value.into()),
+        package: package.name,
+    }))
+}
+
+fn dependencies(dir: &Path, with_its_library: bool) -> Result<Vec<Dependency>> {
+    let table_in = |dir: &Path, keys: &[&str]| {
+        let manifest = Value::from(text::read_toml::<Table>(&dir.join(manifest::FILE))?);
+        anyhow::Ok(
+            keys.iter()
+                .try_fold(&manifest, |table, key| table.get(key))
+                .and_then(Value::as_table)
+                .cloned(),
+        )
+    };
+    let mut all = Vec::from_iter(if with_its_library { library(dir)? } else { None });
+    for (key, mut value) in table_in(dir, &["dependencies"])?.unwrap_or_default() {
+        let mut base = dir;
+        if value.get("workspace").is_some() {
+            let inherited = |root| {
+                Some((root, table_in(root, &["workspace", "dependencies"]).ok()??.remove(&key)?))
+            };
+            (base, value) = dir.ancestors().find_map(inherited).unwrap_or((base, value));
+        }
+        let renamed = value.get("package").and_then(Value::as_str).map(String::from);
+        let mut found = None;
+        if let Some(Value::String(path)) = value.get_mut("path") {
+            let full = base.join(&*path);
+            *path = full.canonicalize().unwrap_or(full).to_string_lossy().into();
+            found = library(path.as_ref())?;
+        }
+        let (own_name, root) = found.map(|library| (library.name, library.root)).unzip();
+        // This crate's library is not named after its package.
+        let usual = key.replace("ac-library-rs", "ac-library").replace('-', "_");
+        let name = own_name.filter(|_| renamed.is_none()).unwrap_or(usual);
+        all.push(Dependency {
+            name,
+            package: renamed.unwrap_or(key.clone()),
+            root: root.flatten(),
+            entry: (key, value),
+        });
+    }
+    Ok(all)
+}

@@ -1,0 +1,71 @@
+//! config.toml: what holds for a whole repository, or for all of a user's.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+use super::{files, folders, text};
+use crate::model::units::{self, GIB};
+
+pub const FILE: &str = "config.toml";
+
+pub struct Config {
+    /// Of new problems.
+    pub language: Option<String>,
+    /// The pattern of new problems' paths.
+    pub path: String,
+    /// Where that pattern starts: beside the `.judge` that has it, or else the current folder.
+    pub root: PathBuf,
+    pub cache_limit: u64,
+    pub bundle_limit: u64,
+    pub provided_crates: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stated {
+    language: Option<String>,
+    path: Option<String>,
+    cache_limit: Option<toml::Value>,
+    bundle_limit: Option<toml::Value>,
+    provided_crates: Option<Vec<String>>,
+}
+
+impl Config {
+    pub fn load() -> Result<Config> {
+        let mut config = Config {
+            language: None,
+            path: "{name}".into(),
+            root: PathBuf::new(),
+            cache_limit: GIB,
+            bundle_limit: 64_000,
+            provided_crates: ["proconio", "itertools", "ac-library-rs"].map(String::from).into(),
+        };
+        for file in folders::settings(FILE).iter().filter(|file| file.is_file()) {
+            let stated: Stated = text::read_toml(file)?;
+            let size = |key: &str, value: Option<toml::Value>, default: u64| match value {
+                None => Ok(default),
+                Some(toml::Value::String(text)) => units::parse_size(&text)
+                    .map_err(|why| anyhow!(why))
+                    .with_context(|| format!("{}: {key}", files::shown(file))),
+                Some(_) => Err(anyhow!(
+                    "{}: {key} needs a unit and quotes, as in \"64KiB\"",
+                    files::shown(file)
+                )),
+            };
+            if stated.path.is_some() && files::parent(file).ends_with(".judge") {
+                config.root = files::parent(files::parent(file)).into();
+            }
+            config = Config {
+                language: stated.language.or(config.language),
+                path: stated.path.unwrap_or(config.path),
+                cache_limit: size("cache_limit", stated.cache_limit, config.cache_limit)?,
+                bundle_limit: size("bundle_limit", stated.bundle_limit, config.bundle_limit)?,
+                provided_crates: stated.provided_crates.unwrap_or(config.provided_crates),
+                ..config
+            };
+        }
+        Ok(config)
+    }
+}
