@@ -13,7 +13,7 @@ use std::{env, io};
 
 type Group = fn(&Lab) -> Result<()>;
 
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 9] = [
     ("cases", judging::tiny_cases),
     ("outputs", judging::large_outputs),
     ("clock", judging::reported_time),
@@ -21,6 +21,7 @@ const GROUPS: [(&str, Group); 8] = [
     ("solvers", workspace::solvers),
     ("stress", workspace::stress_iterations),
     ("bugs", workspace::planted_bugs),
+    ("saves", workspace::saves),
     ("waits", workspace::waits),
 ];
 

@@ -112,3 +112,27 @@ pub fn waits(lab: &Lab) -> Result<()> {
     Row::ratio("cargo xtask judge, nothing changed", ours, floor, 5.0).print();
     Ok(())
 }
+
+/// The round of warm-up and one more leave the precompiled header in place.
+pub fn saves(lab: &Lab) -> Result<()> {
+    let cpp = "#include <bits/stdc++.h>\nint main() { std::vector<int> a(3); for (int &x : a) std::cin >> x; std::sort(a.begin(), a.end()); std::cout << a[0]; }";
+    let java = "class Main { public static void main(String[] a) { System.out.println(1); } }";
+    let jobs = [
+        ("a C++ save", "main.cpp", cpp, "g++ -std=gnu++20 -O2 main.cpp -o .program", 0.35),
+        ("a Java save", "Main.java", java, "javac -d .classes Main.java && java -cp .classes Main", 1.0),
+    ];
+    for (work, file, source, by_hand, goal) in jobs {
+        let (dir, mut saves) = (lab.folder(work)?, 0);
+        fs::write(dir.join("1.in"), "3 1 2").and(fs::write(dir.join("1.out"), "1"))?;
+        let mut save_and_judge = || {
+            saves += 1;
+            fs::write(dir.join(file), format!("{source} // {saves}"))?;
+            Ok(spawn(&mut lab.judge(&["judge", work])?, 0)?.seconds)
+        };
+        save_and_judge()?;
+        let mut compile = || Ok(spawn(plain("sh").args(["-c", by_hand]).current_dir(&dir), 0)?.seconds);
+        let [ours, floor] = medians(5, [&mut save_and_judge, &mut compile])?;
+        Row::ratio(&format!("{work} to its verdict"), ours, floor, goal).print();
+    }
+    Ok(())
+}

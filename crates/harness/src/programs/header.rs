@@ -11,6 +11,7 @@ use super::attempt::{self, Attempt, DEPENDENCIES};
 use super::cache::CachedBuilds;
 use super::dependencies::{self, Listed};
 use super::stamp::Stamp;
+use crate::model::Event;
 use crate::model::tokens::{self, Syntax};
 use crate::sys::files::{self, Digest};
 use crate::sys::{Worker, text};
@@ -54,6 +55,8 @@ pub fn precompiled(attempt: &Attempt, worker: &mut Worker) -> Result<Option<Path
     if let Some(found) = builds.find(HEADER, attempt.builder.events)? {
         return Ok(Some(found));
     }
+    let what = format!("a precompiled <{HEADER}>, only this once");
+    attempt.builder.events.emit(Event::Building(what));
     let make = |out: &Path| {
         let source = out.join("all.h");
         files::create(&source, format!("#include <{HEADER}>\n").as_bytes())?;
