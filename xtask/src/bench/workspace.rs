@@ -119,7 +119,13 @@ pub fn saves(lab: &Lab) -> Result<()> {
     let java = "class Main { public static void main(String[] a) { System.out.println(1); } }";
     let jobs = [
         ("a C++ save", "main.cpp", cpp, "g++ -std=gnu++20 -O2 main.cpp -o .program", 0.35),
-        ("a Java save", "Main.java", java, "javac -d .classes Main.java && java -cp .classes Main", 1.0),
+        (
+            "a Java save",
+            "Main.java",
+            java,
+            "javac -d .classes Main.java && java -cp .classes Main",
+            1.0,
+        ),
     ];
     for (work, file, source, by_hand, goal) in jobs {
         let (dir, mut saves) = (lab.folder(work)?, 0);
@@ -130,7 +136,8 @@ pub fn saves(lab: &Lab) -> Result<()> {
             Ok(spawn(&mut lab.judge(&["judge", work])?, 0)?.seconds)
         };
         save_and_judge()?;
-        let mut compile = || Ok(spawn(plain("sh").args(["-c", by_hand]).current_dir(&dir), 0)?.seconds);
+        let mut compile =
+            || Ok(spawn(plain("sh").args(["-c", by_hand]).current_dir(&dir), 0)?.seconds);
         let [ours, floor] = medians(5, [&mut save_and_judge, &mut compile])?;
         Row::ratio(&format!("{work} to its verdict"), ours, floor, goal).print();
     }

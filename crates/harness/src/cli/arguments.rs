@@ -115,6 +115,9 @@ pub struct Compare {
     /// Time each solution this often [default: until the ranking is settled, or 10 s]
     #[arg(long, value_name = "N")]
     pub runs: Option<NonZeroUsize>,
+    /// Time them on inputs of rising size, and show how each one's time grows
+    #[arg(long, conflicts_with_all = ["runs", "cases"])]
+    pub growth: bool,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -241,6 +244,7 @@ pub struct Validate {
 #[derive(Args)]
 pub struct Bundle {
     /// A problem's name, a source file or any folder of cases
+    #[arg(default_value = ".")]
     pub problem: PathBuf,
     /// The solution to bundle [default: main]
     #[arg(short, long, value_name = "NAME")]

@@ -97,8 +97,7 @@ impl Context<'_> {
         let everything =
             [self.home.workspace.map_or(".".into(), |workspace| workspace.root.clone())];
         let is_all_the_workspace = targets.is_empty() && self.home.workspace.is_some();
-        let names_a_program = !is_all_the_workspace
-            && (!selection.solutions.is_empty() || !selection.commands.is_empty());
+        let names_a_program = !is_all_the_workspace && selection.names_a_program();
         for target in if targets.is_empty() { &everything } else { targets } {
             let (sites, is_open) =
                 self.home.sites(target, &selection.solutions, names_a_program)?;

@@ -80,7 +80,10 @@ const EXAMPLES: [(&str, &[&str]); 16] = [
     ("add", &["two-sum", "two-sum big --input big.txt --from brute"]),
     ("import", &["two-sum tests.zip"]),
     ("listen", &[""]),
-    ("compare", &["two-sum", "path/to/tests -s a.cpp -s b.py --html report.html"]),
+    (
+        "compare",
+        &["two-sum", "two-sum --growth", "path/to/tests -s a.cpp -s b.py --html report.html"],
+    ),
     (
         "stress",
         &[
@@ -164,7 +167,10 @@ impl Cli {
                         | Command::Shape(Shape { write: false, .. })
                 ),
             },
-            lists_cases: !matches!(self.command, Command::Compare(_) | Command::Bundle(_)),
+            lists_cases: match &self.command {
+                Command::Judge(arguments) => arguments.selection.class.is_none(),
+                command => !matches!(command, Command::Compare(_) | Command::Bundle(_)),
+            },
             files: self.reports().files(),
         }
     }

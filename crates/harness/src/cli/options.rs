@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use crate::formats::{Overrides, Settings, cases, parse_tolerance};
+use crate::model::score::Objective;
 use crate::model::units::{self, parse_size, parse_time};
 use crate::model::{CheckKind, Protocol};
 use crate::programs::Languages;
@@ -20,6 +21,9 @@ pub struct Selection {
     /// Any command as a solution, split as a shell would; may be repeated
     #[arg(long = "cmd", value_name = "COMMAND")]
     pub commands: Vec<String>,
+    /// Take each file or subfolder in here as one solution, as of a class
+    #[arg(long = "solutions", value_name = "FOLDER")]
+    pub class: Option<PathBuf>,
     /// Take every solution
     #[arg(long)]
     pub all: bool,
@@ -46,6 +50,9 @@ pub struct Options {
     /// How those two are called [default: testlib]
     #[arg(long)]
     pub protocol: Option<Protocol>,
+    /// For a heuristic problem: whether the checker's score should be high or low
+    #[arg(long, value_name = "WAY")]
+    pub objective: Option<Objective>,
     /// CPU time [default: 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
@@ -87,11 +94,15 @@ pub struct Reports {
     /// Tables for a post or a pull request
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+    /// A row for each solution, with its points, for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
 }
 
 impl Reports {
     pub fn files(&self) -> Vec<(PathBuf, Format)> {
-        let all: [(_, Format); 4] = [
+        let all: [(_, Format); 5] = [
+            (&self.csv, report::csv::render),
             (&self.json, report::json::render),
             (&self.junit, report::junit::render),
             (&self.html, report::html::render),
@@ -146,6 +157,7 @@ impl Options {
                 time_limit,
                 memory_limit,
                 output_limit,
+                objective: self.objective,
                 input_file: self.input_file.clone(),
                 output_file: self.output_file.clone(),
                 ..Settings::default()
@@ -168,6 +180,7 @@ impl Options {
             ("--time-limit", self.time_limit.map(units::time_limit)),
             ("--memory-limit", self.memory_limit.map(units::size_limit)),
             ("--output-limit", self.output_limit.map(units::size_limit)),
+            ("--objective", self.objective.map(|objective| objective.name().into())),
             ("--input-file", self.input_file.clone()),
             ("--output-file", self.output_file.clone()),
             ("--time-scale", self.time_scale.map(|scale| scale.to_string())),
@@ -180,6 +193,22 @@ impl Options {
 impl ValueEnum for CheckKind {
     fn value_variants<'a>() -> &'a [CheckKind] {
         &[CheckKind::Lines, CheckKind::Exact, CheckKind::Tokens, CheckKind::Icpc]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+impl Selection {
+    pub fn names_a_program(&self) -> bool {
+        !self.solutions.is_empty() || !self.commands.is_empty() || self.class.is_some()
+    }
+}
+
+impl ValueEnum for Objective {
+    fn value_variants<'a>() -> &'a [Objective] {
+        &[Objective::Max, Objective::Min]
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {

@@ -100,7 +100,7 @@ fn obstacle(problem: &Problem, solutions: &[Program]) -> Option<String> {
 }
 
 /// If `lenient`, a name that the problem does not know is passed over.
-fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<Vec<Program>> {
+pub fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<Vec<Program>> {
     let named = selection
         .solutions
         .iter()
@@ -109,7 +109,7 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
         .map(|wanted| lookup::program(problem, wanted))
         .chain(selection.commands.iter().map(|line| command(line)));
     let asked = asked.collect::<Result<Vec<_>>>()?;
-    let names_none = selection.solutions.is_empty() && asked.is_empty();
+    let names_none = !selection.names_a_program();
     let mut solutions = problem.solutions.clone();
     solutions.retain(|solution| selection.all || names_none && solution.is_default);
     solutions.retain(|solution| asked.iter().all(|named| named.origin != solution.origin));
@@ -121,6 +121,8 @@ fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Result<
         }
         solutions.push(Program { is_named: true, ..solution });
     }
+    solutions
+        .extend(selection.class.as_deref().map(lookup::class).transpose()?.into_iter().flatten());
     lookup::tell_apart(&mut solutions);
     Ok(solutions)
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::cases::{self, Found};
 use super::{Settings, lookup, near_misses};
+use crate::model::score::{Group, Scoring};
 use crate::model::styled::shorten;
 use crate::model::units::MIB;
 use crate::model::{
@@ -32,6 +33,8 @@ pub struct Draft {
     pub helpers: HashMap<Helper, Vec<Program>>,
     /// An ICPC package has this, and nothing else does.
     pub timing: Option<Timing>,
+    /// A package's own groups.
+    pub groups: Option<Group>,
     pub read_only: Option<&'static str>,
     /// Where new cases go, if not into `dir`.
     pub storage: Option<Storage>,
@@ -96,7 +99,15 @@ impl Draft {
 
     pub fn finish(mut self, overrides: &Overrides) -> Result<Problem> {
         self.lay_over(overrides)?;
-        let rules = self.rules(overrides.time_scale.unwrap_or(1.0))?;
+        let scoring = self.scoring()?;
+        let rules = self.rules(scoring, overrides.time_scale.unwrap_or(1.0))?;
+        if matches!(*rules.scoring, Scoring::Heuristic(_)) && rules.task.programs().next().is_none()
+        {
+            self.findings.unsupported = Some(format!(
+                "{} has an objective, and nothing to give the score; write a program called `check`, or give --checker FILE",
+                self.name
+            ));
+        }
         self.findings.near_misses = near_misses::find(&self, &rules);
         if matches!(rules.task, Task::InteractorMissing) {
             self.findings.unsupported = Some(format!(
@@ -141,6 +152,7 @@ impl Draft {
         let (asked, own) = (&overrides.settings, &mut self.settings);
         own.input_file = asked.input_file.clone().or(own.input_file.take());
         own.output_file = asked.output_file.clone().or(own.output_file.take());
+        own.objective = asked.objective.or(own.objective);
         own.protocol = asked.protocol.or(own.protocol);
         own.time_limit = asked.time_limit.or(own.time_limit);
         own.memory_limit = asked.memory_limit.or(own.memory_limit);
@@ -164,7 +176,25 @@ impl Draft {
         Ok(())
     }
 
-    fn rules(&self, time_scale: f64) -> Result<Rules> {
+    fn scoring(&mut self) -> Result<Scoring> {
+        let Settings { objective, subtasks, .. } = &self.settings;
+        ensure!(
+            objective.is_none() || subtasks.is_empty(),
+            "a problem has an objective or subtasks, and not both; drop one"
+        );
+        Ok(match (*objective, self.groups.take()) {
+            (Some(objective), _) => Scoring::Heuristic(objective),
+            (None, Some(groups)) => Scoring::Points(groups),
+            _ if subtasks.is_empty() || self.is_partial => Scoring::PassOrFail,
+            _ => Scoring::Points(super::subtasks::resolve(
+                subtasks,
+                &self.cases,
+                &mut self.findings.warnings,
+            )?),
+        })
+    }
+
+    fn rules(&self, scoring: Scoring, time_scale: f64) -> Result<Rules> {
         let settings = &self.settings;
         let task = match self.helper(Helper::Interactor) {
             None if settings.interactive == Some(true) => Task::InteractorMissing,
@@ -184,6 +214,8 @@ impl Draft {
             );
         }
         Ok(Rules {
+            scoring: scoring.into(),
+            passes: settings.passes.map_or(1, usize::from),
             input_file: settings.input_file.clone(),
             output_file: settings.output_file.clone(),
             task,

@@ -170,6 +170,8 @@ impl Home<'_> {
         };
         let Some(whole) = dir.ancestors().skip(1).take(4).find(is_problem) else { return Ok(None) };
         let mut draft = self.draft_of(&self.site(whole)?)?;
+        // A part has no total. A checker's points on a case then count as less than full marks.
+        draft.groups = None;
         let prefix = format!("{}/", dir.strip_prefix(whole)?.to_string_lossy().replace('\\', "/"));
         draft.cases.retain_mut(|case| {
             case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()

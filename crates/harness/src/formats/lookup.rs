@@ -20,6 +20,24 @@ pub fn program(problem: &Problem, wanted: &Path) -> Result<Program> {
     })
 }
 
+/// Each file or subfolder, under its own name.
+pub fn class(folder: &Path) -> Result<Vec<Program>> {
+    let entrant = |path: &std::path::PathBuf| {
+        let program = Program::new(&files::name(path), Origin::Source(std::path::absolute(path)?));
+        Ok(Program { typed: path.display().to_string(), is_entrant: true, ..program })
+    };
+    let mut paths = files::children(folder)?;
+    paths.retain(|path| {
+        !["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&&*files::name(path))
+    });
+    anyhow::ensure!(
+        !paths.is_empty(),
+        "{} is no folder of solutions, or is empty; check the path",
+        folder.display()
+    );
+    paths.iter().map(entrant).collect()
+}
+
 /// The solution that the user named, or else the main one.
 pub fn solution(problem: &Problem, wanted: Option<&Path>) -> Result<Program> {
     match (wanted, problem.default_solutions().next()) {

@@ -14,6 +14,7 @@ pub mod scaffold;
 mod settings;
 mod sites;
 mod source;
+mod subtasks;
 mod yaml;
 
 pub use draft::Overrides;

@@ -36,7 +36,11 @@ pub struct Settings {
     #[serde(with = "time")]
     pub helper_time_limit: Option<Duration>,
     pub interactive: Option<bool>,
+    pub objective: Option<crate::model::score::Objective>,
+    pub passes: Option<u16>,
     pub flags: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub subtasks: BTreeMap<String, super::subtasks::Subtask>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub case_flags: BTreeMap<String, Vec<String>>,
     #[serde(skip_serializing)]

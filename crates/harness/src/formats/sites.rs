@@ -24,6 +24,12 @@ pub enum Site {
 }
 
 impl Site {
+    fn path(&self) -> &Path {
+        match self {
+            Site::Named(name) => name.as_ref(),
+            Site::Folder(path) | Site::Source(path, _) => path,
+        }
+    }
     /// Its path with dashes, and each ending of that: `atcoder/abc400/a.py` is `abc400-a` too.
     fn names(&self) -> Vec<String> {
         let path = match self {
@@ -51,7 +57,7 @@ impl Home<'_> {
         }
         let mut matches = self.matching(target)?;
         if let [first, second, ..] = &matches[..] {
-            let [first, second] = [first, second].map(|site| site.names().remove(0));
+            let [first, second] = [first, second].map(|site| site.path().display());
             bail!("`{}` could be {first} or {second}; name one by its path", target.display());
         }
         Ok(matches.remove(0))

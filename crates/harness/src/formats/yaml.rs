@@ -15,6 +15,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn empty() -> Document {
+        Document { path: PathBuf::new(), root: Value::Null }
+    }
+
     /// A missing file is an empty document.
     pub fn read(path: &Path) -> Result<Document> {
         Document::read_with(path, &[])

@@ -9,12 +9,14 @@ use anyhow::Result;
 
 use super::Judge;
 use super::verdict::protocol::{self, Feedback, Reply, Ruling};
+use crate::model::score::Marks;
 use crate::model::{Case, Helper, Protocol, Run};
 use crate::programs::Executable;
 use crate::sys::process::Command;
 use crate::sys::{Worker, files, text};
 
 const FEEDBACK: &str = "feedback/";
+const NEXT_PASS: &str = "nextpass.in";
 
 pub fn check(
     judge: &Judge,
@@ -27,12 +29,13 @@ pub fn check(
     let (command, stdin) = match judge.rules.protocol {
         Protocol::Testlib => (checker.command.clone().args([input, output, answer]), None),
         Protocol::Cms => (checker.command.clone().args([input, answer, output]), None),
-        Protocol::Kattis => {
-            (kattis_command(worker, checker, case, input, answer)?, Some(files::open(output)?))
-        }
+        Protocol::Kattis => (
+            kattis_command(judge, worker, checker, case, input, answer)?,
+            Some(files::open(output)?),
+        ),
     };
     let run = worker.run(command, judge.rules.helper_limits(), stdin, "checker-stdout")?;
-    Ok(ruling(judge, worker, Helper::Checker, checker, run))
+    Ok(ruling(judge, worker, Helper::Checker, checker, case, run))
 }
 
 /// Copies of the input and the answer, which is empty if the case has none. A helper that is called
@@ -48,7 +51,14 @@ pub fn copies(judge: &Judge, worker: &Worker, case: &Case) -> Result<[PathBuf; 2
     Ok(copies)
 }
 
+/// Takes the input that a Kattis checker has left for another pass, if it has.
+pub fn next_pass(worker: &Worker) -> Result<Option<PathBuf>> {
+    let (left, taken) = (worker.file(FEEDBACK).join(NEXT_PASS), worker.file("next-pass"));
+    left.is_file().then(|| files::move_over(&left, &taken).map(|()| taken)).transpose()
+}
+
 pub fn kattis_command(
+    judge: &Judge,
     worker: &Worker,
     helper: &Executable,
     case: &Case,
@@ -56,7 +66,9 @@ pub fn kattis_command(
     answer: &Path,
 ) -> Result<Command> {
     let feedback = worker.file(FEEDBACK);
-    let _ = fs::remove_dir_all(&feedback);
+    if judge.pass == 1 {
+        let _ = fs::remove_dir_all(&feedback);
+    }
     files::create_dir(&feedback)?;
     Ok(helper.command.clone().args([input, answer, &feedback]).args(&case.flags))
 }
@@ -66,13 +78,25 @@ pub fn ruling(
     worker: &Worker,
     role: Helper,
     helper: &Executable,
+    case: &Case,
     run: Run,
 ) -> Ruling {
     let feedback = match judge.rules.protocol {
         Protocol::Kattis => read_feedback(&worker.file(FEEDBACK), &judge.sought_messages),
         _ => Feedback::default(),
     };
-    let reply = Reply { stdout: start_of(&run.output), run, feedback };
+    // What follows an interactor is the checker's to score.
+    let marks = match role {
+        Helper::Interactor if judge.task.checker().is_some() => Marks::Unstated,
+        _ => judge.rules.scoring.marks(&case.name),
+    };
+    let reply = Reply {
+        stdout: start_of(&run.output),
+        run,
+        feedback,
+        marks,
+        is_last_pass: judge.pass >= judge.rules.passes,
+    };
     protocol::ruling(judge.rules.protocol, role, helper, &judge.rules.helper_limits(), reply)
 }
 
@@ -84,7 +108,7 @@ fn read_feedback(dir: &Path, sought: &[String]) -> Feedback {
         error: start_of(&dir.join("judgeerror.txt")),
         score: start_of(&dir.join("score.txt")),
         score_multiplier: start_of(&dir.join("score_multiplier.txt")),
-        asks_for_another_pass: dir.join("nextpass.in").exists(),
+        asks_for_another_pass: dir.join(NEXT_PASS).exists(),
         matched_messages: sought.iter().filter(|sought| whole.contains(*sought)).cloned().collect(),
     }
 }

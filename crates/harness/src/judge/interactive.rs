@@ -69,7 +69,7 @@ pub fn judge(
     files::recreate(&output)?;
     let is_kattis = judge.rules.protocol == Protocol::Kattis;
     let command = match is_kattis {
-        true => checker::kattis_command(worker, interactor, case, &input, &answer)?,
+        true => checker::kattis_command(judge, worker, interactor, case, &input, &answer)?,
         false => interactor.command.clone().args([&input, &output, &answer]),
     };
 
@@ -113,13 +113,14 @@ pub fn judge(
     ending.is_deadlocked = solution.exceeded == Some(Limit::Wall);
     ending.interactor_crashed = reply.stderr_has(interactor.crashed.as_deref());
     let solution = verdict::of_run(solution, program, &judge.limits);
-    let ruling = checker::ruling(judge, worker, Helper::Interactor, interactor, reply);
+    let ruling = checker::ruling(judge, worker, Helper::Interactor, interactor, case, reply);
     let mut outcome = match (of_dialogue(solution, ruling, &ending), judge.task.checker()) {
         (Err(failure), _) => *failure,
         (Ok((run, ruling)), _) if is_kattis => ruling.on(run),
         (Ok((run, _)), Some(checker)) => {
             checker::check(judge, worker, checker, case, &run.output)?.on(run)
         }
+        (Ok((run, ruling)), None) if ruling.has_a_score() => ruling.on(run),
         (Ok((run, _)), None) if is_left_unjudged(judge, case, &run.output)? => {
             verdict::unchecked(run, NO_CHECKER)
         }

@@ -40,6 +40,8 @@ pub struct Judge<'a> {
     pub limits: Limits,
     /// Whether stdin and stdout will do where the problem has files, as for a reference.
     allows_streams: bool,
+    /// From 1.
+    pass: usize,
     /// What some solution is expected to make the checker say.
     sought_messages: Vec<String>,
 }
@@ -71,6 +73,7 @@ impl<'a> Judge<'a> {
             task,
             limits: rules.limits(),
             allows_streams: false,
+            pass: 1,
             sought_messages,
         };
         if let TimeLimit::Derived(timing) = rules.time_limit {
@@ -97,6 +100,27 @@ impl<'a> Judge<'a> {
 
     /// A wrong solution is an `Ok`. An `Err` means that the judge could not do its job.
     pub fn judge(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Outcome> {
+        let outcome = self.judge_one_pass(worker, program, case)?;
+        if self.pass < self.rules.passes
+            && outcome.verdict == Verdict::Accepted
+            && let Some(input) = checker::next_pass(worker)?
+        {
+            let later = Judge { pass: self.pass + 1, ..self.clone() }.judge(
+                worker,
+                program,
+                &Case { input, ..case.clone() },
+            )?;
+            return Ok(Outcome { usage: later.usage.larger(outcome.usage), ..later });
+        }
+        Ok(outcome)
+    }
+
+    fn judge_one_pass(
+        &self,
+        worker: &mut Worker,
+        program: &Executable,
+        case: &Case,
+    ) -> Result<Outcome> {
         if let Some(interactor) = self.task.interactor() {
             return interactive::judge(
                 &self.for_program(program),

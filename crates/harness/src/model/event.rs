@@ -34,6 +34,7 @@ pub enum Event {
     Concluded(Sheet),
     Skipped(Skip),
     Compared(Comparison),
+    Grown(super::growth::Growth),
     Found(Counterexample),
     Hardened(super::hardening::Hardening),
     /// A table whose first row is its heading.
@@ -80,6 +81,16 @@ pub struct Ranked {
     pub slowest_case: String,
     pub slowest_cpu: Duration,
     pub memory: u64,
+    /// In a heuristic problem, that decides the rank.
+    pub merit: Option<Merit>,
+}
+
+#[derive(serde::Serialize)]
+pub struct Merit {
+    pub score: f64,
+    pub relative: f64,
+    /// The cases on which it beats all the others.
+    pub wins: Vec<String>,
 }
 
 /// Who answered alike, on a case with no expected output.

@@ -3,6 +3,8 @@
 use super::{CaseResult, Verdict};
 use crate::model::names::glob_covers;
 
+use super::score::{self, Score};
+
 /// Every requirement must hold.
 #[derive(Clone, Debug)]
 pub struct Expectation(pub Vec<Requirement>);
@@ -21,6 +23,10 @@ pub struct Requirement {
     pub bounds_time: bool,
     /// Some case is `TLE` even under this multiple of the time limit.
     pub time_margin: Option<f64>,
+    /// The score of the group that `cases` names, or of the whole, lies between these.
+    pub score: Option<(f64, f64)>,
+    /// The score is above 0, and short of the most.
+    pub is_partial: bool,
 }
 
 impl Requirement {
@@ -59,6 +65,39 @@ impl Expectation {
                 requirement.permitted.as_ref().is_none_or(|permitted| permitted.contains(&verdict))
             }),
         }
+    }
+
+    /// Whether a case that earns less than full marks may count as accepted.
+    pub fn allows_partial_credit(&self) -> bool {
+        self.0.iter().any(|requirement| requirement.is_partial || requirement.score.is_some())
+    }
+
+    /// How a score falls short of what was required. With no word on it, one that is to pass every
+    /// case is to earn every point.
+    pub fn unmet_by(&self, score: &Score, passed_every_case: bool) -> Option<String> {
+        let missed = self.0.iter().find_map(|requirement| {
+            let group =
+                requirement.cases.as_deref().and_then(|group| group.strip_prefix("data/secret/"));
+            let own = group.map_or(Some(score.total), |group| {
+                score.parts.iter().find(|part| part.0 == group).map(|part| part.1)
+            })?;
+            match requirement.score {
+                Some((low, high)) if own < low - 1e-6 || own > high + 1e-6 => Some(format!(
+                    "expected a score from {low} to {high}, but it got {}",
+                    score::show(own)
+                )),
+                None if requirement.is_partial
+                    && (own <= 0.0 || score.most.is_some() && !score.is_short()) =>
+                {
+                    Some(format!("expected some of the points, but it got {score}"))
+                }
+                _ => None,
+            }
+        });
+        let is_to_earn_all =
+            passed_every_case && !self.allows_partial_credit() && self.required().is_empty();
+        missed.or((is_to_earn_all && score.is_short())
+            .then(|| format!("every case is accepted, but it has only {score}")))
     }
 
     pub fn required(&self) -> Vec<Verdict> {

@@ -4,6 +4,7 @@ pub mod check;
 pub mod diff;
 pub mod event;
 mod expectation;
+pub mod growth;
 pub mod hardening;
 pub mod mutation;
 mod outcome;
@@ -13,6 +14,7 @@ mod rules;
 mod run;
 #[cfg(test)]
 pub mod samples;
+pub mod score;
 pub mod shape;
 mod sheet;
 pub mod statistics;

@@ -68,6 +68,7 @@ pub struct Outcome {
     pub reason: String,
     /// Of the messages that some solution should get from the checker, those that this run got.
     pub matched_messages: Vec<String>,
+    pub award: Option<super::score::Award>,
     pub usage: Usage,
     pub mismatch: Option<Place>,
     /// A diff, a dialogue, a compiler's message or the output itself.
@@ -88,6 +89,7 @@ impl Outcome {
             verdict,
             reason: reason.into(),
             matched_messages: Vec::new(),
+            award: None,
             usage: run.usage,
             mismatch: None,
             evidence: Vec::new(),

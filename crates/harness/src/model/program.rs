@@ -21,6 +21,8 @@ pub struct Program {
     pub is_alone: bool,
     /// Whether the user asked for it in particular, so that it may not be skipped.
     pub is_named: bool,
+    /// Whether it is one of a class, which gets a row even if it cannot be run.
+    pub is_entrant: bool,
     /// Whether it runs when the user names no solution.
     pub is_default: bool,
     /// What to type to mean it: a name, a path or a command line.

@@ -14,6 +14,9 @@ pub struct Rules {
     /// The files that a solution uses in place of stdin and stdout.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub scoring: std::sync::Arc<super::score::Scoring>,
+    /// How often a checker may have a solution run on one case.
+    pub passes: usize,
     pub check: CheckRule,
     pub protocol: Protocol,
     pub time_limit: TimeLimit,

@@ -68,6 +68,16 @@ pub struct Usage {
     pub memory: u64,
 }
 
+impl Usage {
+    pub fn larger(self, other: Usage) -> Usage {
+        Usage {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
     Cpu,

@@ -7,6 +7,8 @@ use super::*;
 pub fn rules() -> Rules {
     Rules {
         task: Task::Compared,
+        scoring: Default::default(),
+        passes: 1,
         input_file: None,
         output_file: None,
         check: CheckRule { kind: CheckKind::Lines, tolerance: None },

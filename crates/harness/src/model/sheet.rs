@@ -1,6 +1,9 @@
 //! One solution's results on one problem. Whether it passed is decided here, and nowhere else.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::score::{self, Score, Scoring};
 
 use super::text::styled::Line;
 use super::{Case, Limits, Outcome, Problem, Program, Verdict};
@@ -28,6 +31,7 @@ pub struct Sheet {
     pub results: Vec<CaseResult>,
     /// What was required of the solution and did not happen.
     pub unmet: Option<String>,
+    scoring: Arc<Scoring>,
 }
 
 #[derive(Clone)]
@@ -39,6 +43,9 @@ pub struct CaseResult {
     pub outcome: Outcome,
     /// Whether the solution is allowed this verdict here.
     pub expected: bool,
+    pub score: Option<f64>,
+    /// In a heuristic problem, the best score that any run has reached on the case.
+    pub best: Option<f64>,
     /// For any verdict but `AC`.
     pub context: Option<FailureContext>,
 }
@@ -70,14 +77,24 @@ impl CaseResult {
         case: Option<&str>,
         outcome: Outcome,
     ) -> CaseResult {
-        CaseResult {
+        let is_excused = outcome.award.is_some() && solution.expectation.allows_partial_credit();
+        let counts_as = if is_excused { Verdict::Accepted } else { outcome.verdict };
+        let result = CaseResult {
+            score: None,
+            best: None,
             problem: problem.name.clone(),
             solution: solution.name.clone(),
             case: case.map(String::from),
-            expected: solution.expectation.permits(case.unwrap_or_default(), outcome.verdict),
+            expected: solution.expectation.permits(case.unwrap_or_default(), counts_as),
             outcome,
             context: None,
-        }
+        };
+        CaseResult { score: problem.rules.scoring.of_case(&result), ..result }
+    }
+
+    /// Its share of the best score. A failure has none.
+    pub fn relative(&self) -> f64 {
+        self.score.zip(self.best).map_or(0.0, |(own, best)| score::relative(own, best))
     }
     pub fn verdict(&self) -> Verdict {
         self.outcome.verdict
@@ -96,7 +113,12 @@ impl Sheet {
             cases: cases.iter().map(|case| case.name.clone()).collect(),
             results: Vec::new(),
             unmet: None,
+            scoring: problem.rules.scoring.clone(),
         }
+    }
+
+    pub fn score(&self) -> Option<Score> {
+        self.scoring.total(&self.results, self.cases.len())
     }
     pub fn status(&self) -> Status {
         if self.results.iter().any(|result| result.verdict() == Verdict::JudgeError) {

@@ -21,10 +21,40 @@ pub fn spread(values: &[f64]) -> f64 {
 
 /// Indices with their ranks, fastest first. One shares a rank unless it is slower than its leader.
 pub fn ranks(times: &[&[f64]]) -> Vec<(usize, usize)> {
+    ranks_in(by_speed(times), |own, leader| is_slower(times[own], times[leader]))
+}
+
+/// The same for scores, the highest mean first. Those at one index are from one case, and a paired
+/// t-test at 95% tells whether one solution is behind another.
+pub fn ranks_by_score(scores: &[Vec<f64>]) -> Vec<(usize, usize)> {
+    let mut order = Vec::from_iter(0..scores.len());
+    order.sort_by(|&a, &b| mean(&scores[b]).total_cmp(&mean(&scores[a])));
+    ranks_in(order, |own, leader| {
+        let gaps = Vec::from_iter(
+            scores[leader].iter().zip(&scores[own]).map(|(ahead, behind)| ahead - behind),
+        );
+        let (gap, freedom) = (mean(&gaps), gaps.len() as f64 - 1.0);
+        let error =
+            (gaps.iter().map(|own| (own - gap).powi(2)).sum::<f64>() / freedom / gaps.len() as f64)
+                .sqrt();
+        let table = [f64::INFINITY, 12.71, 4.30, 3.18, 2.78];
+        gap > error
+            * table
+                .get(freedom as usize)
+                .copied()
+                .unwrap_or(1.96 + 2.37 / freedom + 3.4 / freedom.powi(2))
+    })
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn ranks_in(order: Vec<usize>, is_behind: impl Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
     let mut ranked: Vec<(usize, usize)> = Vec::new();
     let mut leader = 0;
-    for (position, index) in by_speed(times).into_iter().enumerate() {
-        if position > 0 && is_slower(times[index], times[ranked[leader].0]) {
+    for (position, index) in order.into_iter().enumerate() {
+        if position > 0 && is_behind(index, ranked[leader].0) {
             leader = position;
         }
         ranked.push((index, leader + 1));
@@ -74,7 +104,7 @@ fn log_ratio_interval(slow: &[f64], fast: &[f64]) -> (f64, f64) {
     let trim = ratios.len() / 5;
     let kept = &ratios[trim..ratios.len() - trim];
     let [lowest, .., highest] = *kept else { return (f64::NEG_INFINITY, f64::INFINITY) };
-    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+
     let winsorised: Vec<f64> = ratios.iter().map(|ratio| ratio.clamp(lowest, highest)).collect();
     let centre = mean(&winsorised);
     let squares: f64 = winsorised.iter().map(|ratio| (ratio - centre).powi(2)).sum();

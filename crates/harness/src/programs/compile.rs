@@ -124,7 +124,7 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
             .add(|out| attempt.compile(out, header.as_deref(), &mut warnings))?
         {
             Ok(out) => {
-                if !program.is_from_jury && !program.is_alone {
+                if !program.is_from_jury && !program.is_alone && !program.is_entrant {
                     attempt.builder.show_warnings(&program.name, &warnings);
                 }
                 return finished(attempt, &out);

@@ -156,7 +156,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn solution(&self, program: &Program, limits: &Limits) -> Result<Built> {
-        let mut built = self.build(program, limits, self.debug)?;
+        let mut built = match self.build(program, limits, self.debug) {
+            Err(error) if program.is_entrant && !self.machine.cancel.is_cancelled() => {
+                Built::Unavailable(format!("{error:#}"))
+            }
+            built => built?,
+        };
         if let (Built::Ready(executable), true) = (&mut built, self.debug) {
             executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
         }

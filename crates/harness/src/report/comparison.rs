@@ -6,7 +6,7 @@ use super::record::Record;
 use super::{results, table};
 use crate::model::event::{Answers, Comparison, Ranked};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
-use crate::model::{Sheet, Verdict, units};
+use crate::model::{Sheet, Verdict, score, units};
 
 /// A matrix of up to this many cases is shown whole.
 const UNFOLDED: usize = 6;
@@ -39,6 +39,19 @@ pub fn draw(record: &Record, comparison: &Comparison) -> Vec<Line> {
             .take(MOST_ALIKE)
             .flat_map(|answers| answer_groups(answers).into_iter().chain([Line::default()])),
     );
+    let scored = record
+        .sheets
+        .iter()
+        .filter(|sheet| sheet.score().is_some_and(|score| score.relative.is_none()));
+    let scored = Vec::from_iter(scored.map(|sheet| {
+        vec![
+            Line::new(Role::Heading, &sheet.solution),
+            Line::new(Role::Plain, results::points(sheet).unwrap_or_default()),
+        ]
+    }));
+    lines.extend(
+        table::draw(&scored, 2, 2).into_iter().chain((!scored.is_empty()).then(Line::default)),
+    );
     lines.extend(ranking(comparison));
     for sheet in record
         .sheets
@@ -60,21 +73,34 @@ pub fn draw(record: &Record, comparison: &Comparison) -> Vec<Line> {
 
 pub fn fold(sheets: &[Sheet]) -> Folding {
     let cases = sheets.first().map_or(0, |sheet| sheet.cases.len());
-    let mut seen: HashMap<Vec<Option<Verdict>>, usize> = HashMap::new();
+    let mut seen = HashMap::new();
     let (mut shown, mut agreed) = (Vec::new(), 0);
     for index in 0..cases {
         let verdicts: Vec<_> =
             sheets.iter().map(|sheet| Some(sheet.result_at(index)?.verdict())).collect();
-        let all_pass = verdicts.iter().all(|verdict| *verdict == Some(Verdict::Accepted));
-        let alike = seen.entry(verdicts).and_modify(|count| *count += 1).or_insert(1);
+        let bests = sheets
+            .iter()
+            .filter_map(|sheet| sheet.result_at(index))
+            .filter(|result| result.best.is_some());
+        let winners = Vec::from_iter(bests.map(|result| result.score == result.best));
+        let all_pass = verdicts.iter().all(|verdict| *verdict == Some(Verdict::Accepted))
+            && !winners.contains(&false);
+        let alike = seen.entry((verdicts, winners)).and_modify(|count| *count += 1).or_insert(1);
         if cases <= UNFOLDED || !all_pass && *alike <= MOST_ALIKE && shown.len() < MOST_ROWS {
             shown.push(index);
         } else {
             agreed += usize::from(all_pass);
         }
     }
-    let folded =
-        [(cases - shown.len() - agreed, "with failures"), (agreed, "on which all agree (AC)")];
+    let is_heuristic =
+        sheets.iter().flat_map(|sheet| &sheet.results).any(|result| result.best.is_some());
+    let folded = [
+        (
+            cases - shown.len() - agreed,
+            if is_heuristic { "on which they differ" } else { "with failures" },
+        ),
+        (agreed, "on which all agree (AC)"),
+    ];
     let remarks = folded.iter().filter(|(count, _)| *count > 0).map(|(count, what)| {
         format!(
             "… {} {what}",
@@ -127,6 +153,17 @@ fn matrix(sheets: &[Sheet], folding: &Folding, answers: &[Answers]) -> Vec<Line>
             };
             Some(match result.verdict() {
                 Verdict::CompileError => Line::new(role, code),
+                Verdict::Accepted if result.best.is_some() => {
+                    let text = if room >= 20 {
+                        results::measure(result)
+                    } else {
+                        score::percent(result.relative())
+                    };
+                    Line::new(
+                        if result.score == result.best { Role::Pass } else { Role::Plain },
+                        text,
+                    )
+                }
                 _ if room >= FULL_CELL => {
                     Line::new(role, code).then(Role::Faint, format!(" {cpu:>7}"))
                 }
@@ -166,10 +203,14 @@ pub fn answer_groups(answers: &Answers) -> Vec<Line> {
     lines
 }
 
-pub const RANKING_TITLES: [&str; 6] =
-    ["rank", "solution", "all cases", "ratio", "slowest/limit", "memory"];
+pub fn ranking_titles(comparison: &Comparison) -> [&'static str; 6] {
+    match comparison.ranking.iter().any(|ranked| ranked.merit.is_some()) {
+        true => ["rank", "solution", "relative", "total", "slowest/limit", "wins"],
+        false => ["rank", "solution", "all cases", "ratio", "slowest/limit", "memory"],
+    }
+}
 
-/// One cell for each of [`RANKING_TITLES`].
+/// One cell for each of [`ranking_titles`].
 pub fn ranking_cells(ranked: &Ranked, comparison: &Comparison) -> [String; 6] {
     let is_tied = comparison.ranking.iter().filter(|other| other.rank == ranked.rank).count() > 1;
     let percent = |part: std::time::Duration, whole| 100.0 * part.div_duration_f64(whole);
@@ -178,7 +219,7 @@ pub fn ranking_cells(ranked: &Ranked, comparison: &Comparison) -> [String; 6] {
     } else {
         " once".into()
     };
-    [
+    let mut cells = [
         format!("{}{}", ranked.rank, if is_tied { " tie" } else { "" }),
         ranked.solution.clone(),
         format!("{}{spread}", units::time(ranked.median)),
@@ -189,14 +230,23 @@ pub fn ranking_cells(ranked: &Ranked, comparison: &Comparison) -> [String; 6] {
             percent(ranked.slowest_cpu, comparison.time_limit)
         ),
         units::size(ranked.memory),
-    ]
+    ];
+    if let Some(merit) = &ranked.merit {
+        (cells[2], cells[3], cells[5]) = (
+            score::percent(merit.relative),
+            score::show(merit.score),
+            merit.wins.len().to_string(),
+        );
+    }
+    cells
 }
 
 fn ranking(comparison: &Comparison) -> Vec<Line> {
     let Some(last) = comparison.ranking.last() else {
         return vec![Line::new(Role::Caution, "no solution passed every case, so none is ranked")];
     };
-    let mut rows = vec![RANKING_TITLES.map(|title| Line::new(Role::Heading, title)).to_vec()];
+    let mut rows =
+        vec![ranking_titles(comparison).map(|title| Line::new(Role::Heading, title)).to_vec()];
     for ranked in &comparison.ranking {
         let role = if ranked.rank == 1 { Role::Pass } else { Role::Plain };
         rows.push(
@@ -206,6 +256,23 @@ fn ranking(comparison: &Comparison) -> Vec<Line> {
         );
     }
     let mut lines = table::draw(&rows, 2, 2);
+    if last.merit.is_some() {
+        let wins = |ranked: &Ranked| {
+            let cases = ranked
+                .merit
+                .as_ref()
+                .map(|merit| merit.wins.join(", "))
+                .filter(|cases| !cases.is_empty())?;
+            Some(Line::new(
+                Role::Faint,
+                crate::model::styled::shorten(
+                    &format!("{} wins on {cases}", ranked.solution),
+                    2 * SCREEN_WIDTH,
+                ),
+            ))
+        };
+        return lines.into_iter().chain(comparison.ranking.iter().filter_map(wins)).collect();
+    }
     let room = SCREEN_WIDTH.saturating_sub(lines[0].width() + 1).clamp(1, 20);
     for (line, ranked) in lines[1..].iter_mut().zip(&comparison.ranking) {
         let eighths = ((ranked.ratio / last.ratio * (8 * room) as f64).round() as usize).max(1);

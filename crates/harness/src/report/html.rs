@@ -1,8 +1,8 @@
 //! `--html`: one page that needs no script and no network.
 
-use super::comparison::{self, RANKING_TITLES, ranking_cells};
+use super::comparison::{self, ranking_cells};
 use super::record::Record;
-use super::{escape_markup as escape, results};
+use super::{escape_markup as escape, growth, results};
 use crate::model::event::Comparison;
 use crate::model::styled::{Line, Role, shorten_name};
 use crate::model::{Sheet, Verdict, units};
@@ -10,6 +10,10 @@ use crate::model::{Sheet, Verdict, units};
 const PAGE: &str = include_str!("../../templates/report.html");
 /// Up to this many cases, the matrix also shows the rows on which all pass.
 const UNFOLDED: usize = 12;
+/// The page has at most so many cells of matrices, failures in full, and warnings.
+const MOST_CELLS: usize = 16_000;
+const MOST_FAILURES: usize = 120;
+const MOST_WARNINGS: usize = 100;
 
 pub fn render(record: &Record) -> String {
     let mut body = String::new();
@@ -19,6 +23,7 @@ pub fn render(record: &Record) -> String {
             .iter()
             .map(|error| format!("<p class=fail>The run did not finish: {}</p>\n", escape(error))),
     );
+    let problems = record.by_problem().count().max(1);
     for sheets in record.by_problem() {
         body += &format!("<h1>{}</h1>\n", escape(&sheets[0].problem));
         let compared = record.comparison.as_ref().filter(|compared| !compared.ranking.is_empty());
@@ -27,36 +32,55 @@ pub fn render(record: &Record) -> String {
                 .ranking
                 .iter()
                 .map(|ranked| ranking_cells(ranked, compared).map(|cell| escape(&cell)).to_vec());
-            body += &format!("<h2>Ranking</h2>\n{}", table(&RANKING_TITLES, rows));
+            body += &format!(
+                "<h2>Ranking</h2>\n{}",
+                table(&comparison::ranking_titles(compared), rows)
+            );
         }
-        body += &charts(sheets, compared);
-        body += &format!("<h2>Solutions</h2>\n{}", standings(sheets));
-        body += &matrix(sheets);
-        body += &failures(sheets);
+        let mut sheets = Vec::from_iter(sheets);
+        sheets.sort_by_key(|sheet| sheet.is_as_expected());
+        if let Some(growth) = &record.growth {
+            let lines =
+                [growth::findings(growth), vec![Line::default()], growth::tables(growth)].concat();
+            body += &format!("<h2>Growth</h2>\n{}{}", growth::charts(growth), preformatted(&lines));
+        }
+        body += &format!("<h2>Solutions</h2>\n{}", standings(&sheets));
+        body += &failures(&sheets, (MOST_FAILURES / problems).max(1));
+        body += &matrix(&sheets, MOST_CELLS / problems);
+        if record.growth.is_none() {
+            body += &charts(&sheets, compared);
+        }
     }
-    for answers in record.comparison.iter().flat_map(|compared| &compared.answers) {
+    for answers in
+        record.comparison.iter().flat_map(|compared| &compared.answers).take(MOST_FAILURES)
+    {
         body += &preformatted(&comparison::answer_groups(answers));
     }
     if let Some(report) = &record.hardening {
         let lines = super::hardening::draw(report, usize::MAX);
         body += &format!("<h1>{}</h1>\n{}", escape(&report.problem), preformatted(&lines[1..]));
     }
-    body.extend(results::skips(record).iter().map(|line| format!("<p>{}</p>\n", spans(line))));
-    body.extend(record.warnings.iter().map(|warning| {
+    body.extend(
+        results::skips(record)
+            .iter()
+            .take(MOST_WARNINGS)
+            .map(|line| format!("<p>{}</p>\n", spans(line))),
+    );
+    body.extend(record.warnings.iter().take(MOST_WARNINGS).map(|warning| {
         format!("<p><span class=caution>warning:</span> {}</p>\n", escape(warning))
     }));
     PAGE.replacen("{body}", &body, 1)
 }
 
-fn standings(sheets: &[Sheet]) -> String {
-    let row = |sheet: &Sheet| {
-        let verdicts = sheet.unmet.clone().unwrap_or_else(|| results::counts(sheet));
-        vec![escape(&sheet.solution), spans(&results::standing(sheet)), escape(&verdicts)]
-    };
-    table(&["solution", "result", "verdicts"], sheets.iter().map(row))
+fn standings(sheets: &[&Sheet]) -> String {
+    let (titles, rows) = results::standings(sheets);
+    table(
+        &Vec::from_iter(titles.iter().map(String::as_str)),
+        rows.iter().map(|row| row.iter().map(spans).collect()),
+    )
 }
 
-fn charts(sheets: &[Sheet], compared: Option<&Comparison>) -> String {
+fn charts(sheets: &[&Sheet], compared: Option<&Comparison>) -> String {
     let (title, measures): (_, Vec<_>) = match compared {
         Some(compared) => (
             "Time for all cases",
@@ -72,7 +96,7 @@ fn charts(sheets: &[Sheet], compared: Option<&Comparison>) -> String {
                     (&*slowest.solution, slowest.outcome.usage.cpu, sheet.peak_memory())
                 })
             };
-            ("CPU time of the slowest case", sheets.iter().filter_map(measure).collect())
+            ("CPU time of the slowest case", sheets.iter().copied().filter_map(measure).collect())
         }
     };
     let times: Vec<_> = measures
@@ -108,25 +132,33 @@ fn chart(title: &str, bars: &[(&str, f64, String)]) -> String {
     svg + "</svg></figure>\n"
 }
 
-fn matrix(sheets: &[Sheet]) -> String {
+/// The cases on which most solutions fail come first.
+fn matrix(sheets: &[&Sheet], most_cells: usize) -> String {
     let cases = &sheets[0].cases;
-    let passes = |index: usize| {
-        sheets.iter().all(|sheet| {
-            sheet.result_at(index).is_some_and(|result| result.verdict() == Verdict::Accepted)
-        })
+    // One that does not compile would leave no row to fold.
+    let sheets = Vec::from_iter(sheets.iter().copied().filter(|sheet| sheet.slowest().is_some()));
+    let failures = |index: usize| {
+        sheets
+            .iter()
+            .filter(|sheet| {
+                sheet.result_at(index).is_none_or(|result| result.verdict() != Verdict::Accepted)
+            })
+            .count()
     };
-    let (folded, shown): (Vec<usize>, Vec<usize>) =
-        (0..cases.len()).partition(|&index| cases.len() > UNFOLDED && passes(index));
+    let mut order = Vec::from_iter(0..cases.len());
+    order.sort_by_cached_key(|&index| std::cmp::Reverse(failures(index)));
+    order.truncate(if sheets.is_empty() { 0 } else { most_cells / (sheets.len() + 1) });
+    let left_out = cases.len() - order.len();
+    let is_dull = |&index: &usize| {
+        cases.len() > UNFOLDED && failures(index) == 0 && sheets[0].results[index].best.is_none()
+    };
+    let (folded, shown): (Vec<usize>, Vec<usize>) = order.into_iter().partition(is_dull);
     let titles: Vec<&str> =
         ["case"].into_iter().chain(sheets.iter().map(|sheet| sheet.solution.as_str())).collect();
     let row = |&index: &usize| {
-        let cell = |sheet: &Sheet| {
+        let cell = |sheet: &&Sheet| {
             let result = sheet.result_at(index)?;
-            let time = result
-                .case
-                .as_ref()
-                .map(|_| format!(" {}", units::time(result.outcome.usage.cpu)))
-                .unwrap_or_default();
+            let time = format!(" {}", results::measure(result));
             Some(spans(
                 &Line::new(results::verdict_role(result), result.verdict().code())
                     .then(Role::Faint, time),
@@ -148,22 +180,49 @@ fn matrix(sheets: &[Sheet]) -> String {
             "<details><summary>{count} on which all agree (AC)</summary>{table}</details>\n"
         );
     }
-    html
+    html + &more(left_out, "case")
 }
 
-/// Each solution's first failure is open.
-fn failures(sheets: &[Sheet]) -> String {
-    let mut html = String::new();
-    for (index, result) in sheets.iter().flat_map(|sheet| sheet.failures().enumerate()) {
-        let lines = results::failure(result);
-        let open = if index == 0 { " open" } else { "" };
-        html += &format!(
-            "<details{open}><summary>{}</summary>{}</details>\n",
-            spans(&lines[0]),
-            preformatted(&lines[1..])
-        );
+/// Each solution gets its share of the room, and one failure alone is open.
+fn failures(sheets: &[&Sheet], most: usize) -> String {
+    let (mut html, failing) = (
+        String::new(),
+        Vec::from_iter(sheets.iter().filter(|sheet| sheet.failures().next().is_some())),
+    );
+    for sheet in failing.iter().take(most) {
+        let (count, share) = (sheet.failures().count(), (most / failing.len()).max(1));
+        let mut each =
+            sheet.failures().take(share).map(results::failure).enumerate().map(|(index, lines)| {
+                let open = if index == 0 && failing.len() <= 3 { " open" } else { "" };
+                format!(
+                    "<details{open}><summary>{}</summary>{}</details>\n",
+                    spans(&lines[0]),
+                    preformatted(&lines[1..])
+                )
+            });
+        html += &each.next().unwrap_or_default();
+        if count > 1 {
+            let rest = String::from_iter(each) + &more(count.saturating_sub(share), "failure");
+            html += &format!(
+                "<details class=rest><summary>{} more of {}</summary>{rest}</details>\n",
+                count - 1,
+                escape(&sheet.solution)
+            );
+        }
     }
-    if html.is_empty() { html } else { format!("<h2>Failures</h2>\n{html}") }
+    if html.is_empty() {
+        html
+    } else {
+        format!("<h2>Failures</h2>\n{html}{}", more(failing.len().saturating_sub(most), "solution"))
+    }
+}
+
+fn more(count: usize, noun: &str) -> String {
+    if count == 0 {
+        String::new()
+    } else {
+        format!("<p class=faint>{} not shown; --json has all.</p>\n", units::count(count, noun))
+    }
 }
 
 /// The titles are text, and the cells markup.

@@ -16,6 +16,8 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     hardening: Option<&'a crate::model::hardening::Hardening>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    growth: Option<&'a [crate::model::growth::Curve]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
 
@@ -30,6 +32,10 @@ struct CaseResult<'a> {
     memory_kib: u64,
     mismatch: Option<Place>,
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +50,16 @@ struct Solution<'a> {
     solution: &'a str,
     as_expected: bool,
     time_limit_ms: f64,
+    #[serde(flatten)]
+    score: Option<Score>,
+}
+
+#[derive(Serialize)]
+struct Score {
+    score: f64,
+    max_score: Option<f64>,
+    relative: Option<f64>,
+    subtasks: std::collections::BTreeMap<String, f64>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +80,8 @@ struct Ranked<'a> {
     runs: usize,
     slowest_case: &'a str,
     slowest_cpu_ms: f64,
+    #[serde(flatten)]
+    merit: Option<&'a crate::model::event::Merit>,
     memory_kib: u64,
 }
 
@@ -81,12 +99,20 @@ pub fn render(record: &Record) -> String {
             .mismatch
             .map(|place| Place { line: place.line, column: place.column }),
         message: &result.outcome.reason,
+        score: result.score,
+        best: result.best,
     });
     let solutions = record.sheets.iter().map(|sheet| Solution {
         problem: &sheet.problem,
         solution: &sheet.solution,
         as_expected: sheet.is_as_expected(),
         time_limit_ms: milliseconds(sheet.limits.cpu),
+        score: sheet.score().map(|score| Score {
+            score: score.total,
+            max_score: score.most,
+            relative: score.relative,
+            subtasks: score.parts.into_iter().map(|(name, points, _)| (name, points)).collect(),
+        }),
     });
     let skipped = record.skipped.iter().map(|skip| Skipped {
         problem: &skip.problem,
@@ -102,6 +128,7 @@ pub fn render(record: &Record) -> String {
             spread_ms: milliseconds(ranked.spread),
             ratio: ranked.ratio,
             runs: ranked.runs,
+            merit: ranked.merit.as_ref(),
             slowest_case: &ranked.slowest_case,
             slowest_cpu_ms: milliseconds(ranked.slowest_cpu),
             memory_kib: ranked.memory / KIB,
@@ -115,6 +142,7 @@ pub fn render(record: &Record) -> String {
         skipped: skipped.collect(),
         warnings: &record.warnings,
         ranking,
+        growth: record.growth.as_ref().map(|growth| &growth.curves[..]),
         hardening: record.hardening.as_ref(),
         error: record.stopped_by.as_deref(),
     };

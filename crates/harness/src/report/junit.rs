@@ -14,6 +14,7 @@ struct Test {
 }
 
 pub fn render(record: &Record) -> String {
+    let mut scores = record.sheets.iter().map(Sheet::score);
     let mut suites: Vec<(String, Vec<Test>)> = record
         .sheets
         .iter()
@@ -33,6 +34,17 @@ pub fn render(record: &Record) -> String {
     for (suite, tests) in &suites {
         let suite = escape_markup(suite);
         xml += &format!("  <testsuite name=\"{suite}\" {}>\n", totals(tests.iter()));
+        if let Some(score) = scores.next().flatten() {
+            let parts = score
+                .parts
+                .iter()
+                .map(|(name, points, _)| (format!("score.{}", escape_markup(name)), *points));
+            let properties = [("score".into(), score.total)]
+                .into_iter()
+                .chain(parts)
+                .map(|(name, value)| format!("<property name=\"{name}\" value=\"{value}\"/>"));
+            xml += &format!("    <properties>{}</properties>\n", String::from_iter(properties));
+        }
         for Test { name, time, trouble } in tests {
             xml += &format!(
                 "    <testcase classname=\"{suite}\" name=\"{}\" time=\"{:.6}\">",

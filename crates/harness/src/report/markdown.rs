@@ -1,10 +1,10 @@
 //! `--markdown`: tables for a post or a pull request.
 
-use super::comparison::{self, RANKING_TITLES, ranking_cells};
+use super::comparison::{self, ranking_cells};
 use super::record::Record;
 use super::results;
+use crate::model::Sheet;
 use crate::model::styled::{Line, printable};
-use crate::model::{Sheet, units};
 
 pub fn render(record: &Record) -> String {
     let mut blocks = Vec::new();
@@ -20,18 +20,18 @@ pub fn render(record: &Record) -> String {
             record.comparison.as_ref().filter(|compared| !compared.ranking.is_empty())
         {
             blocks.push(table(
-                &RANKING_TITLES,
+                &comparison::ranking_titles(compared),
                 compared.ranking.iter().map(|ranked| ranking_cells(ranked, compared).to_vec()),
             ));
         }
-        let standing = |sheet: &Sheet| {
-            vec![
-                sheet.solution.clone(),
-                results::standing(sheet).to_string(),
-                sheet.unmet.clone().unwrap_or_else(|| results::counts(sheet)),
-            ]
-        };
-        blocks.push(table(&["solution", "result", "verdicts"], sheets.iter().map(standing)));
+        let (titles, rows) = results::standings(&Vec::from_iter(sheets));
+        blocks.push(table(
+            &Vec::from_iter(titles.iter().map(String::as_str)),
+            rows.iter().map(|row| row.iter().map(Line::to_string).collect()),
+        ));
+        blocks.extend(record.growth.iter().filter_map(|growth| {
+            code_block(&[super::growth::tables(growth), super::growth::findings(growth)].concat())
+        }));
         blocks.extend(matrix(sheets));
         let answers = record
             .comparison
@@ -58,9 +58,9 @@ fn matrix(sheets: &[Sheet]) -> Option<String> {
         ["case"].into_iter().chain(sheets.iter().map(|sheet| sheet.solution.as_str())).collect();
     let row = |&index: &usize| {
         let cell = |sheet: &Sheet| {
-            sheet.result_at(index).map(|result| {
-                format!("{} {}", result.verdict().code(), units::time(result.outcome.usage.cpu))
-            })
+            sheet
+                .result_at(index)
+                .map(|result| format!("{} {}", result.verdict().code(), results::measure(result)))
         };
         [sheets[0].cases[index].clone()]
             .into_iter()

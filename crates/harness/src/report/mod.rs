@@ -1,6 +1,8 @@
 //! Showing what happened. Reporters all read the same events, and decide nothing.
 
 mod comparison;
+pub mod csv;
+mod growth;
 mod hardening;
 pub mod html;
 pub mod json;

@@ -9,6 +9,7 @@ pub struct Record {
     pub skipped: Vec<Skip>,
     pub warnings: Vec<String>,
     pub comparison: Option<Comparison>,
+    pub growth: Option<crate::model::growth::Growth>,
     pub hardening: Option<crate::model::hardening::Hardening>,
     /// The error or interruption that ended the run early.
     pub stopped_by: Option<String>,
@@ -22,6 +23,7 @@ impl Record {
             Event::Warning(warning) => self.warnings.push(warning),
             Event::Compared(comparison) => self.comparison = Some(comparison),
             Event::Hardened(hardening) => self.hardening = Some(hardening),
+            Event::Grown(growth) => self.growth = Some(growth),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use super::record::{Record, count_verdicts};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
-use crate::model::{CaseResult, Outcome, Sheet, Status, Verdict, preview, units};
+use crate::model::{CaseResult, Outcome, Sheet, Status, Verdict, preview, score, units};
 use crate::sys::files;
 
 pub fn verdict_role(result: &CaseResult) -> Role {
@@ -21,11 +21,79 @@ pub fn case_line(result: &CaseResult, name_width: usize) -> Line {
     let measures = format!(" {:>8} {:>9}  ", units::time(usage.cpu), units::size(usage.memory));
     let line = line.then(Role::Plain, case).pad(name_width + 6).then(Role::Faint, measures);
     let reason = match result.outcome.mismatch {
+        None if result.best.is_some() && result.score.is_some() => measure(result),
         Some(place) => format!("line {}, column {}", place.line, place.column),
         None => result.outcome.reason.lines().next().unwrap_or_default().into(),
     };
     let room = SCREEN_WIDTH.saturating_sub(line.width()).max(24);
     line.then(if result.expected { Role::Faint } else { Role::Plain }, shorten(&reason, room))
+}
+
+/// What a matrix shows beside a verdict.
+pub fn measure(result: &CaseResult) -> String {
+    match (result.score, result.best, result.outcome.award) {
+        (Some(own), Some(_), _) => {
+            format!("{} ({})", score::show(own), score::percent(result.relative()))
+        }
+        (Some(own), None, Some(_)) => format!("score {}", score::show(own)),
+        _ => units::time(result.outcome.usage.cpu),
+    }
+}
+
+/// The titles of a table with a row for each solution, and its rows.
+pub fn standings(sheets: &[&Sheet]) -> (Vec<String>, Vec<Vec<Line>>) {
+    let points = |sheet: &Sheet| {
+        let Some(score) = sheet.score() else { return Vec::new() };
+        let parts =
+            score.parts.iter().map(|(name, points, _)| (name.clone(), score::show(*points)));
+        Vec::from_iter(parts.chain([("total".into(), score.to_string())]))
+    };
+    let scored = sheets
+        .first()
+        .map_or(Vec::new(), |sheet| points(sheet))
+        .into_iter()
+        .map(|(title, _)| title);
+    let row = |sheet: &&Sheet| {
+        let cells = points(sheet)
+            .into_iter()
+            .map(|(_, points)| points)
+            .chain([sheet.unmet.clone().unwrap_or_else(|| verdicts(sheet))]);
+        [Line::new(Role::Plain, &sheet.solution), standing(sheet)]
+            .into_iter()
+            .chain(cells.map(|cell| Line::new(Role::Plain, cell)))
+            .collect()
+    };
+    (
+        ["solution".into(), "result".into()]
+            .into_iter()
+            .chain(scored)
+            .chain(["verdicts".into()])
+            .collect(),
+        sheets.iter().map(row).collect(),
+    )
+}
+
+/// Their counts; or why the solution could not be run at all.
+pub fn verdicts(sheet: &Sheet) -> String {
+    match &sheet.results[..] {
+        [CaseResult { case: None, outcome, .. }] => {
+            format!("{}: {}", counts(sheet), outcome.reason)
+        }
+        _ => counts(sheet),
+    }
+}
+
+/// Such as `30 of 100 points: small 30, large 0`.
+pub fn points(sheet: &Sheet) -> Option<String> {
+    let score = sheet.score()?;
+    let parts = Vec::from_iter(
+        score.parts.iter().map(|(name, points, _)| format!("{name} {}", score::show(*points))),
+    );
+    Some(if parts.is_empty() {
+        score.to_string()
+    } else {
+        format!("{score}: {}", parts.join(", "))
+    })
 }
 
 pub fn failure(result: &CaseResult) -> Vec<Line> {
@@ -97,6 +165,8 @@ pub fn summary(record: &Record) -> Vec<Line> {
             line.push(Role::Faint, format!("; slowest {case}, {}", units::time(outcome.usage.cpu)));
         }
         lines.push(line);
+        lines
+            .extend(points(sheet).map(|points| Line::default().pad(7).then(Role::Heading, points)));
         lines
             .extend(sheet.unmet.iter().map(|unmet| Line::default().pad(7).then(Role::Fail, unmet)));
     }

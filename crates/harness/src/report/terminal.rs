@@ -69,6 +69,12 @@ impl Terminal {
             }
             Event::Concluded(sheet) if self.lists_cases => failures(sheet),
             Event::Compared(compared) => comparison::draw(record, compared),
+            Event::Grown(growth) => [
+                results::first_failures(&record.sheets),
+                super::growth::tables(growth),
+                super::growth::findings(growth),
+            ]
+            .concat(),
             Event::Found(found) => counterexample(found),
             Event::Hardened(report) => super::hardening::draw(report, super::hardening::SHOWN),
             Event::Listed(rows) => table::of_text(rows),
@@ -80,6 +86,7 @@ impl Terminal {
     pub fn summary(&self, record: &Record) -> Vec<Line> {
         match &record.comparison {
             Some(_) => Vec::new(),
+            None if record.growth.is_some() => results::skips(record),
             None if self.lists_cases => results::summary(record),
             None => [results::first_failures(&record.sheets), results::summary(record)].concat(),
         }

@@ -75,6 +75,7 @@ fn judging_in_the_terminal() {
 fn comparing_in_the_terminal() {
     let time = Duration::from_millis;
     let ranking = vec![Ranked {
+        merit: None,
         solution: "main".into(),
         rank: 1,
         median: time(36),

@@ -32,6 +32,11 @@ pub fn import(
     let scratch = builder.machine.scratch_dir()?;
     let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
     source.problem.findings.warnings.iter().for_each(|warning| events.warn(warning));
+    if source.binds_rules
+        && !matches!(*source.problem.rules.scoring, crate::model::score::Scoring::PassOrFail)
+    {
+        events.warn("the package's groups and points are not copied; write them as [subtasks] in problem.toml");
+    }
     let mut settings = Settings { case_flags: BTreeMap::new(), ..source.settings.clone() };
     if source.binds_rules {
         settings.time_limit = Some(Judge::prepare(builder, &source.problem)?.limits.cpu);

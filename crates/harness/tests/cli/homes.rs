@@ -95,7 +95,7 @@ fn a_folder_has_a_main_solution_and_a_repository_has_many_problems() {
     );
     assert_eq!(judged(&sandbox, "judge 'abc400-*'", 0), "a tests/sample-1, b test/sample-1");
     assert_eq!(judged(&sandbox, "judge abc400/a/other.sh", 1), "other tests/sample-1");
-    sandbox.refuses("add a", "could be abc400-a or abc401-a");
+    sandbox.refuses("add a", "could be abc400/a or abc401/a");
     sandbox
         .pipe("add abc400/b/only.sh --from only.sh", "5")
         .success()

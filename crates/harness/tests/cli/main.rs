@@ -22,6 +22,7 @@ mod package_spec;
 mod packages;
 mod reports;
 mod sandbox;
+mod scores;
 mod shapes;
 mod shrink;
 mod stress;

@@ -105,7 +105,7 @@ fn each_version_has_its_own_rules_for_a_folder() {
 #[test]
 fn what_is_not_supported_is_listed_and_never_passed() {
     for (metadata, named) in [
-        ("type: scoring", "scoring"),
+        ("type: submit-answer", "submit-answer"),
         ("problem_format_version: 2025-09\ntype: [multi-pass]", "multi-pass"),
     ] {
         let report = small_package(metadata).json("judge p --all", 2);

@@ -33,7 +33,7 @@ pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
             &plan.cases,
         )?;
         if !sheet.is_as_expected() {
-            events.warn("the bundle does not pass, so it was not written");
+            events.warn("the bundle does not pass, so it was not written, and any older file is as it was; --no-judge skips the cases");
             return Ok(sheet.status());
         }
     }

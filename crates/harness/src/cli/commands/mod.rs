@@ -49,9 +49,19 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         ),
         Command::Compare(arguments) => {
             let mut selection = arguments.selection.clone();
-            selection.all |= selection.solutions.is_empty() && selection.commands.is_empty();
+            selection.all |= !selection.names_a_program();
             let problem = context
                 .load_for(&arguments.target, selection.solutions.first().map(AsRef::as_ref))?;
+            if arguments.growth {
+                let solutions = select::solutions(&problem, &selection, false)?;
+                anyhow::ensure!(
+                    !solutions.is_empty(),
+                    "{} has no solution to run; give one with -s FILE",
+                    problem.name
+                );
+                builder.prefetch(solutions.iter().chain(problem.helpers()))?;
+                return tools::compare::growth::growth(&context.trial(&problem)?, &solutions);
+            }
             let plan = context.plans_of(vec![problem], &selection, false)?.remove(0);
             tools::compare::compare(
                 &context.trial(&plan.problem)?,

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::formats::draft::Draft;
 use crate::formats::yaml::Document;
 
-const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// A legacy package may give a map of the validator's `name` and its `flags`.
 const OUTPUT_FLAGS: [&str; 2] = ["/output_validator_args", "/output_validator_flags"];
 const INPUT_FLAGS: [&str; 2] = ["/input_validator_args", "/input_validator_flags"];

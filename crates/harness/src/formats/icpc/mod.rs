@@ -2,6 +2,7 @@
 
 mod dialect;
 mod groups;
+mod scoring;
 mod submissions;
 
 use std::path::Path;
@@ -45,6 +46,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     let kinds = [metadata.words("/type")?, metadata.words("/validation")?].concat();
     let is = |kind: &str| kinds.iter().any(|stated| stated == kind);
 
+    let is_scored = is("scoring") || is("score");
     let mut validators = match (is_legacy, dir.join("output_validator")) {
         (true, _) if !is("custom") && !is("interactive") => Vec::new(),
         (_, single) if single.is_dir() => vec![single],
@@ -60,10 +62,25 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     let validators: Vec<Program> =
         validators.iter().map(|path| program(&files::name(path), path, &constants)).collect();
 
+    let mut cases = Vec::from_iter(problem.cases.iter().map(|case| case.name.clone()));
+    cases.sort();
+    let package = scoring::Package { dir: &dir, cases, constants: &constants };
+    if is_scored {
+        problem.groups = if is_legacy {
+            package.legacy("data", &[])?
+        } else {
+            Some(package.current("data/secret")?)
+        };
+    }
+    let is_minimised = [metadata.text("/scoring/objective"), metadata.text("/grading/objective")]
+        .contains(&Some("min".into()));
     let unsupported = [
         (!KNOWN_VERSIONS.contains(&version.as_str()), format!("format version {version}")),
-        (is("scoring") || is("score"), "scoring".into()),
-        (is("multi-pass"), "a multi-pass problem".into()),
+        (is_scored && problem.groups.is_none(), "a custom grader".into()),
+        (
+            is("multi-pass") && validators.is_empty(),
+            "a multi-pass problem with no output validator".into(),
+        ),
         (is("submit-answer"), "a submit-answer problem".into()),
         (validators.len() > 1, "more than one output validator".into()),
         (dir.join("include").is_dir(), "code in include/".into()),
@@ -76,10 +93,14 @@ pub fn read(problem: &mut Draft) -> Result<()> {
         unsupported.or(validators.iter().find_map(|validator| validator.unsupported.clone()));
 
     problem.settings = settings(&metadata, &dir, is("interactive"))?;
+    let passes = metadata.amount("/limits/validation_passes")?.unwrap_or(2.0);
+    problem.settings.passes = is("multi-pass").then_some(passes as u16);
+    // Where a lower score is better, the end of the range is nothing to reach.
+    problem.groups.iter_mut().filter(|_| is_minimised).for_each(|root| root.points = None);
     let input_validators_take_arguments =
         groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?, &constants)?;
     let time_margin = metadata.amount("/limits/time_multipliers/time_limit_to_tle")?.unwrap_or(1.5);
-    let format = submissions::Format { is_legacy, time_margin, constants: &constants };
+    let format = submissions::Format { is_scored, is_legacy, time_margin, constants: &constants };
     problem.solutions =
         submissions::read(&dir.join("submissions"), &format, &mut problem.findings.warnings)?;
     problem

@@ -39,6 +39,7 @@ const LANGUAGES: [(&str, &str); 5] = [
 
 pub struct Format<'a> {
     pub is_legacy: bool,
+    pub is_scored: bool,
     /// How many times the limit a submission that is too slow must take.
     pub time_margin: f64,
     pub constants: &'a [(String, String)],
@@ -68,9 +69,14 @@ pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<V
                     (Some(ours.map_or(code, |(_, ours)| ours.to_string())), None);
             }
             let rules = rules(&folder, &name, format, &overrides)?;
-            if rules.iter().all(|rule| rule.permitted.is_none() && rule.required.is_none()) {
+            if rules.iter().all(|rule| {
+                rule.permitted.is_none()
+                    && rule.required.is_none()
+                    && rule.score.is_none()
+                    && !rule.is_partial
+            }) {
                 let why = if folder == "partially_accepted" {
-                    "scoring is not supported"
+                    "the problem is not of `type: scoring`"
                 } else {
                     "the format expects no verdict of this folder"
                 };
@@ -94,7 +100,10 @@ fn rules(
 ) -> Result<Vec<Requirement>> {
     let is_legacy = format.is_legacy;
     let rule = |stated: &Document, base| rule(stated, base, format.time_margin);
-    let mut default = Requirement::default();
+    let mut default = Requirement {
+        is_partial: format.is_scored && folder == "partially_accepted",
+        ..Requirement::default()
+    };
     if let Some((_, permitted, required)) =
         if is_legacy { LEGACY } else { CURRENT }.iter().find(|(name, ..)| *name == folder)
     {
@@ -147,7 +156,20 @@ fn rule(stated: &Document, base: Requirement, time_margin: f64) -> Result<Requir
         }
         _ => permitted,
     };
+    let bounds = stated
+        .words("/score")?
+        .iter()
+        .map(|bound| bound.parse().ok())
+        .collect::<Option<Vec<f64>>>();
+    let score = match bounds.as_deref() {
+        Some([]) => None,
+        Some(&[exactly]) => Some((exactly, exactly)),
+        Some(&[low, high]) => Some((low, high)),
+        _ => bail!("{}: `score` must be a number, or a list of two", stated.name()),
+    };
     Ok(Requirement {
+        score,
+        is_partial: base.is_partial,
         time_margin: is_upper_bound.then_some(time_margin),
         cases: base.cases,
         permitted,

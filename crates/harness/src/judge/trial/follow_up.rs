@@ -26,6 +26,19 @@ impl Trial<'_> {
     ) -> Result<CaseResult> {
         let mut result = CaseResult::new(self.problem, solution, Some(&case.name), outcome);
         let saved_output = match result.verdict() {
+            // A heuristic's output is kept for a visualiser.
+            Verdict::Accepted
+                if matches!(
+                    *self.problem.rules.scoring,
+                    crate::model::score::Scoring::Heuristic(_)
+                ) =>
+            {
+                files::move_over(
+                    &result.outcome.output,
+                    &self.saved_outputs(solution)?.join(output_name(case)),
+                )?;
+                return Ok(result);
+            }
             Verdict::Accepted => return Ok(result),
             Verdict::WrongAnswer | Verdict::Unchecked | Verdict::RuntimeError => {
                 let path = self.saved_outputs(solution)?.join(output_name(case));
@@ -94,7 +107,7 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn saved_outputs(&self, solution: &Program) -> Result<PathBuf> {
+    pub(super) fn saved_outputs(&self, solution: &Program) -> Result<PathBuf> {
         let [problem, solution] =
             [&self.problem.name, &solution.name].map(|name| names::as_file_name(name));
         Ok(self.judge.machine.state_dir()?.join("outputs").join(problem).join(solution))

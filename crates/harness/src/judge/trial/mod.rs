@@ -1,5 +1,6 @@
 //! Judging one solution on a problem's cases, into one sheet of results.
 
+mod best;
 mod follow_up;
 #[cfg(test)]
 mod tests;
@@ -47,6 +48,7 @@ impl<'a> Trial<'a> {
         for (solution, built) in solutions.iter().zip(all) {
             let Program { name, is_named, .. } = solution;
             match built {
+                built if solution.is_entrant => entrants.push((solution, built)),
                 Built::Unavailable(reason) if *is_named => bail!("cannot run {name}: {reason}"),
                 Built::Unavailable(reason) => {
                     self.builder.events.skip(self.problem, Some(name), None, &reason)
@@ -97,6 +99,12 @@ impl<'a> Trial<'a> {
                     solution.expectation.unmet(&sheet.results).filter(|_| self.is_whole(sheet));
                 Ok(())
             }
+            Built::Unavailable(reason) if solution.is_entrant => {
+                let outcome =
+                    Outcome { reason: reason.clone(), ..Outcome::compile_error(reason.as_bytes()) };
+                self.record(sheet, CaseResult::new(self.problem, solution, None, outcome));
+                Ok(())
+            }
             Built::Unavailable(reason) => bail!("cannot run {}: {reason}", solution.name),
         }
     }
@@ -114,6 +122,9 @@ impl<'a> Trial<'a> {
                 None => self.too_near_the_limit(sheet, solution, cases, judge_case)?,
                 unmet => unmet,
             };
+            let short =
+                |score| solution.expectation.unmet_by(&score, sheet.failures().next().is_none());
+            sheet.unmet = sheet.unmet.clone().or_else(|| sheet.score().and_then(short));
         }
         self.validate_failed_cases(sheet, cases)
     }
@@ -156,11 +167,22 @@ impl<'a> Trial<'a> {
             }
             self.follow_up(solution, &cases[index], outcome)
         };
-        self.judge.machine.in_order(cases.len(), task, |_, result| {
+        let mut best = best::Best::of(&self.judge, self.problem)?;
+        let judged = self.judge.machine.in_order(cases.len(), task, |index, mut result| {
+            best.iter_mut().try_for_each(|best| best.compare(&cases[index], &mut result))?;
             let stops = self.fail_fast && !result.expected;
             self.record(sheet, result);
             Ok(if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })
+        });
+        if let Some(best) = best {
+            best.save()?;
+            self.builder.events.note(format!(
+                "the outputs of {} are in {}",
+                solution.name,
+                crate::sys::files::shown(&self.saved_outputs(solution)?)
+            ));
+        }
+        judged
     }
 
     /// A solution that shows what is too slow must be so by a margin, or a faster judge passes it.

@@ -1,5 +1,6 @@
 //! Where every verdict is decided. These functions look only at what they are given.
 
+mod award;
 pub mod dialogue;
 pub mod protocol;
 #[cfg(test)]

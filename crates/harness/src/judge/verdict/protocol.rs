@@ -1,6 +1,7 @@
 //! What a checker or an interactor has ruled, under each protocol.
 
-use super::Ran;
+use super::{Ran, award};
+use crate::model::score::{Award, Marks};
 use crate::model::{Exit, Helper, Limits, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
 
@@ -10,6 +11,8 @@ pub struct Reply {
     pub run: Run,
     pub stdout: Vec<u8>,
     pub feedback: Feedback,
+    pub marks: Marks,
+    pub is_last_pass: bool,
 }
 
 /// The files that the Kattis protocol has it write.
@@ -27,10 +30,14 @@ pub struct Feedback {
 pub struct Ruling {
     pub verdict: Verdict,
     message: String,
+    award: Option<Award>,
     matched_messages: Vec<String>,
 }
 
 impl Ruling {
+    pub fn has_a_score(&self) -> bool {
+        self.award.is_some()
+    }
     pub fn on(self, run: Run) -> Outcome {
         let verdict = self.verdict;
         self.over(Outcome::new(verdict, "", run))
@@ -38,8 +45,10 @@ impl Ruling {
 
     /// In place of the verdict that the run had earned by itself.
     pub fn over(self, outcome: Outcome) -> Outcome {
-        let Ruling { verdict, message: reason, matched_messages } = self;
-        Outcome { verdict, reason, matched_messages, ..outcome }
+        let Ruling { verdict, message: reason, award, matched_messages } = self;
+        // A run that failed earns nothing, whatever it had printed.
+        let award = award.filter(|_| outcome.exit == Some(Exit::Code(0)));
+        Outcome { verdict, reason, award, matched_messages, ..outcome }
     }
 }
 
@@ -50,15 +59,12 @@ pub fn ruling(
     limits: &Limits,
     reply: Reply,
 ) -> Ruling {
-    let Reply { run, stdout, feedback } = &reply;
+    let Reply { run, stdout, feedback, .. } = &reply;
     let said = [&feedback.message, &feedback.error, &run.stderr]
         .into_iter()
         .chain((protocol != Protocol::Cms).then_some(stdout));
     let mut message =
         said.map(|text| preview::message(text)).find(|text| !text.is_empty()).unwrap_or_default();
-    if let Some(score) = feedback.partial_score().filter(|_| run.exit == Exit::Code(42)) {
-        message = format!("{score}\n{message}").trim_end().into();
-    }
     let accepted = match super::of_run(run.clone(), helper, limits) {
         Ran::Failed(outcome) if run.exceeded.is_some() => Err(outcome.reason),
         // An uncaught exception exits with 1, which testlib reads as a wrong answer.
@@ -67,6 +73,19 @@ pub fn ruling(
         }
         _ => accepts(protocol, &reply),
     };
+    let weighed = accepted.and_then(|is_valid| match feedback.asks_for_another_pass {
+        true => Ok((is_valid, None)),
+        false => award::weigh(protocol, &reply, is_valid),
+    });
+    let (accepted, award) = (
+        weighed.clone().map(|(is_accepted, _)| is_accepted),
+        weighed.ok().and_then(|(_, award)| award),
+    );
+    if let (Ok(false), Some(award), Protocol::Kattis | Protocol::Cms) = (&accepted, award, protocol)
+    {
+        let unit = if matches!(award, Award::Share(_)) { " of full marks" } else { "" };
+        message = format!("scored {}{unit}\n{message}", award.number()).trim_end().into();
+    }
     let (verdict, message) = match accepted {
         Ok(true) => (Verdict::Accepted, message),
         Ok(false) if message.is_empty() => {
@@ -78,55 +97,36 @@ pub fn ruling(
             format!("the {} failed: {failure}\n{message}", role.noun()).trim_end().into(),
         ),
     };
-    Ruling { verdict, message, matched_messages: reply.feedback.matched_messages }
+    Ruling { verdict, message, award, matched_messages: reply.feedback.matched_messages }
 }
 
-/// Whether it gave full marks; or how it broke the protocol.
-fn accepts(protocol: Protocol, Reply { run, stdout, feedback }: &Reply) -> Result<bool, String> {
+/// Whether it found the output valid, if perhaps not worth full marks; or how it broke the protocol.
+fn accepts(protocol: Protocol, reply: &Reply) -> Result<bool, String> {
     use Protocol::{Cms, Kattis, Testlib};
+    let (Reply { run, feedback, marks, .. }, score) = (reply, award::first_line(&reply.stdout));
     let Exit::Code(code) = run.exit else { return Err(run.exit.to_string()) };
-    let score = String::from_utf8_lossy(stdout)
-        .lines()
-        .next()
-        .and_then(|line| line.trim().parse::<f64>().ok());
     match (protocol, code, score) {
-        (Testlib, ..) if is_partial_credit(code, &run.stderr) => Ok(false),
+        // testlib's `_pc(n)` exits with n, even 0, so only its words tell it from other verdicts.
+        (Testlib, ..) if award::is_partial_credit(reply) => Ok(true),
+        (Cms, 0, Some(score)) if *marks == Marks::Heuristic => Ok(score != 0.0),
         (Testlib, 0, Some(0.0..1.0)) => {
             Err("it exited with 0 but printed a score below 1; try --protocol cms".into())
         }
-        (Testlib, 0, _) | (Cms, 0, Some(1.0)) => Ok(true),
-        (Testlib, 1 | 2 | 4 | 8, _) | (Kattis, 43, _) | (Cms, 0, Some(0.0..1.0)) => Ok(false),
+        (Testlib, 0, _) | (Cms, 0, Some(0.0..=1.0)) => Ok(true),
+        (Kattis, 43, _) if feedback.asks_for_another_pass => {
+            Err("it rejected the output, and yet wrote nextpass.in".into())
+        }
+        (Testlib, 1 | 2 | 4 | 8, _) | (Kattis, 43, _) => Ok(false),
         (Testlib, 7, _) => {
             Err("exit code 7 is for scoring, but it printed no `points X` on stderr".into())
         }
         (Testlib, 42 | 43, _) => Err(format!("{}; try --protocol kattis", run.exit)),
-        (Kattis, 42, _) if feedback.asks_for_another_pass => {
-            Err("it asks for another pass, and multi-pass problems are not supported".into())
+        (Kattis, 42, _) if feedback.asks_for_another_pass && reply.is_last_pass => {
+            Err("it asks for another pass, and the problem has no more; raise its `passes`".into())
         }
-        (Kattis, 42, _) => Ok(feedback.partial_score().is_none()),
+        (Kattis, 42, _) => Ok(true),
         (Kattis, ..) => Err(format!("{}, where 42 or 43 was due", run.exit)),
         (Cms, 0, _) => Err("it printed no score from 0 to 1".into()),
         _ => Err(run.exit.to_string()),
-    }
-}
-
-/// testlib's `_pc(n)` exits with n, even 0, so only its words tell it from other verdicts.
-fn is_partial_credit(code: i32, stderr: &[u8]) -> bool {
-    let said = String::from_utf8_lossy(stderr);
-    // A verdict may quote the solution's output, which proves nothing.
-    let quotes = said.starts_with("ok ") && code == 0 || said.starts_with("FAIL ");
-    !quotes && (said.contains("partially correct (") || code == 7 && said.contains("points "))
-}
-
-impl Feedback {
-    /// Full marks are not known here, so only a multiplier of 1 stands for them.
-    fn partial_score(&self) -> Option<String> {
-        let [score, multiplier] =
-            [&self.score, &self.score_multiplier].map(|text| preview::message(text));
-        if !score.is_empty() {
-            return Some(format!("scored {score}"));
-        }
-        (!multiplier.is_empty() && multiplier.parse() != Ok(1.0))
-            .then(|| format!("scored {multiplier} of full marks"))
     }
 }

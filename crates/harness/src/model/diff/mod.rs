@@ -96,7 +96,7 @@ fn describe_fault(expected: &Side, actual: &Side, check: &Check) -> String {
     let (wanted, found) = (expected.token_at_fault(), actual.token_at_fault());
     let is_no_grid = expected.end() <= 2
         && actual.end() <= 2
-        && wanted.iter().all(u8::is_ascii_alphanumeric)
+        && wanted.strip_prefix(b"-").unwrap_or(wanted).iter().all(u8::is_ascii_alphanumeric)
         && !wanted.eq_ignore_ascii_case(found);
     if let Some(description) =
         describe_tokens(wanted, found, &TokenRules::with_tolerance(None)).filter(|_| is_no_grid)

@@ -50,11 +50,12 @@ pub fn side_by_side(
     let mut lines =
         vec![join(Line::default(), " ", TITLES.map(|title| Line::new(Role::Heading, title)))];
     let [left, right] = [ours, theirs].map(|row| window.ruler(row, columns_lost, widest.min(room)));
-    // Over answers of one character, a ruler would look like one more of them.
+    // Over a short answer, a ruler would look like one more line of it.
+    let is_short = widest <= 1 || expected.end().max(actual.end()) <= 2 && widest < 20;
     let rulers = left
         .into_iter()
         .zip(right)
-        .filter(|(left, right)| widest > 1 && left.width() + right.width() > 0);
+        .filter(|(left, right)| !is_short && left.width() + right.width() > 0);
     lines.extend(rulers.map(|(left, right)| join(Line::default(), " ", [left, right])));
     for (index, (number, [ours, theirs])) in rows.iter().enumerate() {
         if index > 0 && numbers[index - 1] + 1 < *number {

@@ -65,7 +65,7 @@ impl Shape {
     }
 
     /// Whether each round of a loop has sizes of its own.
-    fn holds_tests(&self, scope: Id) -> bool {
+    pub(super) fn holds_tests(&self, scope: Id) -> bool {
         let is_count =
             |&id: &Id| self.variables[id].traits.is_size && self.variables[id].spelling.is_none();
         scope != ROOT && self.loops[scope].inner.iter().any(is_count)
@@ -123,6 +123,18 @@ impl Roles<'_> {
     fn large(&self, name: &str, purpose: &str) -> Edge {
         let edge = self.edge(format!("largest-{name}"), format!("largest, {purpose}"));
         edge.with(|aim| aim.is_largest = true).filled(&self.columns, Pattern::Even)
+    }
+
+    /// Whether the constraints leave some column free to show a pattern.
+    fn can_show(&self, pattern: Pattern) -> bool {
+        let forbids = |&group: &Id| match self.shape.groups[group].property {
+            Property::Ordered { strictly: false, .. } => {
+                matches!(pattern, Pattern::Rising | Pattern::Falling)
+            }
+            Property::Ordered { .. } => true,
+            _ => matches!(pattern, Pattern::Equal | Pattern::Narrow),
+        };
+        self.columns.iter().any(|&id| !self.shape.variables[id].groups.iter().any(forbids))
     }
 
     /// A name and a purpose, such as `n-1` and `N = 1`.
@@ -184,7 +196,9 @@ impl Roles<'_> {
             );
             edges.push(edge.with(|aim| aim.alternates = true));
         }
-        for (name, purpose, pattern) in ORDERS.into_iter().filter(|_| !self.columns.is_empty()) {
+        for (name, purpose, pattern) in
+            ORDERS.into_iter().filter(|(.., pattern)| self.can_show(*pattern))
+        {
             edges.push(
                 self.small(name, purpose)
                     .filled(&self.columns, pattern)
@@ -231,18 +245,17 @@ impl Roles<'_> {
             let lowest =
                 self.large("min", "every element at its least").filled(lone, Pattern::High);
             edges.push(lowest.filled(columns, Pattern::Low).about(columns));
-            edges.push(
-                self.large("ties", "a few small values")
-                    .filled(columns, Pattern::Narrow)
-                    .filled(lone, Pattern::Even),
-            );
+            let ties = self.large("ties", "a few small values").filled(columns, Pattern::Narrow);
+            edges.extend(self.can_show(Pattern::Narrow).then(|| ties.filled(lone, Pattern::Even)));
             let is_label = |&id: &Id| {
                 let variable = &self.shape.variables[id];
                 variable.spelling.is_some()
                     || variable.widest().high.abs_diff(variable.widest().low) <= 2
             };
             let others = if columns.iter().all(is_label) { &DENSITIES } else { &ORDERS[1..] };
-            for (name, purpose, pattern) in others {
+            for (name, purpose, pattern) in
+                others.iter().filter(|(.., pattern)| self.can_show(*pattern))
+            {
                 edges.push(
                     self.large(name, purpose)
                         .filled(columns, *pattern)

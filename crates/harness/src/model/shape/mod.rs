@@ -12,6 +12,7 @@ pub mod guess;
 mod parse;
 mod profile;
 mod read;
+mod scales;
 pub mod shrink;
 mod spelling;
 mod tables;
@@ -28,6 +29,7 @@ pub use expr::Span;
 use expr::{Condition, Expr};
 use groups::Group;
 pub use profile::Profile;
+pub use scales::Scale;
 
 use spelling::Spelling;
 pub use tree::Input;

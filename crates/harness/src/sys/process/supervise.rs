@@ -62,7 +62,7 @@ pub fn supervise(
         }
         if started.elapsed() >= sampled.wall + pause {
             sampled =
-                Usage { wall: started.elapsed(), ..larger(sampled, sampler.sample(process.pid())) };
+                Usage { wall: started.elapsed(), ..sampled.larger(sampler.sample(process.pid())) };
         }
         if exceeded(limits, sampled, written(&drains)).is_some() {
             break;
@@ -71,7 +71,7 @@ pub fn supervise(
     let wall = started.elapsed();
     let (exit, measured) = process.end()?;
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut channels.buffer))?;
-    let usage = Usage { wall, ..larger(sampled, measured) };
+    let usage = Usage { wall, ..sampled.larger(measured) };
     let (exceeded, [_, stderr]) = (exceeded(limits, usage, written(&drains)), drains);
     Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends(), output: PathBuf::new() })
 }
@@ -88,10 +88,6 @@ fn wait(channels: &Channels, drains: &[Drain; 2], timeout: Duration) -> io::Resu
     rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
     let mut events = fds.iter().map(PollFd::revents);
     Ok(watched.map(|fd| fd.and_then(|_| events.next()).is_some_and(|events| !events.is_empty())))
-}
-
-fn larger(a: Usage, b: Usage) -> Usage {
-    Usage { cpu: a.cpu.max(b.cpu), wall: a.wall.max(b.wall), memory: a.memory.max(b.memory) }
 }
 
 fn exceeded(limits: &Limits, usage: Usage, output: u64) -> Option<Limit> {

@@ -1,6 +1,8 @@
 //! Judging several solutions on the same cases, and ranking the right ones by speed.
 
 mod caveats;
+pub mod growth;
+mod scores;
 mod timing;
 
 use std::path::Path;
@@ -44,6 +46,14 @@ fn judge_and_race(
         if let (Built::Ready(program), None) = (built, sheets[index].failures().next()) {
             contenders.push(Contender::new(solution, program, &sheets[index]));
         }
+    }
+    if let crate::model::score::Scoring::Heuristic(objective) = *plan.problem.rules.scoring {
+        let race = Race {
+            ranking: scores::rank(objective, sheets),
+            caveats: Vec::new(),
+            had_flake: false,
+        };
+        return Ok((race, Vec::new()));
     }
     let mut answers = Vec::new();
     for (index, case) in plan.cases.iter().enumerate() {

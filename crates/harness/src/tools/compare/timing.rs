@@ -195,6 +195,7 @@ fn ranking(contenders: &[Contender], cases: &[Case]) -> Vec<Ranked> {
             spread: Duration::from_secs_f64(spread(&contender.totals)),
             ratio: median(&contender.totals) / median(&contenders[ranks[0].0].totals),
             runs: contender.totals.len(),
+            merit: None,
             slowest_case: cases[slowest].name.clone(),
             slowest_cpu,
             memory: contender.rounds.iter().flatten().map(|usage| usage.memory).max().unwrap_or(0),

@@ -85,7 +85,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
         panel: &panel,
         supply: &supply,
         // Cargo may take minutes over a first build, and that is no part of the search.
-        started: started.max(Instant::now() - request.time.min(started.elapsed()) / 4),
+        started: Instant::now() - started.elapsed().min(request.time / 4),
         pool: Pool::new(builder.machine)?,
         goals: Vec::new(),
         disputes: Disputes::default(),

@@ -97,12 +97,16 @@ impl Shape {
 
     /// `None` if this seed gives no valid input at the edge.
     pub fn generate_at(&self, edge: &Edge, seed: u64) -> Option<Input> {
-        let is_largest = edge.aim.is_largest;
+        self.aim_at(&edge.aim, seed)
+    }
+
+    pub(super) fn aim_at(&self, aim: &Aim, seed: u64) -> Option<Input> {
+        let is_largest = aim.is_largest;
         let request =
             Request { is_largest, ..Request::new(seed, if is_largest { 100 } else { 10 }) };
         let mut dice = Dice::new(&request, 0, self.variables.len());
-        dice.aim = Some(edge.aim.clone());
-        self.build(&[], Some(dice), edge.aim.room.min(MOST_VALUES)).ok()
+        dice.aim = Some(aim.clone());
+        self.build(&[], Some(dice), aim.room.min(MOST_VALUES)).ok()
     }
 
     pub(super) fn attempt(&self, request: &Request, number: u64) -> Result<Input, Unmet> {

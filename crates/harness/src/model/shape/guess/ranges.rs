@@ -39,6 +39,8 @@ pub enum Reach {
     Far,
     /// As far as most statements go.
     Limits,
+    /// For measuring growth: up to a million, whatever it is.
+    Vast,
 }
 
 const MOST_DIFFERENT: usize = 24;
@@ -164,6 +166,7 @@ impl Seen {
         }
         let round = 10i128.pow((high.max(-low) - 1).max(unit).ilog10() + 1).min(10i128.pow(28));
         let (least, most) = match (self.is_size, reach) {
+            (_, Reach::Vast) => (self.least, round.max(1_000_000 * unit)),
             (true, Reach::Limits) => (self.least, 1000),
             (true, Reach::Far) => (self.least, 50),
             (true, _) => (self.least, 10),

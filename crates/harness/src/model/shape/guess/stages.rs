@@ -54,6 +54,11 @@ impl Stages {
         &self.shapes[0]
     }
 
+    /// With the likely rules, and sizes that can grow.
+    pub fn vast(&self) -> Option<Shape> {
+        Shape::parse(&self.guess.text(Reach::Vast, &self.guess.rules(Likely))).ok()
+    }
+
     /// A search's input with this index. Half of the first stage's, and a fifth of the others',
     /// are variations of a sample, which keep much of what no rule has caught.
     pub fn generate(&self, index: usize, request: &Request) -> Option<Input> {

@@ -79,6 +79,11 @@ fn the_structure_of_the_samples_is_kept() {
 }
 
 #[test]
+fn a_lone_minus_one_makes_no_list_of_parents() {
+    assert!(!guess("3 / 1 5 2 // 4 / -1 7 2 3").printed().contains("if i > 1"));
+}
+
+#[test]
 fn an_input_is_told_how_it_departs_from_the_samples() {
     let stages = Stages::new(guess("4 / 10 20 30 45 // 5 / 11 15 40 41 90")).unwrap();
     assert_eq!(stages.departures("4\n11 12 13 90\n"), [""; 0]);

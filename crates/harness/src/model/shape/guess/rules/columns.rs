@@ -64,7 +64,11 @@ impl Proposer<'_> {
         let mut ladders =
             Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_least));
         // A list of parents may start with the root's, which is -1 or 0.
+        let most = repeat.count.variables().first().map_or(count as i128, |&size| {
+            self.seen.iter().find(|seen| seen.id == size).map_or(0, |seen| seen.span.high)
+        });
         if let Some(none) = seen
+            .filter(|seen| seen.span.high <= most)
             .map(|seen| seen.span.low)
             .filter(|low| [-1, 0].contains(low) && repeat.body.len() == 1 && count >= 4)
         {

@@ -1,0 +1,146 @@
+//! A tree of groups of cases, and the points that it gives.
+
+use std::collections::HashMap;
+
+use super::{Award, Marks, Score};
+use crate::model::{CaseResult, Verdict};
+
+#[derive(Clone, Default)]
+pub struct Group {
+    pub name: String,
+    /// Sorted.
+    pub cases: Vec<String>,
+    pub children: Vec<Group>,
+    /// `None` if there is no most.
+    pub points: Option<f64>,
+    pub aggregation: Aggregation,
+    /// The cases that have to be accepted before it earns anything.
+    pub needs: Vec<String>,
+    /// What a checker may give on its cases, if that is known; else it follows from the points.
+    pub stated_marks: Option<Marks>,
+    /// The same, for a case in no group.
+    pub marks_outside: Marks,
+    pub legacy: Option<Legacy>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Aggregation {
+    #[default]
+    AllOrNothing,
+    Sum,
+    Min,
+    Max,
+    Mean,
+}
+
+/// The default grader of a legacy package.
+#[derive(Clone)]
+pub struct Legacy {
+    pub accept_score: f64,
+    pub reject_score: f64,
+    pub stops_at_a_failure: bool,
+    pub accepts_always: bool,
+    pub accepts_if_any: bool,
+}
+
+type Results<'a> = HashMap<&'a str, &'a CaseResult>;
+
+/// Of a case that is worth so much.
+pub(super) fn earned(result: Option<&CaseResult>, worth: f64) -> f64 {
+    match result.map(|result| (result.outcome.award, result.verdict())) {
+        Some((Some(Award::Share(share)), _)) => share * worth,
+        Some((Some(Award::Points(points)), _)) => points.min(worth),
+        Some((None, Verdict::Accepted)) if worth.is_finite() => worth,
+        _ => 0.0,
+    }
+}
+
+impl Group {
+    fn worth_of_a_case(&self) -> f64 {
+        let shared_by =
+            if self.aggregation == Aggregation::Sum { self.cases.len().max(1) } else { 1 };
+        self.points.map_or(f64::INFINITY, |points| points / shared_by as f64)
+    }
+
+    pub(super) fn marks(&self, case: &str) -> Option<Marks> {
+        let own = self.stated_marks.unwrap_or(match self.points {
+            _ if self.aggregation == Aggregation::AllOrNothing => Marks::Nothing,
+            Some(_) => Marks::UpTo(self.worth_of_a_case()),
+            None => Marks::Unbounded,
+        });
+        let below = self.children.iter().find_map(|child| child.marks(case));
+        below.or_else(|| {
+            self.cases.binary_search_by(|known| known.as_str().cmp(case)).ok().map(|_| own)
+        })
+    }
+
+    pub(super) fn score(&self, results: &[CaseResult]) -> Score {
+        let results = Results::from_iter(
+            results.iter().filter_map(|result| Some((result.case.as_deref()?, result))),
+        );
+        // A legacy package's subtasks lie one level further down.
+        let holder = self
+            .children
+            .iter()
+            .find(|child| child.legacy.is_some() && !child.children.is_empty())
+            .unwrap_or(self);
+        let parts = holder
+            .children
+            .iter()
+            .map(|part| (part.name.clone(), part.grade(&results).0, part.points));
+        Score {
+            total: self.grade(&results).0,
+            most: self.points,
+            relative: None,
+            parts: parts.collect(),
+        }
+    }
+
+    /// Its points, and whether it is accepted.
+    fn grade(&self, results: &Results) -> (f64, bool) {
+        let passes = |case: &String| {
+            results.get(&**case).is_some_and(|result| result.verdict() == Verdict::Accepted)
+        };
+        let of_case = |case: &String| {
+            let result = results.get(&**case).copied();
+            let points = match &self.legacy {
+                Some(legacy) if passes(case) => result
+                    .and_then(|result| result.outcome.award)
+                    .map_or(legacy.accept_score, Award::number),
+                Some(legacy) => legacy.reject_score,
+                None => earned(result, self.worth_of_a_case()),
+            };
+            (points, passes(case))
+        };
+        let mut members =
+            Vec::from_iter(self.cases.iter().map(|case| (case.rsplit('/').next(), of_case(case))));
+        members.extend(
+            self.children.iter().map(|child| (child.name.rsplit('/').next(), child.grade(results))),
+        );
+        members.sort_by_key(|(name, _)| *name);
+        if let Some(first) = members.iter().position(|(_, (_, passed))| !passed)
+            && self.legacy.as_ref().is_some_and(|legacy| legacy.stops_at_a_failure)
+        {
+            members.truncate(first + 1);
+        }
+        let (points, mut passed) =
+            (members.iter().map(|(_, grade)| grade.0), members.iter().map(|(_, grade)| grade.1));
+        let is_accepted = match &self.legacy {
+            Some(legacy) if legacy.accepts_always => true,
+            Some(legacy) if legacy.accepts_if_any => passed.any(|passed| passed),
+            _ => passed.all(|passed| passed),
+        };
+        let total = match self.aggregation {
+            _ if members.is_empty() || !self.needs.iter().all(passes) => {
+                return (0.0, members.is_empty());
+            }
+            Aggregation::AllOrNothing => self.points.filter(|_| is_accepted).unwrap_or(0.0),
+            Aggregation::Sum => points.sum(),
+            Aggregation::Mean => points.sum::<f64>() / members.len() as f64,
+            Aggregation::Min => points.fold(f64::INFINITY, f64::min),
+            Aggregation::Max => points.fold(f64::NEG_INFINITY, f64::max),
+        };
+        // Thirds of 100 add up to a little less.
+        ((total * 1e9).round() / 1e9, is_accepted)
+    }
+}

@@ -1,0 +1,234 @@
+//! Running solutions on inputs of rising size.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::judge::verdict::Ran;
+use crate::judge::{Trial, Validator};
+use crate::model::growth::{Curve, Growth, Point, Stop};
+use crate::model::shape::{Scale, Shape};
+use crate::model::units::{self, KIB};
+use crate::model::{Case, Event, Outcome, Program, Status, Verdict, names};
+use crate::programs::{Built, Executable};
+use crate::sys::{Worker, files};
+use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
+
+/// A quick run is repeated up to so often, or for so long, and the least time is taken.
+const REPEATS: (usize, Duration) = (5, Duration::from_millis(350));
+/// With more doublings than this up to the limit, sizes rise by more than twice.
+const MOST_STEPS: u32 = 24;
+/// The solutions are first judged on up to so many of the problem's cases, of up to so many bytes.
+const SMALL_CASES: (usize, u64) = (10, 4 * KIB);
+const SEEDS: u64 = 4;
+
+enum Ladder {
+    Shape { shape: Box<Shape>, scale: Scale, is_guess: bool },
+    Generator(Box<Inputs>),
+}
+
+pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
+    let (Trial { builder, problem, judge, .. }, mut status) = (trial, Status::Passed);
+    let (ladder, validator) = (Ladder::of(trial)?, Validator::build(builder, problem)?);
+    let is_small = |case: &&Case| {
+        files::size(&case.input).is_ok_and(|bytes| bytes <= SMALL_CASES.1)
+            && (case.answer.is_some() || judge.task.programs().next().is_some())
+    };
+    let cases = Vec::from_iter(problem.cases.iter().filter(is_small).take(SMALL_CASES.0).cloned());
+    let (mut curves, mut programs) = (Vec::new(), Vec::new());
+    for (solution, built) in trial.build(solutions)? {
+        let sheet = trial.judge_and_report(solution, &built, &cases)?;
+        status = status.max(Status::passed_if(sheet.results.iter().all(|result| result.expected)));
+        let is_known_wrong = solution.expectation.required().contains(&Verdict::WrongAnswer);
+        if let (Built::Ready(program), None, false) = (
+            built,
+            sheet.failures().find(|result| result.verdict() != Verdict::TimeLimit),
+            is_known_wrong,
+        ) {
+            curves.push(Curve { solution: solution.name.clone(), ..Curve::default() });
+            programs.push(program);
+        }
+    }
+    let (worker, steps, mut last, mut is_whole) =
+        (&mut *judge.machine.worker()?, ladder.steps(), 0, true);
+    for (index, &step) in steps.iter().enumerate() {
+        if curves.iter().all(|curve| curve.stopped.is_some()) {
+            is_whole = false;
+            break;
+        }
+        builder.events.progress(format!("growing, size {last}"), index as f64 / steps.len() as f64);
+        let Some((made, size)) = ladder.make(worker, &validator, step)? else { continue };
+        if size > last + last / 4 {
+            last = size;
+            status = status.max(run_all(trial, worker, &made, size, &programs, &mut curves)?);
+        }
+    }
+    ensure!(
+        last > 0 || curves.is_empty(),
+        "no valid input could be made; put more of the statement's constraints in the shape"
+    );
+    let (unit, largest) = match &ladder {
+        Ladder::Shape { scale, is_guess, .. } => {
+            (scale.unit.clone(), (!is_guess).then_some(scale.largest))
+        }
+        Ladder::Generator(_) => ("bytes".into(), is_whole.then_some(last)),
+    };
+    let mut growth =
+        Growth { unit, largest, limit_ms: units::milliseconds(judge.limits.cpu), curves };
+    growth.conclude();
+    builder.events.emit(Event::Grown(growth));
+    Ok(status)
+}
+
+/// The first solution that gets to its end gives the answer, by which the others are judged.
+fn run_all(
+    trial: &Trial,
+    worker: &mut Worker,
+    made: &Made,
+    size: u64,
+    programs: &[Executable],
+    curves: &mut [Curve],
+) -> Result<Status> {
+    let (judge, answer) = (&trial.judge, worker.file("first-answer"));
+    let (mut case, mut answered_by, mut status) =
+        (trial.problem.loose_case("", &made.path), String::new(), Status::Passed);
+    for (program, curve) in programs.iter().zip(curves).filter(|(_, curve)| curve.stopped.is_none())
+    {
+        let (started, gives_the_answer) =
+            (Instant::now(), case.answer.is_none() && !judge.task.is_interactive());
+        let outcome = if gives_the_answer {
+            judge.answer(worker, program, &case, &answer)?
+        } else {
+            judge.judge(worker, program, &case)?
+        };
+        if outcome.verdict != Verdict::Accepted {
+            curve.stopped = Some(Stop { size, verdict: outcome.verdict.code() });
+            if !matches!(
+                outcome.verdict,
+                Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+            ) {
+                status = tell_of_a_failure(trial, &curve.solution, &answered_by, &outcome, made)?;
+            }
+            continue;
+        } else if gives_the_answer {
+            (case.answer, answered_by) = (Some(answer.clone()), curve.solution.clone());
+        }
+        let mut cpu = outcome.usage.cpu;
+        for _ in (1..REPEATS.0)
+            .take_while(|_| started.elapsed() < REPEATS.1 && !judge.task.is_interactive())
+        {
+            if let Ran::Finished(run) = judge.run(worker, program, &case)? {
+                cpu = cpu.min(run.usage.cpu);
+            }
+        }
+        curve.points.push(Point {
+            size,
+            cpu_ms: units::milliseconds(cpu),
+            memory_kib: outcome.usage.memory / KIB,
+        });
+    }
+    Ok(status)
+}
+
+fn tell_of_a_failure(
+    trial: &Trial,
+    name: &str,
+    other: &str,
+    outcome: &Outcome,
+    made: &Made,
+) -> Result<Status> {
+    let dir = trial
+        .judge
+        .machine
+        .state_dir()?
+        .join("stress")
+        .join(names::as_file_name(&trial.problem.name));
+    let kept = dir.join(format!("{:08x}.in", made.digest as u32));
+    files::create(&kept, &files::read(&made.path)?)?;
+    let what = if outcome.verdict == Verdict::WrongAnswer && !other.is_empty() {
+        format!("disagrees with {other}")
+    } else {
+        "fails".into()
+    };
+    trial.builder.events.warn(format!(
+        "{name} {what} on {}: {}\n`shrink --input` makes that input small",
+        files::shown(&kept),
+        outcome.complaint()
+    ));
+    Ok(if outcome.verdict == Verdict::JudgeError { Status::Broken } else { Status::Failed })
+}
+
+impl Ladder {
+    /// A written shape is best, since its sizes are known.
+    fn of(Trial { builder, problem, .. }: &Trial) -> Result<Ladder> {
+        if let Some(program) = &problem.generator
+            && shapes::written(problem)?.is_none_or(|file| file.shape.check_bounds().is_err())
+        {
+            return Ok(Ladder::Generator(Box::new(Inputs::Program(Generator::build(
+                builder,
+                problem,
+                program,
+                &[],
+            )?))));
+        }
+        let (shape, is_guess) = match Inputs::of_shape(problem, builder.events, &|_| Ok(true))? {
+            Inputs::Written(file) => (Some(file.shape), false),
+            Inputs::Guessed(stages) => (stages.vast(), true),
+            _ => (None, true),
+        };
+        let found = shape.and_then(|shape| Some((shape.scale()?, Box::new(shape))));
+        let (scale, shape) = found.with_context(|| {
+            format!("nothing in the input is known to grow; {}", shapes::how_to_write(problem))
+        })?;
+        Ok(Ladder::Shape { shape, scale, is_guess })
+    }
+
+    fn steps(&self) -> Vec<u64> {
+        let Ladder::Shape { scale: Scale { largest, .. }, .. } = self else {
+            return (0..=100).step_by(4).collect();
+        };
+        // A low limit needs closer steps, to have enough of them.
+        let doublings = (*largest as f64 / 2.0).log2();
+        let count = (doublings as u32).clamp(12, MOST_STEPS);
+        let below = |steps: u32| {
+            (*largest as f64 / 2f64.powf(doublings * f64::from(steps) / f64::from(count))) as u64
+        };
+        (1..=count).rev().map(below).chain([*largest]).collect()
+    }
+
+    /// With its size. Of a generator's inputs, it is the longest of a few.
+    fn make(
+        &self,
+        worker: &mut Worker,
+        validator: &Validator,
+        step: u64,
+    ) -> Result<Option<(Made, u64)>> {
+        let inputs = match self {
+            Ladder::Generator(inputs) => inputs,
+            Ladder::Shape { shape, scale, .. } => {
+                for (input, size) in
+                    (0..SEEDS).filter_map(|seed| shape.generate_to_scale(scale, step, seed))
+                {
+                    let made = Made::of_text(worker, &input.text)?;
+                    if validator.objection_of_programs(worker, &made.path)?.is_none() {
+                        return Ok(Some((made, size)));
+                    }
+                }
+                return Ok(None);
+            }
+        };
+        let mut longest = (0, 0);
+        for number in (1..=SEEDS).map(|seed| step * SEEDS + seed) {
+            longest = longest.max((
+                inputs
+                    .make_unchecked(worker, Seed::new(number, step))?
+                    .map_or(0, |made| made.bytes),
+                number,
+            ));
+        }
+        Ok(inputs
+            .make(worker, validator, Seed::new(longest.1, step), 1)?
+            .ok()
+            .map(|made| (made, longest.0)))
+    }
+}
