@@ -13,11 +13,12 @@ use std::{env, io};
 
 type Group = fn(&Lab) -> Result<()>;
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 10] = [
     ("cases", judging::tiny_cases),
     ("outputs", judging::large_outputs),
     ("clock", judging::reported_time),
     ("ranking", judging::ranking),
+    ("growth", workspace::growth),
     ("solvers", workspace::solvers),
     ("stress", workspace::stress_iterations),
     ("bugs", workspace::planted_bugs),

@@ -143,3 +143,36 @@ pub fn saves(lab: &Lab) -> Result<()> {
     }
     Ok(())
 }
+
+pub fn growth(lab: &Lab) -> Result<()> {
+    let (dir, mut right, mut slowest) = (lab.folder("growth")?, 0, 0f64);
+    fs::write(dir.join("input.shape"), "N\nA[N]\n1 <= N <= 200000\n1 <= A <= 10^9")?;
+    let read = "let a: Vec<i64> = std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().skip(1).map(|x| x.parse().unwrap()).collect();";
+    let falls = [
+        ("linear.rs", "a.iter().scan(0, |top, &x| { *top = x.max(*top); Some(*top - x) })"),
+        ("square.rs", "(0..a.len()).flat_map(|j| a[..=j].iter().map(|x| x - a[j]).max())"),
+    ];
+    for (file, falls) in falls {
+        fs::write(
+            dir.join(file),
+            format!("fn main() {{ {read} println!(\"{{:?}}\", {falls}.max()); }}"),
+        )?;
+    }
+    for _ in 0..20 {
+        let words = ["compare", "growth", "--growth", "--json", "growth.json"];
+        slowest = slowest.max(spawn(&mut lab.judge(&words)?, 0)?.seconds);
+        let report: serde_json::Value =
+            serde_json::from_slice(&fs::read(lab.path("growth.json"))?)?;
+        let is_near = |index: usize| {
+            report["growth"][index]["exponent"]
+                .as_f64()
+                .is_some_and(|exponent| (exponent - 1.0 - index as f64).abs() <= 0.25)
+        };
+        right += usize::from(is_near(0) && is_near(1));
+    }
+    let (work, result) =
+        ("growth: exponents within 0.25 of 1 and 2".into(), format!("{right} of 20"));
+    Row { work, result, goal: "19 of 20".into(), met: right >= 19, ..Row::default() }.print();
+    Row::wait("growth: the slowest of those runs", slowest, 30.0).print();
+    Ok(())
+}

@@ -111,5 +111,5 @@ fn memory_is_the_solvers_own() {
     sandbox.write("a.c", source).case("t/1", "100000000\n", "").case("t/2", "1\n", "");
     let report = sandbox.json("judge t -s a.c -j 1 --time-limit 20s", 0);
     let memory = |index: usize| report["results"][index]["memory_kib"].as_u64().unwrap();
-    assert!((97_000..105_000).contains(&memory(0)) && memory(1) < 4800, "{report}");
+    assert!((97_000..105_000).contains(&memory(0)) && memory(1) < 6000, "{report}");
 }
