@@ -1,5 +1,8 @@
 //! The README says what the program does.
 
+// Its commands are written for `sh`.
+#![cfg(unix)]
+
 mod copy;
 
 use copy::{Copy, root};

@@ -1,5 +1,8 @@
 //! The judge, `kit` and the shipped problems together.
 
+// The workspace is copied with `cp`.
+#![cfg(unix)]
+
 #[path = "../src/bugs.rs"]
 mod bugs;
 mod copy;

@@ -25,7 +25,7 @@ const CLOSED_PIPE: u8 = 141;
 ///
 /// `invocation` is what users type to start it, and `more_help` is added to `--help`.
 pub fn main(invocation: &'static str, more_help: &str) -> ExitCode {
-    sys::process::serve_if_asked();
+    sys::process::prepare();
     let cli = Cli::parse_as(invocation, more_help);
     let interrupt = Cancel::on_signals().expect("these signals can be handled");
     let status = cli.run(&interrupt);

@@ -100,6 +100,7 @@ fn the_model_touches_no_file_clock_or_process() {
         ".is_dir()",
         ".metadata()",
         ".canonicalize()",
+        ".real_path()",
     ];
     forbid(&[&modules[..], &calls].concat(), |layer| layer == "model");
 }
@@ -113,6 +114,8 @@ fn only_the_system_layer_knows_the_operating_system() {
         "signal_hook",
         "cfg(unix",
         "cfg(windows",
+        "cfg!(windows",
+        "windows_sys",
         "target_os",
         "\"/dev/",
         "\"/proc/",

@@ -7,9 +7,8 @@ mod workspace;
 
 use anyhow::{Result, ensure};
 use lab::Lab;
-use std::os::unix::process::CommandExt;
+use std::env;
 use std::process::Command;
-use std::{env, io};
 
 type Group = fn(&Lab) -> Result<()>;
 
@@ -34,7 +33,7 @@ pub fn run(wanted: &[String]) -> Result<()> {
         names.join("|")
     );
     if env::var_os("CARGO_MANIFEST_DIR").is_some() {
-        return Err(restart_without_cargos_variables()?.into());
+        return restart_without_cargos_variables();
     }
     measure::print_heading();
     for (_, group) in GROUPS
@@ -47,12 +46,14 @@ pub fn run(wanted: &[String]) -> Result<()> {
 }
 
 /// What `cargo run` adds to the environment slows every spawn, which would flatter the ratios.
-fn restart_without_cargos_variables() -> Result<io::Error> {
+fn restart_without_cargos_variables() -> Result<()> {
     let is_cargos = |name: &str| {
         name == "LD_LIBRARY_PATH"
             || name.starts_with("CARGO_PKG_")
             || name.starts_with("CARGO_MANIFEST_")
     };
     let kept = env::vars_os().filter(|(name, _)| !is_cargos(&name.to_string_lossy()));
-    Ok(Command::new(env::current_exe()?).args(env::args_os().skip(1)).env_clear().envs(kept).exec())
+    let mut again = Command::new(env::current_exe()?);
+    let status = again.args(env::args_os().skip(1)).env_clear().envs(kept).status()?;
+    std::process::exit(status.code().unwrap_or(2))
 }

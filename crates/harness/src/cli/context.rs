@@ -10,12 +10,12 @@ use super::{Cli, select};
 use crate::formats::scaffold::Starter;
 use crate::formats::{self, Home, Site};
 use crate::judge::{Rerun, Trial};
-use crate::model::{Events, Origin, Plan, Problem, Status, names};
+use crate::model::{Events, Origin, Plan, Problem, Status};
 use crate::programs::Builder;
 use crate::report::Reporters;
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
-use crate::sys::{Machine, files, folders};
+use crate::sys::{Machine, files, folders, shell};
 
 pub struct Context<'a> {
     pub builder: &'a Builder<'a>,
@@ -162,7 +162,7 @@ impl Context<'_> {
 fn command_line(invocation: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     words
         .into_iter()
-        .fold(invocation.into(), |line, word| format!("{line} {}", names::quote(word.as_ref())))
+        .fold(invocation.into(), |line, word| format!("{line} {}", shell::quote(word.as_ref())))
 }
 
 fn rerun(invocation: &'static str, options: Vec<String>) -> Box<Rerun> {

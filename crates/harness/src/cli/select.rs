@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::options::Selection;
 use crate::formats::lookup;
 use crate::model::{Case, Events, Expectation, Findings, Origin, Plan, Problem, Program, names};
+use crate::sys::shell;
 
 /// Where the user named no problem and gets `everything`, what cannot be judged is skipped.
 pub fn plans(
@@ -128,8 +129,7 @@ pub fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Res
 }
 
 fn command(line: &str) -> Result<Program> {
-    let words =
-        shell_words::split(line).with_context(|| format!("cannot split the command `{line}`"))?;
+    let words = shell::split(line).with_context(|| format!("cannot split the command `{line}`"))?;
     ensure!(!words.is_empty(), "--cmd needs a command, such as 'python3 a.py'");
     Ok(Program::new(line, Origin::Command(words)))
 }

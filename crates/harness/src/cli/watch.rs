@@ -17,7 +17,7 @@ use crate::model::Status;
 use crate::model::event::Event;
 use crate::programs::Languages;
 use crate::sys::cancel::Cancel;
-use crate::sys::files;
+use crate::sys::{files, shell};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A save is over once nothing has changed for this long.
@@ -144,7 +144,7 @@ fn snapshot(arguments: &cli::Judge) -> Snapshot {
     let commands = selection
         .commands
         .iter()
-        .flat_map(|line| shell_words::split(line).unwrap_or_default())
+        .flat_map(|line| shell::split(line).unwrap_or_default())
         .map(PathBuf::from);
     paths.extend(
         commands.filter(|word| is_source(word) || crate::sys::process::is_executable(word)),

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::draft::Draft;
 use super::{Home, SETTINGS_FILE, Settings, cases};
 use crate::model::{Helper, Manifest, Origin, Program, names};
-use crate::sys::{files, manifest, text};
+use crate::sys::{files, manifest, shell, text};
 
 /// Files in `alt/` that nobody would take for a program.
 const NOT_PROGRAMS: [&str; 8] = ["", "h", "hpp", "md", "txt", "class", "o", "bak"];
@@ -53,7 +53,7 @@ fn explain_no_cases(draft: &Draft, home: &Home) -> String {
     }) {
         return draft.explain_strays();
     }
-    let (dir, target) = (files::shown(&draft.dir), names::quote(&draft.target));
+    let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
     format!(
         "{} has no cases yet; put NAME.in and NAME.out in {dir}, or run `{} add {target}`",
         draft.name, home.invocation

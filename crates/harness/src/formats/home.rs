@@ -11,7 +11,8 @@ use super::{Overrides, SETTINGS_FILE, SHAPE_FILE, Settings, beside, folder, icpc
 use crate::model::{Problem, Storage, Workspace};
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
-use crate::sys::{files, manifest};
+use crate::sys::files::{self, RealPath};
+use crate::sys::manifest;
 
 pub struct Home<'a> {
     pub workspace: Option<&'a Workspace>,
@@ -41,7 +42,7 @@ pub fn problem_meant_by(workspace: &Workspace, target: &Path) -> Option<String> 
         (is_plain && exists).then(|| name.to_string())
     };
     let by_path = || {
-        let real = target.canonicalize().ok()?;
+        let real = target.real_path().ok()?;
         // A subfolder of cases is a part of its problem, and anything in a solver is that solver.
         let is_solver = |dir: &&Path| dir.parent() == Some(&parents[1]);
         let is_cases =
@@ -99,7 +100,7 @@ impl Home<'_> {
         }
         let mut draft = self.draft_of(&site)?;
         if matches!(site, Site::Named(_)) && target.is_file() {
-            draft.choose(&target.canonicalize()?);
+            draft.choose(&target.real_path()?);
             draft.target = target.to_string_lossy().into();
         }
         Ok(draft)
@@ -123,20 +124,20 @@ impl Home<'_> {
                 self.draft_of_part(dir)?.map_or_else(|| self.draft_of_folder(dir), Ok)
             }
             (Site::Source(typed, neighbours), _) => {
-                let source = files::parent(typed).canonicalize()?.join(files::name(typed));
+                let source = files::parent(typed).real_path()?.join(files::name(typed));
                 beside::read(self, &source, neighbours, typed.to_string_lossy().into())
             }
         }
     }
 
     pub(super) fn draft_of_folder(&self, target: &Path) -> Result<Draft> {
-        let (dir, target) = (target.canonicalize()?, target.to_string_lossy().into_owned());
+        let (dir, target) = (target.real_path()?, target.to_string_lossy().into_owned());
         self.read(Draft { name: files::name(&dir), target, dir, ..Draft::default() })
     }
 
     /// A subfolder of a problem's cases is judged as that problem is.
     fn draft_of_part(&self, target: &Path) -> Result<Option<Draft>> {
-        let dir = target.canonicalize()?;
+        let dir = target.real_path()?;
         let is_marked = |dir: &Path| {
             [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| dir.join(file).exists())
                 || icpc::is_package(dir)
@@ -172,7 +173,7 @@ impl Home<'_> {
         let mut draft = self.draft_of(&self.site(whole)?)?;
         // A part has no total. A checker's points on a case then count as less than full marks.
         draft.groups = None;
-        let prefix = format!("{}/", dir.strip_prefix(whole)?.to_string_lossy().replace('\\', "/"));
+        let prefix = format!("{}/", files::with_slashes(dir.strip_prefix(whole)?));
         draft.cases.retain_mut(|case| {
             case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()
         });

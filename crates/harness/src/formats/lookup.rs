@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::model::{Origin, Problem, Program, names};
-use crate::sys::files;
+use crate::sys::files::{self, RealPath};
 
 /// A solution or helper by its name, or else a file.
 pub fn find(problem: &Problem, wanted: &Path) -> Option<Program> {
@@ -56,7 +56,7 @@ pub(super) fn among(known: &[&Program], wanted: &Path) -> Option<Program> {
     if let Some(named) = first(&|program| program.name == typed && !is_file_here) {
         return Some(named);
     }
-    let Ok(real) = wanted.canonicalize() else {
+    let Ok(real) = wanted.real_path() else {
         let is_its_file =
             |program: &Program| program.source().is_some_and(|path| files::name(path) == typed);
         return first(&|program| program.is_called(&typed) || is_its_file(program));
@@ -70,7 +70,7 @@ pub(super) fn among(known: &[&Program], wanted: &Path) -> Option<Program> {
 }
 
 pub fn tell_apart(programs: &mut [Program]) {
-    let real = |path: &Path| path.canonicalize().unwrap_or(path.into());
+    let real = |path: &Path| path.real_path().unwrap_or(path.into());
     let sources: Vec<_> = programs.iter().map(|program| program.source().map(real)).collect();
     let named = programs.iter_mut().zip(&sources);
     names::rename_namesakes(named.map(|(one, path)| (&mut one.name, path.as_deref())).collect());

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::beside::{self, CASE_FOLDERS, Neighbours};
 use super::{Home, SETTINGS_FILE, SHAPE_FILE, folder, icpc, polygon, problem_meant_by};
 use crate::model::names;
-use crate::sys::files;
+use crate::sys::files::{self, RealPath};
 
 const DEEPEST: usize = 10;
 /// They hold other people's code, or what a build made.
@@ -52,7 +52,7 @@ impl Home<'_> {
         } else if target.is_dir() {
             return Ok(Site::Folder(target.into()));
         } else if target.is_file() && (self.is_source)(target) {
-            let dir = files::parent(target).canonicalize()?;
+            let dir = files::parent(target).real_path()?;
             return Ok(Site::Source(target.into(), Rc::new(Neighbours::in_folder(self, &dir)?)));
         }
         let mut matches = self.matching(target)?;
@@ -83,7 +83,7 @@ impl Home<'_> {
         if names_a_program {
             return Ok((self.own_sites(dir, solutions)?.unwrap_or_default(), false));
         }
-        let is_workspace = |root: &Path| dir.canonicalize().is_ok_and(|real| real == root);
+        let is_workspace = |root: &Path| dir.real_path().is_ok_and(|real| real == root);
         if self.workspace.is_some_and(|workspace| {
             [&workspace.root, &workspace.cases(), &workspace.solvers()]
                 .into_iter()
@@ -103,7 +103,7 @@ impl Home<'_> {
 
     /// In a flat folder, `-s 1000.py` means that file's cases.
     fn own_sites(&self, dir: &Path, solutions: &[PathBuf]) -> Result<Option<Vec<Site>>> {
-        let real = dir.canonicalize()?;
+        let real = dir.real_path()?;
         let paths = Vec::from_iter(
             solutions
                 .iter()
@@ -111,8 +111,7 @@ impl Home<'_> {
         );
         if paths.is_empty()
             || !paths.iter().all(|path| {
-                path.is_file()
-                    && files::parent(path).canonicalize().is_ok_and(|parent| parent == real)
+                path.is_file() && files::parent(path).real_path().is_ok_and(|parent| parent == real)
             })
         {
             return Ok(None);
@@ -161,7 +160,7 @@ impl Home<'_> {
             sites.push(Site::Folder(dir.into()));
             return Ok(());
         }
-        let real = dir.canonicalize()?;
+        let real = dir.real_path()?;
         let neighbours = Rc::new(Neighbours::in_folder(self, &real)?);
         let typed = |path: &Path| {
             if dir == Path::new(".") {

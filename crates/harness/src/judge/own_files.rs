@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::verdict::{self, Ran};
 use super::{Judge, OUTPUT};
 use crate::model::tokens::{self, Kind, Syntax, Token};
-use crate::model::{Case, Limit, Outcome, Rules, names};
+use crate::model::{Case, Limit, Outcome, Rules};
 use crate::programs::Executable;
-use crate::sys::{Worker, files, text};
+use crate::sys::{Worker, files, shell, text};
 
 /// How a source opens a file.
 const OPENERS: [&str; 9] = [
@@ -80,7 +80,7 @@ pub fn hints(
                 && Some(name) != rules.output_file.as_ref()
         });
     let flag = |what, name: &str| {
-        format!("if the problem says so, give --{what}-file {}", names::quote(name))
+        format!("if the problem says so, give --{what}-file {}", shell::quote(name))
     };
     let opened = opened.map(|name| {
         format!(

@@ -1,11 +1,10 @@
 //! Filling in a language's commands for one program, and running its compiler.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::cache::CachedBuilds;
 use super::dependencies::{self, Listed};
@@ -15,9 +14,9 @@ use super::stamp::Stamp;
 use super::{Builder, Built, Executable, ONLINE_JUDGE, locate};
 use crate::model::Limits;
 use crate::model::units::{self, KIB, MIB};
-use crate::sys::Worker;
-use crate::sys::files::{self, Digest};
+use crate::sys::files::{self, Digest, RealPath};
 use crate::sys::process::{self, Command};
+use crate::sys::{Worker, shell};
 
 const COMPILE_TIME: Duration = Duration::from_secs(120);
 /// Where a compiler may list the files that it read.
@@ -106,7 +105,9 @@ impl<'a> Attempt<'a> {
                 Ok(command) => command.words[0].clone(),
                 Err(missing) => return Ok(Err(missing)),
             };
-            identity += &format!("{tool:?} {} ", process::Revision::of(&fs::metadata(&tool)?).mark);
+            let revision = process::Revision::of(tool.as_ref())
+                .with_context(|| format!("cannot read {}", tool.display()))?;
+            identity += &format!("{tool:?} {} ", revision.mark);
         }
         if let Some(version) = &language.version {
             let limits = Limits::for_compiler(COMPILE_TIME);
@@ -174,7 +175,10 @@ impl<'a> Attempt<'a> {
         Source::stage(&self.sources, self.language, out)?;
         let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
         let command = self.command(&self.placeholders(out)?, out)?;
-        command.map_or(Ok(Ok(Vec::new())), |command| compile(worker, command.args(search)))
+        let Some(command) = command else { return Ok(Ok(Vec::new())) };
+        let compiled = compile(worker, command.args(search))?;
+        process::widen_stack(&out.join("program"))?;
+        Ok(compiled)
     }
 
     /// Every path that the sources may lead to, as far as their text tells.
@@ -215,9 +219,9 @@ impl<'a> Attempt<'a> {
         // What lies in `out` is new by nature, unless it is a link to one of the user's files.
         let outside = |path: PathBuf| match path.starts_with(out) {
             true => path
-                .canonicalize()
+                .real_path()
                 .ok()
-                .filter(|real| !real.starts_with(out.canonicalize().unwrap_or_default())),
+                .filter(|real| !real.starts_with(out.real_path().unwrap_or_default())),
             false => Some(path),
         };
         let mut stamp = Stamp::of(&paths.into_iter().filter_map(outside).collect());
@@ -293,11 +297,10 @@ impl<'a> Attempt<'a> {
         placeholders.set("out", [out]);
         placeholders.set("tool", [self.tool]);
         placeholders.set("class", [class.unwrap_or("Main")]);
-        placeholders
-            .set("flags", shell_words::split(&format!("{} {}", self.flags(), self.older_flags))?);
+        placeholders.set("flags", shell::split(&format!("{} {}", self.flags(), self.older_flags))?);
         placeholders.set(
             "online_judge",
-            shell_words::split(if self.debug { "" } else { &self.language.online_judge })?,
+            shell::split(if self.debug { "" } else { &self.language.online_judge })?,
         );
         placeholders.set("heap_mib", [heap.to_string()]);
         placeholders.set("stack_kib", [stack.to_string()]);

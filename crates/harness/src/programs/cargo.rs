@@ -1,8 +1,8 @@
 //! Building solver crates' binaries with Cargo.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
@@ -11,7 +11,7 @@ use super::{Builder, Built, ONLINE_JUDGE, cargo_freshness, locate};
 use crate::model::event::Event;
 use crate::model::{Limits, Origin, Program, Run, preview, units};
 use crate::sys::files;
-use crate::sys::process::Command;
+use crate::sys::process::{self, Command};
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Binary {
@@ -157,9 +157,9 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
                 let warnings = own().filter_map(|message| message["message"]["rendered"].as_str());
                 builder.show_warnings(&binary.name, String::from_iter(warnings).as_bytes());
             }
-            let kept = keep_in.join(&binary.package).join(&binary.name);
+            let kept = keep_in.join(&binary.package).join(files::name(executable.as_ref()));
             files::create_dir(files::parent(&kept))?;
-            fs::hard_link(executable, &kept).or_else(|_| fs::copy(executable, &kept).map(drop))?;
+            process::keep_executable(executable.as_ref(), &kept)?;
             return Ok(Built::plain(on_a_judge(Command::new([kept]))));
         }
         // With no error of its own, it was a library that failed: its own, or one that it shares.

@@ -5,7 +5,7 @@
 //! searched for the names of files too. That finds too much at times, which only costs a rebuild.
 
 use super::languages::Language;
-use crate::sys::files;
+use crate::sys::files::{self, RealPath};
 use crate::sys::process::Command;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,9 +26,12 @@ pub struct Listed {
 impl Listed {
     /// Relative paths start at `base`.
     pub fn read(path: &Path, base: &Path) -> Option<Listed> {
-        let rule = String::from_utf8_lossy(&fs::read(path).ok()?).replace("\\\n", " ");
+        let rule = String::from_utf8_lossy(&fs::read(path).ok()?)
+            .replace("\r\n", "\n")
+            .replace("\\\n", " ");
         let (_, list) = rule.lines().next()?.split_once(": ")?;
-        let protected = list.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+        let protected =
+            list.replace("\\ ", "\0").replace("\\#", "#").replace("\\:", ":").replace("$$", "$");
         let paths = protected.split(' ').filter(|path| !path.is_empty());
         let variables =
             rule.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
@@ -83,7 +86,7 @@ pub fn dependencies(
     // `..` and symlinks give one file endless paths.
     let mut searched = HashSet::new();
     while let Some(file) = pending.pop() {
-        if file.canonicalize().is_ok_and(|real| searched.insert(real)) {
+        if file.real_path().is_ok_and(|real| searched.insert(real)) {
             pending.extend(search.follow(&file));
         }
     }
@@ -92,7 +95,11 @@ pub fn dependencies(
 
 /// As in `-I/usr/include`, `--extern a=/lib/a.rlib` or `/one:/two`.
 fn absolute_paths(text: &str) -> Vec<PathBuf> {
-    let from_root = text.find(std::path::is_separator).map_or("", |start| &text[start..]);
+    let from_root = text
+        .char_indices()
+        .map(|(start, _)| &text[start..])
+        .find(|rest| Path::new(rest).is_absolute())
+        .unwrap_or_default();
     env::split_paths(from_root).filter(|path| path.is_absolute()).collect()
 }
 
@@ -174,4 +181,18 @@ fn included_names(line: &str) -> Vec<(&str, bool)> {
         .chain(angled)
         .filter(|(name, _)| (1..256).contains(&name.len()) && !name.contains(['\0', '%', ',']))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_dependencies_may_have_crlf() {
+        let dir = tempfile::tempdir().unwrap();
+        let list = dir.path().join("program.d");
+        fs::write(&list, "program: a.cpp \\\r\n my\\ lib.h\r\n").unwrap();
+        let listed = Listed::read(&list, "".as_ref()).unwrap();
+        assert_eq!(listed.files, ["a.cpp", "my lib.h"].map(PathBuf::from));
+    }
 }

@@ -48,7 +48,7 @@ fn builds_for(attempt: &Attempt) -> Result<CachedBuilds> {
 /// The folder to search for it, if this compiler can make it.
 pub fn precompiled(attempt: &Attempt, worker: &mut Worker) -> Result<Option<PathBuf>> {
     // Clang does not look for one.
-    if attempt.language.name != "cpp" || attempt.identity.contains("clang") {
+    if !attempt.language.precompile || attempt.identity.contains("clang") {
         return Ok(None);
     }
     let builds = builds_for(attempt)?;

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use crate::model::names;
-use crate::sys::process::Command;
-use crate::sys::{files, folders, text};
+use crate::sys::files::{self, RealPath};
+use crate::sys::process::{self, Command};
+use crate::sys::{folders, shell, text};
 
 const BUILT_IN: &str = include_str!("../../templates/languages.toml");
 
@@ -40,6 +41,9 @@ pub struct Language {
     /// `{tool}` is the first of these that is installed and can print its `version`.
     #[serde(default)]
     pub tools: Vec<String>,
+    /// Whether <bits/stdc++.h> is kept precompiled.
+    #[serde(default)]
+    pub precompile: bool,
     /// For a compiler that is a proxy, whose file stays the same when it is upgraded.
     pub version: Option<String>,
     #[serde(default)]
@@ -67,8 +71,9 @@ pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 impl Languages {
     pub fn load() -> Result<Languages> {
         let mut entries: Vec<(String, Value, String)> = Vec::new();
-        let mut sources =
-            vec![(BUILT_IN.to_string(), "the built-in languages".to_string(), PathBuf::new())];
+        let mut sources = Vec::from([BUILT_IN, process::LANGUAGES].map(|table| {
+            (table.to_string(), "the built-in languages".to_string(), PathBuf::new())
+        }));
         for path in Languages::users_files().iter().filter(|path| path.is_file()) {
             sources.push((
                 text::read_settings(path)?,
@@ -82,7 +87,7 @@ impl Languages {
                     entry.get_mut("include").and_then(Value::as_array_mut).into_iter().flatten()
                 {
                     let Value::String(folder) = folder else { continue };
-                    let real = dir.join(&*folder).canonicalize().with_context(|| format!("{origin}: there is no folder `{folder}`; its path starts at {}, as in \"../lib\"", files::shown(&dir)))?;
+                    let real = dir.join(&*folder).real_path().with_context(|| format!("{origin}: there is no folder `{folder}`; its path starts at {}, as in \"../lib\"", files::shown(&dir)))?;
                     *folder = real.to_string_lossy().into();
                 }
                 if let Some(index) = entries.iter().position(|(known, ..)| *known == name)
@@ -215,7 +220,7 @@ impl Placeholders {
     /// Splits first and fills in after, so that a path is one word whatever it holds.
     pub fn command(&self, template: &str) -> Result<Command> {
         let mut command = Command::default();
-        for word in shell_words::split(template)
+        for word in shell::split(template)
             .with_context(|| format!("cannot split the command `{template}`"))?
         {
             let whole = word.strip_prefix('{').and_then(|rest| self.0.get(rest.strip_suffix('}')?));

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::bundle::rust::uses_crate;
 use super::{Builder, cargo};
 use crate::model::Manifest;
-use crate::sys::files::{self, Digest};
+use crate::sys::files::{self, Digest, RealPath};
 use crate::sys::{manifest, text};
 
 pub struct Dependency {
@@ -32,7 +32,7 @@ fn package_of(builder: &Builder, file: &Path) -> Result<Option<(PathBuf, Manifes
 
 /// What Cargo is to build, if rustc alone will not do.
 pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
-    let file = &file.canonicalize()?;
+    let file = &file.real_path()?;
     let Some((dir, manifest)) = package_of(builder, file)? else { return Ok(None) };
     let (all, text) = (dependencies(&dir, true)?, text::read(file)?);
     // The bundler gives `kit` to a lone file.
@@ -98,7 +98,7 @@ fn manifest_of(file: &Path, dependencies: &[Dependency]) -> String {
 /// Those of a file's package, theirs in turn, and our workspace's libraries. Each comes before all
 /// that it depends on.
 pub fn all_dependencies(builder: &Builder, file: &Path) -> Result<Vec<Dependency>> {
-    let package = package_of(builder, &file.canonicalize()?)?;
+    let package = package_of(builder, &file.real_path()?)?;
     let mut first = package.map_or(Ok(Vec::new()), |(dir, _)| dependencies(&dir, true))?;
     if let Some(workspace) = builder.workspace {
         for dir in files::children(&workspace.solvers())?.into_iter().chain([workspace.kit()]) {
@@ -168,7 +168,7 @@ fn dependencies(dir: &Path, with_its_library: bool) -> Result<Vec<Dependency>> {
         let mut found = None;
         if let Some(Value::String(path)) = value.get_mut("path") {
             let full = base.join(&*path);
-            *path = full.canonicalize().unwrap_or(full).to_string_lossy().into();
+            *path = full.real_path().unwrap_or(full).to_string_lossy().into();
             found = library(path.as_ref())?;
         }
         let (own_name, root) = found.map(|library| (library.name, library.root)).unzip();

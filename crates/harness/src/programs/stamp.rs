@@ -36,7 +36,7 @@ impl Stamp {
     pub fn add_file(&mut self, path: &Path) {
         // Hashed first, so that a save in between shows in the revision.
         let hash = if path.is_file() { hash_file(path) } else { String::new() };
-        let revision = revision(path);
+        let revision = Revision::of(path);
         self.newest = self.newest.max(revision.as_ref().map(|revision| revision.changed));
         let mark = revision.map_or(ABSENT.into(), |revision| revision.mark);
         self.entries.push(Entry { mark, hash, name: path.to_string_lossy().into() });
@@ -62,7 +62,7 @@ impl Stamp {
     pub fn first_change(&self) -> Option<&str> {
         let holds = |Entry { mark, hash, name }: &Entry| match mark.as_str() {
             VARIABLE => *hash == hash_variable(name),
-            _ => revision(name.as_ref()).map_or(mark == ABSENT, |now| {
+            _ => Revision::of(name.as_ref()).map_or(mark == ABSENT, |now| {
                 now.mark == *mark || *hash == hash_file(name.as_ref())
             }),
         };
@@ -89,10 +89,6 @@ impl Stamp {
         let body: String = self.entries.iter().map(record).collect();
         files::replace(path, format!("{}\n{body}", hash_text(&body)).as_bytes())
     }
-}
-
-fn revision(path: &Path) -> Option<Revision> {
-    path.metadata().ok().filter(fs::Metadata::is_file).map(|file| Revision::of(&file))
 }
 
 fn hash_file(path: &Path) -> String {

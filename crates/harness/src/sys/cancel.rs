@@ -1,7 +1,6 @@
 //! Stopping work early: on Ctrl-C, on a closed pipe, or because its result is no longer wanted.
 
 use anyhow::Result;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -21,7 +20,7 @@ pub struct Cancel {
 impl Cancel {
     pub fn on_signals() -> io::Result<Cancel> {
         let cancel = Cancel::default();
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
+        for &signal in super::process::STOP_SIGNALS {
             signal_hook::flag::register(signal, cancel.own.clone())?;
         }
         Ok(cancel)

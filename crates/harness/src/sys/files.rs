@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::process;
+
 pub const DRAFT: &str = ".draft-";
 const DRAFT_END: &str = ".tmp";
 
-/// A hidden file in `dir`, to be filled and then renamed into place. It is locked while we live,
+/// A hidden file in `dir`, to be filled and then renamed into place. It is claimed while we live,
 /// which tells it from one that a killed process left.
 pub fn draft_in(dir: &Path) -> Result<NamedTempFile> {
     let draft = tempfile::Builder::new()
@@ -18,7 +20,7 @@ pub fn draft_in(dir: &Path) -> Result<NamedTempFile> {
         .suffix(DRAFT_END)
         .make_in(dir, |path| File::create_new(path))
         .with_context(|| format!("cannot write in {}", dir.display()))?;
-    let _ = draft.as_file().lock();
+    process::claim(draft.as_file());
     Ok(draft)
 }
 
@@ -30,7 +32,7 @@ pub fn sweep_drafts(dir: &Path) {
 /// Removes the files and folders with such names that no process has locked.
 pub fn remove_abandoned(dir: &Path, is_meant: impl Fn(&str) -> bool) {
     for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if is_meant(&name(&path)) && File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_meant(&name(&path)) && process::is_abandoned(&path) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
     }
@@ -44,7 +46,7 @@ pub fn create_folder(
 ) -> Result<()> {
     remove_abandoned(staging, |name| name.starts_with(".new-"));
     let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(staging)?;
-    let lock = open(draft.path())?;
+    let lock = process::folder_lock(draft.path())?;
     let _ = lock.lock();
     let staged = draft.path().join(name(path));
     fill(&staged)?;
@@ -74,8 +76,11 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         if path.exists() && !path.is_file() {
             return Ok(fs::write(path, contents)?);
         }
-        let target = path.canonicalize().unwrap_or(path.into());
-        filled_draft(&target, contents)?.persist(&target).map_err(|failed| failed.error)?;
+        let target = path.real_path().unwrap_or(path.into());
+        let mut draft = filled_draft(&target, contents)?;
+        // Unlike `persist`, this can replace a file that is being read on Windows.
+        fs::rename(&draft, &target)?;
+        draft.disable_cleanup(true);
         anyhow::Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
@@ -129,7 +134,8 @@ pub fn create_dir(path: &Path) -> Result<()> {
 /// Keeps other processes that lock `dir` waiting until the result is dropped.
 pub fn lock(dir: &Path, cancel: &crate::sys::cancel::Cancel) -> Result<File> {
     create_dir(dir)?;
-    let handle = open(dir)?;
+    let handle =
+        process::folder_lock(dir).with_context(|| format!("cannot lock {}", dir.display()))?;
     let locked = cancel.wait_for(move || handle.lock().map(|()| handle))?;
     locked.with_context(|| format!("cannot lock {}", dir.display()))
 }
@@ -179,18 +185,34 @@ pub fn parent(path: &Path) -> &Path {
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let below = path.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
-    below.unwrap_or(path).display().to_string()
+    with_slashes(below.unwrap_or(path))
 }
 
 /// The way from a folder to a path. Both are absolute.
 pub fn relative(from: &Path, to: &Path) -> PathBuf {
-    let to = to.canonicalize().unwrap_or(to.into());
+    let to = to.real_path().unwrap_or(to.into());
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     from.components()
         .skip(shared)
         .map(|_| std::path::Component::ParentDir)
         .chain(to.components().skip(shared))
         .collect()
+}
+
+/// With `/` between its parts on any system, as in the names of cases.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub trait RealPath {
+    /// Like `canonicalize`, without the `\\?\` that compilers on Windows do not understand.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
 }
 
 /// Hashes what is written to it.

@@ -2,12 +2,14 @@
 
 pub mod cancel;
 pub mod config;
+pub mod file_names;
 pub mod files;
 pub mod folders;
 mod machine;
 pub mod manifest;
 mod pool;
 pub mod process;
+pub mod shell;
 pub mod text;
 mod worker;
 

@@ -11,7 +11,7 @@ use crate::model::event::Event;
 use crate::model::{Case, Events, Problem, Program};
 use crate::programs::Builder;
 use crate::sys::process::NULL_DEVICE;
-use crate::sys::{files, text};
+use crate::sys::{files, shell, text};
 use crate::tools::case_batch;
 
 /// A terminal silently drops whatever is typed past this on one line.
@@ -100,9 +100,10 @@ pub fn receive(
     let file = source.filter(|path| *path != "-").map(Path::to_path_buf);
     let is_typed = file.is_none() && io::stdin().is_terminal();
     if is_typed {
-        builder
-            .events
-            .emit(Event::Asked(format!("paste the {what}, then press Ctrl-D on an empty line")));
+        builder.events.emit(Event::Asked(format!(
+            "paste the {what}, then press {} on an empty line",
+            shell::END_OF_INPUT
+        )));
     }
     let copy = inbox.join(what);
     let mut sink = files::recreate(&copy)?;

@@ -10,7 +10,7 @@ use crate::judge::verdict::{self, Ran};
 use crate::model::{Case, Event, Limits, Problem, Program, Status, TimeLimit, units};
 use crate::programs::{Builder, Executable};
 use crate::sys::process::Streams;
-use crate::sys::{files, text};
+use crate::sys::{files, shell, text};
 
 /// With no case, the input is ours.
 pub fn run(
@@ -43,7 +43,7 @@ pub fn run(
         }
     };
     builder.events.emit(match input {
-        None => Event::Asked("type the input; Ctrl-D ends it".into()),
+        None => Event::Asked(format!("type the input; {} ends it", shell::END_OF_INPUT)),
         Some(_) => Event::TerminalLent,
     });
     worker.start(program.command.clone(), limits, Streams::live(input)?)?;

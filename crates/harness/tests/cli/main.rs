@@ -1,5 +1,8 @@
 //! The harness as users run it, in throwaway folders and workspaces.
 
+// Most of their solutions are shell scripts.
+#![cfg(unix)]
+
 mod add;
 mod bundle;
 mod cache;

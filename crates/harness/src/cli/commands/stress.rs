@@ -9,7 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::{self, select};
 use crate::formats::lookup;
 use crate::model::{Problem, Program, Status};
-use crate::sys::files;
+use crate::sys::{files, shell};
 use crate::tools;
 use crate::tools::inputs::{Generator, Inputs};
 use crate::tools::stress::{self, Bounds, Found, Tester};
@@ -151,8 +151,7 @@ fn generator(problem: &Problem, typed: Option<&Path>) -> Result<Option<(Program,
         return Ok(Some((program, Vec::new())));
     }
     let line = typed.to_string_lossy();
-    let mut words =
-        shell_words::split(&line).with_context(|| format!("cannot split --gen `{line}`"))?;
+    let mut words = shell::split(&line).with_context(|| format!("cannot split --gen `{line}`"))?;
     ensure!(!words.is_empty(), "--gen needs a program, such as 'gen.cpp {{size}} {{seed}}'");
     let unknown =
         words.iter().find(|word| word.replace("{seed}", "").replace("{size}", "").contains('{'));

@@ -8,7 +8,7 @@ use super::Record;
 use crate::formats::cases;
 use crate::formats::yaml::Document;
 use crate::model::{CheckKind, units};
-use crate::sys::files;
+use crate::sys::files::{self, RealPath};
 
 pub fn suite_of(package: &Path, source: &Path) -> Option<PathBuf> {
     let suite = || package.join(format!("testcases/{}.yml", files::stem(source)));
@@ -67,7 +67,7 @@ pub(super) fn read(path: &Path) -> Result<Record> {
             continue;
         };
         let folder = files::parent(path).join(folder);
-        let found = cases::discover(&folder.canonicalize().unwrap_or(folder), false)?;
+        let found = cases::discover(&folder.real_path().unwrap_or(folder), false)?;
         ensure!(found.faults.is_empty(), found.faults.join("\n"));
         record.cases.extend(found.cases);
     }

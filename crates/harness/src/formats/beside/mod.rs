@@ -19,6 +19,7 @@ use super::draft::Draft;
 use super::{Home, SETTINGS_FILE, SHAPE_FILE, Settings, folder};
 use crate::model::{Case, Origin, Program, Storage, names, units};
 use crate::sys::files::{self, Digest};
+use crate::sys::shell;
 
 /// What another tool has written down about a problem.
 #[derive(Default)]
@@ -59,9 +60,9 @@ pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String)
         && neighbours.has_common_cases()
         && !neighbours.owners.contains(&own_key);
     draft.findings.no_cases = draft.cases.is_empty().then(|| {
-        let (file, judge) = (names::quote(&draft.target), home.invocation);
+        let (file, judge) = (shell::quote(&draft.target), home.invocation);
         let add = format!("{file} has no cases yet; run `{judge} add {file}`, or put NAME.in and NAME.out in {}", files::shown(&draft.dir));
-        let folder = names::quote(&files::shown(base));
+        let folder = shell::quote(&files::shown(base));
         if is_shared { format!("{add}\nthe cases beside it do not say which source they are for; if it is this one, run `{judge} judge {folder} -s {file}`") } else { add }
     });
     Ok(draft)

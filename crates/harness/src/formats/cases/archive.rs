@@ -2,7 +2,7 @@
 
 use crate::model::units::{self, GIB, MIB};
 use crate::sys::cancel::Cancel;
-use crate::sys::files;
+use crate::sys::{file_names, files};
 use anyhow::{Context, Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::fs::File;
@@ -70,6 +70,8 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         if !stays_inside || name.contains('\0') || name.matches('/').count() > DEEPEST {
             rejected
                 .push(format!("{name}: its path leads outside the folder, or too deep into it"));
+        } else if let Err(forbidden) = file_names::check(&name) {
+            rejected.push(format!("{name}: {forbidden}"));
         } else if entry.is_symlink() {
             rejected.push(format!(
                 "{name}: a symlink; unpack the zip and import the folder to follow it"
@@ -89,7 +91,12 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
 
 fn extract(entry: &mut impl Read, declared: u64, path: &Path, cancel: &Cancel) -> Result<()> {
     files::create_dir(files::parent(path))?;
-    let mut file = File::create_new(path)?;
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            anyhow::anyhow!("another entry has that name, perhaps in other letter case; rename one")
+        }
+        _ => error.into(),
+    })?;
     let mut written = 0;
     while let count @ 1.. = io::copy(&mut entry.take(MIB), &mut file)? {
         cancel.check()?;

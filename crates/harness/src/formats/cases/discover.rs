@@ -56,7 +56,7 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
     // A writer that is at work holds the lock.
     let is_cut_short = |marker| {
         root.join(marker).exists()
-            && std::fs::File::open(root).is_ok_and(|dir| dir.try_lock_shared().is_ok())
+            && process::folder_lock(root).is_ok_and(|dir| dir.try_lock_shared().is_ok())
     };
     for (marker, what) in [(super::journal::JOURNAL, "a case"), (super::IMPORTING, "an import")] {
         if is_cut_short(marker) {
@@ -80,8 +80,7 @@ fn walk(
     all: &mut Vec<File>,
     found: &mut Found,
 ) -> Result<()> {
-    let relative =
-        |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+    let relative = |path: &Path| files::with_slashes(path.strip_prefix(root).unwrap_or(path));
     let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
         !is_clutter(entry)
             && (entry.depth() != 1 || !entry.file_type().is_dir() || enters(entry.path()))
@@ -217,7 +216,7 @@ mod tests {
             files::create(&dir.path().join(path), b"").unwrap();
         }
         let found = discover(dir.path(), false).unwrap();
-        let relative = |path: &Path| path.strip_prefix(&dir).unwrap().display().to_string();
+        let relative = |path: &Path| files::with_slashes(path.strip_prefix(&dir).unwrap());
         let describe = |case: &Case| {
             let answer = case.answer.as_deref().map_or("-".into(), relative);
             format!("{}: {} {answer}", case.name, relative(&case.input))

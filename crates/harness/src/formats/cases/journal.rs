@@ -4,6 +4,7 @@
 //! way, and whoever next holds the folder's lock either finishes that or takes it back.
 
 use crate::sys::files::{self, Digest};
+use crate::sys::process;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -42,6 +43,11 @@ pub fn place(dir: &Path, input: Move, answer: Option<Move>, replace: bool) -> Re
     let answer_path = answer.1;
     for path in [input_path, answer_path] {
         ensure!(!path.is_dir(), "{} is a folder; choose another name", path.display());
+        ensure!(
+            !process::is_held_open(path),
+            "{} is open in another program; close it there first",
+            path.display()
+        );
     }
     let relative =
         |path: &Path| path.strip_prefix(dir).unwrap_or(path).to_string_lossy().into_owned();
@@ -94,7 +100,7 @@ pub fn recover(dir: &Path) -> Result<()> {
 
 /// Recovers, unless a writer is at work and has done so.
 pub fn mend(dir: &Path) -> Result<()> {
-    match files::open(dir) {
+    match process::folder_lock(dir) {
         Ok(lock) if lock.try_lock().is_ok() => recover(dir),
         _ => Ok(()),
     }

@@ -11,8 +11,8 @@ use tempfile::NamedTempFile;
 use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;
-use crate::sys::files::{self, Digest};
-use crate::sys::text;
+use crate::sys::files::{self, Digest, RealPath};
+use crate::sys::{file_names, text};
 
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
@@ -228,7 +228,7 @@ impl Store {
         let folder = files::parent(file);
         let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(folder);
         ensure!(
-            existing.canonicalize()?.starts_with(self.dir.canonicalize()?),
+            existing.real_path()?.starts_with(self.dir.real_path()?),
             "{} is a link that leads out of {}; choose another name",
             existing.display(),
             self.dir.display()
@@ -256,7 +256,7 @@ pub fn check_name(name: &str) -> Result<()> {
         name.split('/').all(is_plain),
         "`{name}` cannot name a case; use a short relative name with no part that starts with a dot, such as `edge-1`"
     );
-    Ok(())
+    file_names::check(name)
 }
 
 impl fmt::Display for Refusal {

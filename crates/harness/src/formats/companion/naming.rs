@@ -1,6 +1,7 @@
 //! A short, safe name for a problem from the web.
 
 use crate::formats::scaffold::Naming;
+use crate::sys::file_names;
 
 const LONGEST: usize = 40;
 
@@ -36,7 +37,7 @@ pub fn naming(url: &str, title: &str) -> (Naming, bool) {
         words if words.len() > 2 => format!("{site} {words}"),
         _ => format!("{site} {}", path.last().unwrap_or(&"")),
     };
-    let name = slug(&identifier.unwrap_or_else(from_title));
+    let name = file_names::allowed(&slug(&identifier.unwrap_or_else(from_title)));
     let (name, is_exact) =
         if name.is_empty() { ("problem".into(), false) } else { (name, is_exact) };
     let after_the_judge = name.split_once('-').map_or(&*name, |(_, rest)| rest);

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::{Home, SETTINGS_FILE, Settings};
 use crate::model::{Events, Workspace};
 use crate::sys::config::Config;
-use crate::sys::{files, folders, manifest, text};
+use crate::sys::{file_names, files, folders, manifest, text};
 
 /// The parts from which a problem's path is made. Any but the name may be empty.
 #[derive(Clone, Default)]
@@ -62,7 +62,7 @@ impl Naming {
         let path = PathBuf::from_iter(
             filled
                 .split('/')
-                .map(|part| part.trim_matches(['-', '_']))
+                .map(|part| file_names::allowed(part.trim_matches(['-', '_'])))
                 .filter(|part| !part.is_empty()),
         );
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
@@ -202,5 +202,5 @@ pub fn check_name(name: &str) -> Result<()> {
             && !name.starts_with(['-', '_']),
         "`{name}` cannot name a problem; use up to 64 letters, digits, `-` and `_`, such as `abc300-a`"
     );
-    Ok(())
+    file_names::check(name)
 }

@@ -48,7 +48,7 @@ impl Trial<'_> {
             _ => None,
         };
         let Outcome { exit, stderr, hints, .. } = &mut result.outcome;
-        if matches!(exit, Some(Exit::Signal(_, Some("SIGSEGV" | "SIGBUS"))))
+        if matches!(exit, Some(Exit::Signal(_, Some("SIGSEGV" | "SIGBUS" | "an access violation"))))
             && stderr.is_empty()
             && !self.builder.debug
         {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::model::tokens::{self, Syntax, Token};
-use crate::sys::{files, text};
+use crate::sys::files::{self, RealPath};
+use crate::sys::text;
 
 const DEEPEST: usize = 64;
 const MOST_BYTES: usize = 16 << 20;
@@ -29,7 +30,7 @@ pub fn bundle(source: &Path, folders: &[PathBuf]) -> Result<Vec<u8>> {
     let folders = folders.filter(|folder| !folder.starts_with("/usr")).collect();
     let mut inliner =
         Inliner { folders, seen: HashMap::new(), open: Vec::new(), output: String::new() };
-    inliner.add(&source.canonicalize()?, true)?;
+    inliner.add(&source.real_path()?, true)?;
     Ok(inliner.output.chars().map(|byte| byte as u8).collect())
 }
 
@@ -98,6 +99,6 @@ impl Inliner {
             .into_iter()
             .chain(self.folders.iter().map(PathBuf::as_path))
             .map(|folder| folder.join(&name));
-        paths.filter(|path| path.is_file()).find_map(|path| path.canonicalize().ok())
+        paths.filter(|path| path.is_file()).find_map(|path| path.real_path().ok())
     }
 }

@@ -1,31 +1,29 @@
-//! Running a program under limits.
-//!
-//! Programs are started by a *monitor*: this same executable, run again with a hidden argument.
-//! A child inherits the peak memory of whatever started it, so that process has to stay small.
-//! The monitor also outlives a harness that is killed, and ends what is still running.
+//! Running a program under limits, and all else in which the systems differ.
 
-mod client;
-mod drain;
-mod monitor;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-mod platform;
-mod supervise;
-mod unix;
-mod wire;
+mod bounds;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 
 use std::ffi::OsString;
 use std::fmt;
+use std::time::SystemTime;
 
-use crate::model::names;
+use crate::sys::shell;
 
-pub use client::{Monitor, Streams};
-pub use monitor::serve_if_asked;
-pub use platform::memory_file;
-pub use std::os::unix::fs::symlink;
-pub use unix::{Revision, is_executable, largest_stack, launch_obstacle, make_executable};
+pub use os::disk::{
+    NULL_DEVICE, cache_folder, claim, folder_lock, is_abandoned, is_executable, is_held_open,
+    keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
+    widen_stack,
+};
+pub use os::{LANGUAGES, Monitor, STOP_SIGNALS, Streams, largest_stack, prepare};
 
-pub const NULL_DEVICE: &str = "/dev/null";
+/// What changes whenever a file is written or replaced, even by an older one.
+pub struct Revision {
+    pub mark: String,
+    /// No earlier than the change.
+    pub changed: SystemTime,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Command {
@@ -62,7 +60,7 @@ impl Command {
 /// As it could be typed in a shell.
 impl fmt::Display for Command {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let quote = |word: &OsString| names::quote(&word.to_string_lossy());
+        let quote = |word: &OsString| shell::quote(&word.to_string_lossy());
         let env = self.env.iter().map(|(name, value)| format!("{name}={}", quote(value)));
         formatter.write_str(&Vec::from_iter(env.chain(self.words.iter().map(quote))).join(" "))
     }

@@ -12,6 +12,7 @@ use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{self, Hardening, NewCase, Source, Strength, Survivor};
 use crate::model::{Event, names, units};
 use crate::sys::cancel::Cancel;
+use crate::sys::shell;
 
 impl Session<'_> {
     /// Whether its answer may be stored. Once two solutions disagree, one alone is not believed.
@@ -146,7 +147,7 @@ impl Session<'_> {
             let solution = suspect.solution.clone();
             match &suspect.role {
                 Role::Wrong(_) if differs => {}
-                Role::Wrong(_) => self.tester.events.warn(format!("no input was found on which {solution} gets its expected verdict; `stress -s {}` searches longer", names::quote(&solution))),
+                Role::Wrong(_) => self.tester.events.warn(format!("no input was found on which {solution} gets its expected verdict; `stress -s {}` searches longer", shell::quote(&solution))),
                 Role::Mutant { .. } if !differs && (suspect.slow_on.is_some() || suspect.tried.is_empty()) => strength.untried += 1,
                 Role::Mutant { line, diff, .. } => {
                     strength.tried += 1;

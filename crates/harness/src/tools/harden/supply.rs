@@ -5,9 +5,9 @@ use anyhow::{Context, Result, bail};
 use crate::judge::Validator;
 use crate::model::shape::guess::Guess;
 use crate::model::shape::{Edge, Profile, Shape};
-use crate::model::{Events, Problem, names};
+use crate::model::{Events, Problem};
 use crate::programs::Builder;
-use crate::sys::{Worker, text};
+use crate::sys::{Worker, shell, text};
 use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
 
 /// How many seeds an order gets, where constraints or a `validate` program are in the way.
@@ -47,7 +47,7 @@ impl Supply {
         shapes::show(events, &guess);
         bail!(
             "nothing was stored, because a guess may give invalid inputs\nrun `shape --write {}`, check that file against the statement and put in its constraints; then harden again",
-            names::quote(&problem.target)
+            shell::quote(&problem.target)
         )
     }
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{GENERATED, Made, Seed};
 use crate::judge::verdict::{self, Ran};
-use crate::model::{Helper, Limits, Outcome, Problem, Program, names};
+use crate::model::{Helper, Limits, Outcome, Problem, Program};
 use crate::programs::{Builder, Executable};
-use crate::sys::Worker;
+use crate::sys::{Worker, shell};
 
 pub struct Generator {
     executable: Executable,
@@ -48,7 +48,7 @@ impl Generator {
     /// Such as `gen 7 100`.
     pub fn call(&self, seed: Seed) -> String {
         self.arguments(seed)
-            .fold("gen".into(), |line, word| format!("{line} {}", names::quote(&word)))
+            .fold("gen".into(), |line, word| format!("{line} {}", shell::quote(&word)))
     }
 
     /// The inner error is the generator's own failure.

@@ -4,6 +4,7 @@
 //! /dev/stdout would erase what it had printed, and a wrong output could pass.
 
 use super::platform;
+use crate::sys::process::bounds::HeadAndTail;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::OwnedFd;
@@ -15,8 +16,6 @@ pub const REST: Duration = Duration::from_millis(1);
 const TRICKLE: usize = 16 << 10;
 /// From this size on, an output is moved by the kernel where it can be.
 const FLOOD: u64 = 1 << 20;
-const KEPT_HEAD: usize = 8 << 10;
-const KEPT_TAIL: usize = 8 << 10;
 
 pub struct Drain {
     pipe: Option<PipeReader>,
@@ -59,7 +58,7 @@ impl Drain {
             (Some(file), None) => {
                 pipe.read(buffer).and_then(|count| file.write_all(&buffer[..count]).map(|()| count))
             }
-            (None, _) => pipe.read(buffer).inspect(|&count| self.kept.add(&buffer[..count])),
+            (None, _) => pipe.read(buffer).and_then(|count| self.kept.write(&buffer[..count])),
         };
         let count = match moved {
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
@@ -94,26 +93,6 @@ impl Drain {
     }
 
     pub fn into_ends(self) -> Vec<u8> {
-        let HeadAndTail { mut kept, is_cut } = self.kept;
-        if is_cut {
-            kept.splice(KEPT_HEAD..KEPT_HEAD, "\n…\n".bytes());
-        }
-        kept
-    }
-}
-
-#[derive(Default)]
-struct HeadAndTail {
-    kept: Vec<u8>,
-    is_cut: bool,
-}
-
-impl HeadAndTail {
-    fn add(&mut self, bytes: &[u8]) {
-        self.kept.extend_from_slice(bytes);
-        if self.kept.len() > KEPT_HEAD + KEPT_TAIL {
-            self.kept.drain(KEPT_HEAD..self.kept.len() - KEPT_TAIL);
-            self.is_cut = true;
-        }
+        self.kept.into_bytes()
     }
 }

@@ -1,10 +1,7 @@
-//! What Linux and macOS have in common.
+//! A child process, on Linux and macOS.
 
-use std::io::{self, Read};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
-use std::time::{Duration, SystemTime};
-use std::{fs, mem};
+use std::time::Duration;
+use std::{io, mem};
 
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
@@ -81,52 +78,4 @@ pub fn reap(pid: i32, options: i32) -> io::Result<Option<(Exit, Usage)>> {
 pub fn largest_stack() -> u64 {
     let hard = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
     hard.unwrap_or(u64::MAX).min(platform::LARGEST_STACK)
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
-}
-
-/// Why a file that is marked as executable cannot be started all the same.
-pub fn launch_obstacle(path: &Path) -> Option<String> {
-    const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let mut start = Vec::new();
-    let _ = fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    let Some(line) = start.strip_prefix(b"#!") else {
-        let is_binary = MAGIC.iter().any(|magic| start.starts_with(magic));
-        return (!is_binary).then(|| "it has no `#!` line".into());
-    };
-    let line = String::from_utf8_lossy(line);
-    let words = line.split('\n').next()?.split([' ', '\t']);
-    let mut words =
-        words.filter(|word| !word.is_empty() && !word.starts_with('-') && !word.contains('='));
-    let first = words.next().unwrap_or_default();
-    let interpreter = if first.ends_with("/env") { words.next().unwrap_or(first) } else { first };
-    which::which(interpreter)
-        .err()
-        .map(|_| format!("its `#!` line names `{interpreter}`, which is not installed"))
-}
-
-/// What changes whenever a file is written or replaced, even by an older one.
-pub struct Revision {
-    pub mark: String,
-    /// No earlier than the change.
-    pub changed: SystemTime,
-}
-
-impl Revision {
-    pub fn of(file: &fs::Metadata) -> Revision {
-        // Where times are whole seconds, or pairs of them, they have been rounded down.
-        let rounding = if file.ctime_nsec() == 0 { 2 } else { 0 };
-        let changed =
-            Duration::new(file.ctime().max(0) as u64 + rounding, file.ctime_nsec() as u32);
-        Revision {
-            mark: format!("{}:{}:{}", file.ino(), file.len(), changed.as_nanos()),
-            changed: SystemTime::UNIX_EPOCH + changed,
-        }
-    }
 }

@@ -12,12 +12,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
 use super::drain::{Drain, REST};
-use super::{platform, unix};
-use crate::model::{Limit, Limits, Run, Usage};
+use super::{child, platform};
+use crate::model::{Limits, Run, Usage};
+use crate::sys::process::bounds::{SAMPLE_EVERY, exceeded};
 
-/// How often a runaway is looked for. An exit is noticed at once.
-const SAMPLE_EVERY: Duration = Duration::from_millis(10);
-/// The same, while children come and go whose time only a sample can see.
+/// How often to sample while children come and go whose time only a sample can see.
 const SAMPLE_CHILDREN_EVERY: Duration = Duration::from_millis(1);
 
 /// What a monitor keeps from one run to the next.
@@ -37,7 +36,7 @@ pub fn supervise(
     output: Option<File>,
     channels: &mut Channels,
 ) -> io::Result<Run> {
-    let process = unix::Process::new(Pid::from_child(&child));
+    let process = child::Process::new(Pid::from_child(&child));
     platform::limit_cpu(process.pid(), limits.cpu.as_secs() + 2);
     let mut drains = [
         Drain::new(child.stdout.take().map(Into::into), output),
@@ -88,14 +87,4 @@ fn wait(channels: &Channels, drains: &[Drain; 2], timeout: Duration) -> io::Resu
     rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
     let mut events = fds.iter().map(PollFd::revents);
     Ok(watched.map(|fd| fd.and_then(|_| events.next()).is_some_and(|events| !events.is_empty())))
-}
-
-fn exceeded(limits: &Limits, usage: Usage, output: u64) -> Option<Limit> {
-    let passed = [
-        (Limit::Memory, usage.memory > limits.memory),
-        (Limit::Output, output > limits.output),
-        (Limit::Cpu, usage.cpu > limits.cpu),
-        (Limit::Wall, usage.wall > limits.wall),
-    ];
-    passed.into_iter().find_map(|(limit, passed)| passed.then_some(limit))
 }

@@ -163,7 +163,7 @@ fn main_thread_time(pid: i32) -> Duration {
 pub fn end_orphans(usage: &mut Usage) {
     // Bounded, because a process that has changed its user cannot be killed.
     for _ in 0..2000 {
-        while let Some((_, used)) = match super::unix::reap(-1, libc::WNOHANG) {
+        while let Some((_, used)) = match super::child::reap(-1, libc::WNOHANG) {
             Ok(reaped) => reaped,
             Err(_no_children) => return,
         } {

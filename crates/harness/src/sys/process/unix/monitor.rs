@@ -11,7 +11,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::supervise::{Channels, supervise};
 use super::wire::{self, Reply, Request};
-use super::{platform, unix};
+use super::{child, platform};
 use crate::model::Run;
 
 /// Not the harness's own name, so that `pkill` leaves the monitor to clean up.
@@ -19,7 +19,7 @@ pub const NAME: &str = "judge-monitor";
 pub const ARGUMENT: &str = "__monitor";
 
 /// Does not return if this process was started as a monitor.
-pub fn serve_if_asked() {
+pub fn prepare() {
     let mut arguments = env::args_os();
     if arguments.next().is_some_and(|name| name == NAME)
         && arguments.next().is_some_and(|first| first == ARGUMENT)
@@ -36,7 +36,7 @@ fn serve() -> io::Result<()> {
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
     // Piped crash collectors ignore a limit of 0, and obey 1.
     set_soft_limit(Resource::Core, Some(1));
-    let largest_stack = unix::largest_stack();
+    let largest_stack = child::largest_stack();
     let users_stack = getrlimit(Resource::Stack).current;
     let mut channels = Channels { harness, child_exits, buffer: vec![0; 128 << 10] };
     platform::become_monitor();
@@ -74,10 +74,10 @@ fn run(request: &Request, fds: Vec<OwnedFd>, channels: &mut Channels) -> io::Res
         command.current_dir(dir);
     }
     let started = Instant::now();
-    let child = command.spawn()?;
+    let program = command.spawn()?;
     // Our ends of its pipes would keep the other side from seeing end-of-file.
     drop(command);
-    supervise(child, started, &request.limits, output, channels)
+    supervise(program, started, &request.limits, output, channels)
 }
 
 fn set_soft_limit(resource: Resource, wanted: Option<u64>) {

@@ -1,0 +1,59 @@
+name: CI
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask judge --all
+      - name: cargo test
+        # With CI set, a test fails for want of a compiler or a browser. Only Linux has them all.
+        run: |
+          [[ $RUNNER_OS == Linux ]] || unset CI
+          cargo test --workspace --locked
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  executables:
+    needs: release
+    strategy:
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --release --locked --package judge-harness
+      - name: Attach it to the release
+        run: |
+          suffix=$([[ $RUNNER_OS != Windows ]] || echo .exe)
+          name=judge-harness-$RUNNER_OS-$RUNNER_ARCH$suffix
+          cp "target/release/judge-harness$suffix" "$name"
+          gh release upload "$GITHUB_REF_NAME" "$name"
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,26 @@
+//! Linux and macOS.
+//!
+//! Programs are started by a *monitor*: this same executable, run again with a hidden argument.
+//! A child inherits the peak memory of whatever started it, so that process has to stay small.
+//! The monitor also outlives a harness that is killed, and ends what is still running.
+
+mod child;
+mod client;
+pub mod disk;
+mod drain;
+mod monitor;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod platform;
+mod supervise;
+mod wire;
+
+use super::Command;
+
+pub use child::largest_stack;
+pub use client::{Monitor, Streams};
+pub use monitor::prepare;
+
+pub const STOP_SIGNALS: &[i32] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+/// Laid over the built-in table of languages.
+pub const LANGUAGES: &str = "";
