@@ -20,9 +20,7 @@ pub struct Cancel {
 impl Cancel {
     pub fn on_signals() -> io::Result<Cancel> {
         let cancel = Cancel::default();
-        for &signal in super::process::STOP_SIGNALS {
-            signal_hook::flag::register(signal, cancel.own.clone())?;
-        }
+        super::process::raise_on_interrupt(&cancel.own)?;
         Ok(cancel)
     }
 

@@ -16,7 +16,7 @@ pub use os::disk::{
     keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
     widen_stack,
 };
-pub use os::{LANGUAGES, Monitor, STOP_SIGNALS, Streams, largest_stack, prepare};
+pub use os::{LANGUAGES, Monitor, Streams, largest_stack, prepare, raise_on_interrupt};
 
 /// What changes whenever a file is written or replaced, even by an older one.
 pub struct Revision {

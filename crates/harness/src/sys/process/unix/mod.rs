@@ -15,12 +15,22 @@ mod platform;
 mod supervise;
 mod wire;
 
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use super::Command;
 
 pub use child::largest_stack;
 pub use client::{Monitor, Streams};
 pub use monitor::prepare;
 
-pub const STOP_SIGNALS: &[i32] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = "";
+
+pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(())
+}

@@ -7,9 +7,12 @@ pub mod disk;
 mod job;
 mod monitor;
 
+use std::io;
 use std::os::windows::io::BorrowedHandle;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use signal_hook::consts::{SIGBREAK, SIGINT, SIGTERM};
+use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -17,7 +20,6 @@ use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
 pub use monitor::{Monitor, Streams};
 
-pub const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGBREAK];
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = include_str!("../../../../templates/languages-windows.toml");
 /// What [`disk::widen_stack`] gives a program. Each of its threads reserves as much by default.
@@ -38,4 +40,16 @@ pub fn prepare() {
         let _ = job.add(unsafe { BorrowedHandle::borrow_raw(GetCurrentProcess()) });
         std::mem::forget(job);
     }
+}
+
+pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
+    // Windows calls it on a thread of its own, so it may lock.
+    extern "system" fn handle(_event: u32) -> i32 {
+        FLAGS.lock().unwrap().iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+        true.into()
+    }
+    FLAGS.lock().unwrap().push(flag.clone());
+    // SAFETY: the handler is a function, so it lasts as long as the process.
+    job::check(unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) })
 }
