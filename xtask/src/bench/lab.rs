@@ -44,13 +44,30 @@ impl Lab {
 
     /// This very executable, as `cargo xtask` runs it, with its state beside the lab's files.
     pub fn judge(&self, words: &[&str]) -> Result<Command> {
-        let mut command = plain(env::current_exe()?);
+        Ok(self.command(env::current_exe()?, words))
+    }
+
+    /// The seconds of a run of [`Lab::judge`] that has to pass.
+    pub fn time(&self, words: &[&str]) -> Result<f64> {
+        Ok(spawn(&mut self.judge(words)?, 0)?.seconds)
+    }
+
+    pub fn command(&self, program: PathBuf, words: &[&str]) -> Command {
+        let mut command = plain(program);
         command
             .args(words)
             .current_dir(&self.dir)
             .env("XDG_CACHE_HOME", self.path("cache"))
             .stderr(Stdio::null());
-        Ok(command)
+        command
+    }
+
+    /// online-judge-tools, if it is installed.
+    pub fn oj(&self, folder: &str, solver: &str) -> Option<Command> {
+        Some(self.command(
+            which::which("oj").ok()?,
+            &["test", "--directory", folder, "--command", solver],
+        ))
     }
 
     /// Builds one of `xtask/programs` in the lab, under the same name.
@@ -64,7 +81,7 @@ impl Lab {
     }
 
     /// Builds one of the workspace's binaries in release mode.
-    pub fn solver(&self, package: &str, binary: &str) -> Result<PathBuf> {
+    pub fn release_build(&self, package: &str, binary: &str) -> Result<PathBuf> {
         let arguments =
             ["build", "--release", "--message-format=json", "--package", package, "--bin", binary];
         let stdout = plain("cargo").args(arguments).current_dir(&self.root).output()?.stdout;

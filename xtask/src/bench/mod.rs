@@ -1,8 +1,11 @@
 //! `cargo xtask bench`: each job beside its floor, interleaved, in one run.
 
-mod judging;
+mod cases;
 mod lab;
 mod measure;
+mod outputs;
+mod stress;
+mod timing;
 mod workspace;
 
 use anyhow::{Result, ensure};
@@ -12,15 +15,19 @@ use std::process::Command;
 
 type Group = fn(&Lab) -> Result<()>;
 
-const GROUPS: [(&str, Group); 10] = [
-    ("cases", judging::tiny_cases),
-    ("outputs", judging::large_outputs),
-    ("clock", judging::reported_time),
-    ("ranking", judging::ranking),
-    ("growth", workspace::growth),
+const GROUPS: [(&str, Group); 14] = [
+    ("cases", cases::tiny_cases),
+    ("dialogue", cases::dialogue),
+    ("import", cases::import),
+    ("outputs", outputs::large_outputs),
+    ("unequal", outputs::unequal_outputs),
+    ("clock", timing::reported_time),
+    ("ranking", timing::ranking),
+    ("budget", timing::budget),
+    ("growth", timing::growth),
+    ("stress", stress::iterations),
+    ("bugs", stress::planted_bugs),
     ("solvers", workspace::solvers),
-    ("stress", workspace::stress_iterations),
-    ("bugs", workspace::planted_bugs),
     ("saves", workspace::saves),
     ("waits", workspace::waits),
 ];

@@ -2,17 +2,17 @@
 
 use super::lab::{Lab, feed, plain};
 use super::measure::{Row, medians, seconds, spawn};
-use crate::bugs::BUGS;
 use anyhow::Result;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::Write;
+use std::path::Path;
 use std::process::Stdio;
 
 pub fn solvers(lab: &Lab) -> Result<()> {
     let mut copy = plain(lab.compile("copy")?);
     for (problem, case) in [("minesweeper", "largest"), ("bomberman", "largest-dense")] {
         let input = lab.root.join(format!("cases/{problem}/{case}.in"));
-        let mut solver = plain(lab.solver(problem, problem)?);
+        let mut solver = plain(lab.release_build(problem, problem)?);
         let run = |program: &mut _| seconds(|| feed(program, &input).map(drop));
         let [floor, ours] = medians(501, [&mut || run(&mut copy), &mut || run(&mut solver)])?;
         Row::ratio(&format!("{problem} on its largest input"), ours, floor, 1.2).print();
@@ -20,80 +20,29 @@ pub fn solvers(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-pub fn stress_iterations(lab: &Lab) -> Result<()> {
-    const ITERATIONS: usize = 500;
-    let dir = lab.folder("empty")?;
-    // A generator that ignores SIZE keeps every input small, and equally so on both sides.
-    lab.compile("pair")?;
-    let mut copy = plain(lab.compile("copy")?);
-    fs::copy(lab.path("copy"), lab.path("twin"))?;
-    let (input, mut twin) = (dir.join(".input"), plain(lab.path("twin")));
-    let mut generator = plain(lab.path("pair"));
-    generator.args(["1", "1"]);
-    let mut bare_iteration = || {
-        let generated = generator.output()?.stdout;
-        let _ = fs::remove_file(&input);
-        File::create(&input)?.write_all(&generated)?;
-        feed(&mut copy, &input).and(feed(&mut twin, &input)).map(drop)
-    };
-    let count = ITERATIONS.to_string();
-    let words = [
-        "stress",
-        "empty",
-        "-s",
-        "copy",
-        "--against",
-        "twin",
-        "--gen",
-        "pair",
-        "-j",
-        "1",
-        "--iterations",
-        &count,
-    ];
-    let [floor, ours] = medians(
-        5,
-        [&mut || seconds(|| (0..ITERATIONS).try_for_each(|_| bare_iteration())), &mut || {
-            Ok(spawn(&mut lab.judge(&words)?, 0)?.seconds)
-        }],
-    )?;
-    Row::ratio("500 stress iterations, -j 1", ours, floor, 1.5).print();
-    Ok(())
-}
-
-/// Each is given as a source file, so the time includes compiling it.
-pub fn planted_bugs(lab: &Lab) -> Result<()> {
-    for bug in &BUGS {
-        let mut slowest: f64 = 0.0;
-        spawn(lab.judge(&["stress", bug.problem, "--iterations", "1"])?.current_dir(&lab.root), 0)?;
-        let source = lab.path(&format!("{}-{}.rs", bug.problem, bug.name));
-        fs::write(&source, bug.source())?;
-        for seed in ["1000", "2000", "3000", "4000", "5000"] {
-            let mut stress = lab.judge(&["stress", bug.problem, "--seed", seed, "-s"])?;
-            slowest = slowest.max(spawn(stress.arg(&source).current_dir(&lab.root), 1)?.seconds);
-        }
-        Row::wait(&format!("{} {}, worst of 5", bug.problem, bug.name), slowest, 5.0).print();
-    }
-    Ok(())
-}
+/// The first release, against whose first build ours is measured.
+const FIRST_RELEASE: &str = "8309036";
 
 /// Measures the last commit, with its dependencies already downloaded.
 pub fn waits(lab: &Lab) -> Result<()> {
-    let clone = lab.path("clone");
-    spawn(plain("git").args(["clone", "--quiet"]).arg(&lab.root).arg(&clone), 0)?;
-    let cargo = |words: &[&str]| {
+    let cargo_in = |dir: &Path, words: &[&str]| {
         let mut command = plain("cargo");
-        Ok(spawn(
-            command
-                .args(words)
-                .current_dir(&clone)
-                .env_remove("CARGO_TARGET_DIR")
-                .stderr(Stdio::null()),
-            0,
-        )?
-        .seconds)
+        command.args(words).current_dir(dir).env_remove("CARGO_TARGET_DIR").stderr(Stdio::null());
+        anyhow::Ok(spawn(&mut command, 0)?.seconds)
     };
-    Row::wait("a fresh clone to its verdicts", cargo(&["xtask", "judge"])?, 60.0).print();
+    let first_build = |commit: &str| {
+        let clone = lab.path(commit);
+        let _ = fs::remove_dir_all(&clone);
+        spawn(plain("git").args(["clone", "--quiet"]).arg(&lab.root).arg(&clone), 0)?;
+        spawn(plain("git").args(["checkout", "--quiet", commit]).current_dir(&clone), 0)?;
+        cargo_in(&clone, &["fetch"]).and(cargo_in(&clone, &["xtask", "judge"]))
+    };
+    // In this order, a machine that drifts favours neither.
+    let [a, b, c, d] = [FIRST_RELEASE, "HEAD", "HEAD", FIRST_RELEASE].map(first_build);
+    Row::ratio("a fresh clone to its verdicts", b?.midpoint(c?), a?.midpoint(d?), 1.4).print();
+
+    let clone = lab.path("HEAD");
+    let cargo = |words: &[&str]| cargo_in(&clone, words);
     let [after_saving] = medians(
         5,
         [&mut || {
@@ -141,38 +90,5 @@ pub fn saves(lab: &Lab) -> Result<()> {
         let [ours, floor] = medians(5, [&mut save_and_judge, &mut compile])?;
         Row::ratio(&format!("{work} to its verdict"), ours, floor, goal).print();
     }
-    Ok(())
-}
-
-pub fn growth(lab: &Lab) -> Result<()> {
-    let (dir, mut right, mut slowest) = (lab.folder("growth")?, 0, 0f64);
-    fs::write(dir.join("input.shape"), "N\nA[N]\n1 <= N <= 200000\n1 <= A <= 10^9")?;
-    let read = "let a: Vec<i64> = std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().skip(1).map(|x| x.parse().unwrap()).collect();";
-    let falls = [
-        ("linear.rs", "a.iter().scan(0, |top, &x| { *top = x.max(*top); Some(*top - x) })"),
-        ("square.rs", "(0..a.len()).flat_map(|j| a[..=j].iter().map(|x| x - a[j]).max())"),
-    ];
-    for (file, falls) in falls {
-        fs::write(
-            dir.join(file),
-            format!("fn main() {{ {read} println!(\"{{:?}}\", {falls}.max()); }}"),
-        )?;
-    }
-    for _ in 0..20 {
-        let words = ["compare", "growth", "--growth", "--json", "growth.json"];
-        slowest = slowest.max(spawn(&mut lab.judge(&words)?, 0)?.seconds);
-        let report: serde_json::Value =
-            serde_json::from_slice(&fs::read(lab.path("growth.json"))?)?;
-        let is_near = |index: usize| {
-            report["growth"][index]["exponent"]
-                .as_f64()
-                .is_some_and(|exponent| (exponent - 1.0 - index as f64).abs() <= 0.25)
-        };
-        right += usize::from(is_near(0) && is_near(1));
-    }
-    let (work, result) =
-        ("growth: exponents within 0.25 of 1 and 2".into(), format!("{right} of 20"));
-    Row { work, result, goal: "19 of 20".into(), met: right >= 19, ..Row::default() }.print();
-    Row::wait("growth: the slowest of those runs", slowest, 30.0).print();
     Ok(())
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::draft::Draft;
 use super::sites::Site;
 use super::{Overrides, SETTINGS_FILE, SHAPE_FILE, Settings, beside, folder, icpc, polygon};
-use crate::model::{Problem, Storage, Workspace};
+use crate::model::{Problem, Sorting, Storage, Workspace};
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
 use crate::sys::files::{self, RealPath};
@@ -59,15 +59,13 @@ impl Home<'_> {
         let all = [files::children(&workspace.solvers())?, files::children(&workspace.cases())?];
         let folders = all.iter().flatten().filter(|path| path.is_dir());
         let mut names: Vec<String> = folders.map(|path| files::name(path)).collect();
-        names.sort_by(|a, b| natord::compare(a, b).then_with(|| a.cmp(b)));
+        names.order_by(|a, b| natord::compare(a, b).then_with(|| a.cmp(b)));
         names.dedup();
         Ok(names)
     }
 
     pub fn sources_in(&self, dir: &Path) -> Result<Vec<PathBuf>> {
-        let mut all = files::children(dir)?;
-        all.retain(|path| (self.is_source)(path) && path.is_file());
-        Ok(all)
+        files::children_where(dir, &|path| (self.is_source)(path) && path.is_file())
     }
 
     /// `target` is a problem's name, a source file or any folder of cases.

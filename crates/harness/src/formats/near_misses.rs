@@ -5,7 +5,7 @@ use std::path::Path;
 use super::SETTINGS_FILE;
 use super::draft::Draft;
 use crate::model::check::Check;
-use crate::model::{Helper, Rules};
+use crate::model::{Helper, Rules, Sorting};
 use crate::sys::{files, folders};
 
 const SETTINGS_FILES: [&str; 9] = [
@@ -27,7 +27,7 @@ pub fn find(draft: &Draft, rules: &Rules) -> Vec<String> {
     folders.extend(draft.solver.iter().flat_map(|solver| [solver.clone(), solver.join("alt")]));
     let all = folders.iter().flat_map(|dir| std::fs::read_dir(dir).into_iter().flatten().flatten());
     let mut found: Vec<String> = all.filter_map(|entry| draft.misnamed(&entry.path())).collect();
-    found.sort();
+    found.order_by(Ord::cmp);
     found.extend(draft.unused_helpers().chain(draft.loose_tolerance(rules)));
     found
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::model::score::{Aggregation, Group, Marks};
-use crate::model::{Case, names, styled, units};
+use crate::model::{Case, Sorting, names, styled, units};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,7 +82,7 @@ pub fn resolve(
             next += 1;
         }
         let mut own = cases_of(subtask);
-        own.sort();
+        own.order_by(Ord::cmp);
         warnings.extend(own.is_empty().then(|| {
             format!("the subtask `{name}` has no case, so it earns nothing; correct its `cases`")
         }));
@@ -97,7 +97,7 @@ pub fn resolve(
             ..Group::default()
         });
     }
-    children.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    children.order_by(|a, b| natord::compare(&a.name, &b.name));
     let outside = Vec::from_iter(
         cases
             .iter()

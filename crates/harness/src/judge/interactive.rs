@@ -19,6 +19,7 @@ use crate::model::styled::{Line, Role};
 use crate::model::{Case, Exit, Helper, Limit, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
 use crate::sys::cancel::Cancel;
+use crate::sys::process;
 use crate::sys::process::Streams;
 use crate::sys::{Worker, files};
 
@@ -26,6 +27,7 @@ use crate::sys::{Worker, files};
 const LAST_WORD: Duration = Duration::from_millis(500);
 /// A write that takes this long has met a full pipe that nobody is reading.
 const JAM: Duration = Duration::from_millis(500);
+const QUICK_REPLY: Duration = Duration::from_micros(100);
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 12;
 const NO_CHECKER: &str = "the interactor wrote a result for a checker, and there is none; \
@@ -80,6 +82,7 @@ pub fn judge(
     let (from_interactor, interactor_writes) = io::pipe()?;
     let mut patient = judge.rules.helper_limits();
     patient.wall += judge.limits.wall;
+
     partner.start(command, patient, Streams::new(interactor_reads, interactor_writes))?;
     worker.start(
         program.command.clone(),
@@ -104,6 +107,7 @@ pub fn judge(
         });
         converse(worker, &mut partner, is_kattis, &stop, asked, told)
     })?;
+
     worker.cancel.check()?;
 
     solution.output = output;
@@ -209,6 +213,7 @@ fn relay(
         // A listener that has gone must not break the speaker's pipe.
         let started = Instant::now();
         jammed |= to.write_all(&chunk[..count]).is_err() && started.elapsed() > JAM;
+        process::linger_on(&from, QUICK_REPLY);
     }
     Relayed { listener: to, bytes: total, jammed }
 }

@@ -1,5 +1,7 @@
 //! Deciding from timed rounds which solution is faster. Times at one index are from one round.
 
+use crate::model::Sorting;
+
 /// Differences smaller than this come and go with where a binary lands in memory.
 const NEGLIGIBLE: f64 = 0.03;
 /// A tie is settled once the difference is known to be under this.
@@ -28,7 +30,7 @@ pub fn ranks(times: &[&[f64]]) -> Vec<(usize, usize)> {
 /// t-test at 95% tells whether one solution is behind another.
 pub fn ranks_by_score(scores: &[Vec<f64>]) -> Vec<(usize, usize)> {
     let mut order = Vec::from_iter(0..scores.len());
-    order.sort_by(|&a, &b| mean(&scores[b]).total_cmp(&mean(&scores[a])));
+    order.order_by(|&a, &b| mean(&scores[b]).total_cmp(&mean(&scores[a])));
     ranks_in(order, |own, leader| {
         let gaps = Vec::from_iter(
             scores[leader].iter().zip(&scores[own]).map(|(ahead, behind)| ahead - behind),
@@ -68,14 +70,14 @@ pub fn unsettled(times: &[&[f64]]) -> Vec<usize> {
     let open = order.windows(2).filter(|pair| !is_settled(times[pair[1]], times[pair[0]]));
     let mut indices: Vec<usize> = open.flatten().copied().collect();
     indices.extend(order.iter().filter(|&&index| times[index].len() < FEWEST_ROUNDS_IF_OBVIOUS));
-    indices.sort();
+    indices.order_by(Ord::cmp);
     indices.dedup();
     indices
 }
 
 fn by_speed(times: &[&[f64]]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..times.len()).collect();
-    order.sort_by(|&a, &b| median(times[a]).total_cmp(&median(times[b])));
+    order.order_by(|&a, &b| median(times[a]).total_cmp(&median(times[b])));
     order
 }
 
@@ -122,7 +124,7 @@ fn student_t(freedom: usize) -> f64 {
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
+    values.order_by(f64::total_cmp);
     values
 }
 

@@ -177,7 +177,9 @@ impl<'a> Attempt<'a> {
         let command = self.command(&self.placeholders(out)?, out)?;
         let Some(command) = command else { return Ok(Ok(Vec::new())) };
         let compiled = compile(worker, command.args(search))?;
-        process::widen_stack(&out.join("program"))?;
+        if compiled.is_ok() {
+            process::widen_stack(&out.join("program"))?;
+        }
         Ok(compiled)
     }
 

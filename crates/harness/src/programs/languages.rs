@@ -122,11 +122,11 @@ impl Languages {
 
     /// Letter case decides only between languages, as for `.c` and `.C`.
     pub fn of(&self, source: &Path) -> Option<&Language> {
-        let exact = self
-            .0
-            .iter()
-            .rfind(|language| language.extensions().any(|known| known == files::extension(source)));
-        exact.or_else(|| self.0.iter().rfind(|language| language.owns(source)))
+        let having = |extension: &str| {
+            self.0.iter().rfind(|language| language.extensions().any(|known| known == extension))
+        };
+        let extension = files::extension(source);
+        having(extension).or_else(|| having(&extension.to_lowercase()))
     }
 
     /// By its name or an extension, as the user has typed it.
@@ -161,7 +161,10 @@ impl Languages {
 }
 
 impl Language {
-    fn checked(self) -> Result<Language> {
+    fn checked(mut self) -> Result<Language> {
+        self.extensions
+            .iter_mut()
+            .for_each(|extension| *extension = extension.trim_start_matches('.').into());
         let is_sane =
             |value: Option<f64>, least| value.is_none_or(|value| (least..=1000.0).contains(&value));
         anyhow::ensure!(
@@ -204,7 +207,7 @@ impl Language {
     }
 
     fn extensions(&self) -> impl Iterator<Item = &str> {
-        self.extensions.iter().map(|extension| extension.trim_start_matches('.'))
+        self.extensions.iter().map(|extension| extension.as_str())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Keeping the judge's own files below a size, by removing those that have gone unused the longest.
 
+use crate::model::Sorting;
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -30,7 +31,7 @@ pub fn prune(state: &Path, limit: u64, since: SystemTime, may_rest: bool) {
     let entries =
         PRUNED.iter().flat_map(|folder| files::children(&state.join(folder)).unwrap_or_default());
     let mut entries = Vec::from_iter(entries.map(|path| (used(&path), size(&path), path)));
-    entries.sort();
+    entries.order_by(Ord::cmp);
     let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
     for (used, size, path) in entries {
         if total > limit

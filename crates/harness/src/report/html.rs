@@ -5,7 +5,7 @@ use super::record::Record;
 use super::{escape_markup as escape, growth, results};
 use crate::model::event::Comparison;
 use crate::model::styled::{Line, Role, shorten_name};
-use crate::model::{Sheet, Verdict, units};
+use crate::model::{Sheet, Sorting, Verdict, units};
 
 const PAGE: &str = include_str!("../../templates/report.html");
 /// Up to this many cases, the matrix also shows the rows on which all pass.
@@ -38,7 +38,7 @@ pub fn render(record: &Record) -> String {
             );
         }
         let mut sheets = Vec::from_iter(sheets);
-        sheets.sort_by_key(|sheet| sheet.is_as_expected());
+        sheets.order_by_key(|sheet| sheet.is_as_expected());
         if let Some(growth) = &record.growth {
             let lines =
                 [growth::findings(growth), vec![Line::default()], growth::tables(growth)].concat();
@@ -146,7 +146,7 @@ fn matrix(sheets: &[&Sheet], most_cells: usize) -> String {
             .count()
     };
     let mut order = Vec::from_iter(0..cases.len());
-    order.sort_by_cached_key(|&index| std::cmp::Reverse(failures(index)));
+    order.order_by_key(|&index| std::cmp::Reverse(failures(index)));
     order.truncate(if sheets.is_empty() { 0 } else { most_cells / (sheets.len() + 1) });
     let left_out = cases.len() - order.len();
     let is_dull = |&index: &usize| {

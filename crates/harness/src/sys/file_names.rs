@@ -23,7 +23,7 @@ fn is_forbidden(name: &str) -> bool {
 fn is_forbidden_on_windows(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
-    matches!(&*stem, "con" | "prn" | "aux" | "nul")
+    matches!(&*stem, "con" | "conin$" | "conout$" | "prn" | "aux" | "nul")
         || port.is_some_and(|n| n.chars().count() == 1 && "123456789¹²³".contains(n))
         || name.contains(|c| c < ' ' || r#"<>:"\|?*"#.contains(c))
         || name.ends_with(['.', ' ']) && name != "."

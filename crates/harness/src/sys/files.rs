@@ -1,5 +1,6 @@
 //! Writing files so that nobody ever sees half of one, and small questions about paths.
 
+use crate::model::Sorting;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -14,7 +15,7 @@ const DRAFT_END: &str = ".tmp";
 
 /// A hidden file in `dir`, to be filled and then renamed into place. It is claimed while we live,
 /// which tells it from one that a killed process left.
-pub fn draft_in(dir: &Path) -> Result<NamedTempFile> {
+fn draft_in(dir: &Path) -> Result<NamedTempFile> {
     let draft = tempfile::Builder::new()
         .prefix(DRAFT)
         .suffix(DRAFT_END)
@@ -105,6 +106,17 @@ fn filled_draft(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
     Ok(draft)
 }
 
+/// Returns once the files, which lie in one folder, are safely on the disk.
+pub fn sync(paths: &[&Path]) -> io::Result<()> {
+    // That waits for other programs' writes too, so it pays only for many.
+    if paths.len() > 16
+        && let Some(synced) = process::sync_file_system(paths[0])
+    {
+        return synced;
+    }
+    paths.iter().try_for_each(|path| File::options().write(true).open(path)?.sync_data())
+}
+
 /// Starts a scratch file afresh. Truncating the old one would make ext4 flush it to disk.
 pub fn recreate(path: &Path) -> Result<File> {
     let _ = fs::remove_file(path);
@@ -142,13 +154,17 @@ pub fn lock(dir: &Path, cancel: &crate::sys::cancel::Cancel) -> Result<File> {
 
 /// The entries of a folder in natural order, without hidden ones. A missing folder has none.
 pub fn children(dir: &Path) -> Result<Vec<PathBuf>> {
+    children_where(dir, &|_| true)
+}
+
+pub fn children_where(dir: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
     if !dir.is_dir() {
         return Ok(Vec::new());
     }
     let list = || fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
     let mut paths = list().with_context(|| format!("cannot list {}", dir.display()))?;
-    paths.retain(|path| !name(path).starts_with('.'));
-    paths.sort_by(|a, b| natord::compare(&name(a), &name(b)));
+    paths.retain(|path| is_wanted(path) && !name(path).starts_with('.'));
+    paths.order_by(|a, b| natord::compare(&name(a), &name(b)));
     Ok(paths)
 }
 

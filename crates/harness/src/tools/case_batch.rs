@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -10,6 +11,9 @@ use crate::judge::Validator;
 use crate::model::{Case, Events, Problem, units};
 use crate::programs::Builder;
 use crate::sys::{Machine, files, text};
+
+/// Each commit waits for the disk, so cases are gathered for this long.
+const COMMIT_EVERY: Duration = Duration::from_secs(1);
 
 pub struct CaseBatch<'a> {
     machine: &'a Machine,
@@ -20,6 +24,9 @@ pub struct CaseBatch<'a> {
     answers_may_differ: bool,
     /// For each input that has come up, the cases that have it, by their answers.
     twins: HashMap<u128, HashMap<Option<u128>, String>>,
+    /// The cases that await a commit, each with what to say once it is stored.
+    drafted: Vec<(Case, String)>,
+    committed: Instant,
     added: usize,
     skipped: usize,
     pub rejected: usize,
@@ -34,14 +41,16 @@ impl<'a> CaseBatch<'a> {
             twins: HashMap::new(),
             store: Store::open(problem, &builder.machine.cancel)?,
             answers_may_differ: problem.rules.task.is_interactive(),
+            drafted: Vec::new(),
+            committed: Instant::now(),
             added: 0,
             skipped: 0,
             rejected: 0,
         })
     }
 
-    /// Stores a case as `name`, or close to it if that is taken. Returns the name that the
-    /// problem now has it under.
+    /// Takes a case as `name`, or close to it if that is taken. Returns the name that the problem
+    /// has it under, at the latest after [`CaseBatch::commit`].
     pub fn take(
         &mut self,
         name: &str,
@@ -81,21 +90,32 @@ impl<'a> CaseBatch<'a> {
             self.reject(&format!("{name}: {objection}"));
             return Ok(None);
         }
-        let case = self.store.put(&self.store.free_name(name), (input, digest), answer, false)?;
-        warn_of_lookalikes(self.events, &case)?;
-        let stored = case.name;
+        let case = self.store.draft(&self.store.free_name(name), (input, digest), answer, false)?;
+        let stored = case.name.clone();
         self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
-        self.added += 1;
+
         let renamed = if stored.ends_with(name) {
             String::new()
         } else {
             format!(" as {stored}, since that name is taken")
         };
-        self.events.note(format!(
-            "added {name}{renamed}{}",
-            if answer.is_none() { ", with no expected output" } else { "" }
-        ));
+        let lack = if answer.is_none() { ", with no expected output" } else { "" };
+        self.drafted.push((case, format!("added {name}{renamed}{lack}")));
+        if self.committed.elapsed() > COMMIT_EVERY {
+            self.commit()?;
+        }
         Ok(Some(stored))
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        self.store.commit()?;
+        for (case, news) in self.drafted.drain(..) {
+            self.added += 1;
+            warn_of_lookalikes(self.events, &case)?;
+            self.events.note(news);
+        }
+        self.committed = Instant::now();
+        Ok(())
     }
 
     pub fn reject(&mut self, reason: &str) {

@@ -81,6 +81,7 @@ pub fn import(
             by_case.case_flags.entry(name).or_insert(case.flags.clone());
         }
     }
+    batch.commit()?;
     if adopts {
         adopt_settings(&by_case, &problem, events)?;
         fs::remove_file(marker)?;

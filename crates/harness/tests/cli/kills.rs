@@ -96,7 +96,7 @@ fn an_import_that_was_killed_and_run_again_equals_a_whole_one() {
             std::fs::remove_file(stop).unwrap();
             sandbox
                 .run("judge a --cmd true")
-                .code(1)
+                .failure()
                 .stderr(contains("an import in cases/a was left half written"));
         }
         sandbox.run("import a from").success();

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 
 use crate::cli;
 use crate::cli::context::Context;
-use crate::model::{Plan, Sheet, Status};
+use crate::model::{Plan, Sheet, Sorting, Status};
 
 /// Cases that failed when they were last judged, each as its problem's name and its own.
 pub type Failing = HashSet<(String, String)>;
@@ -13,11 +13,9 @@ pub type Failing = HashSet<(String, String)>;
 pub fn judge(context: &Context, arguments: &cli::Judge, failing: &mut Failing) -> Result<Status> {
     let mut plans = context.plans(&arguments.targets, &arguments.selection)?;
     for Plan { problem, cases, .. } in plans.iter_mut().filter(|_| !failing.is_empty()) {
-        cases.sort_by_cached_key(|case| {
-            !failing.contains(&(problem.name.clone(), case.name.clone()))
-        });
+        cases.order_by_key(|case| !failing.contains(&(problem.name.clone(), case.name.clone())));
     }
-    plans.sort_by_key(|plan| failing.iter().all(|(problem, _)| *problem != plan.problem.name));
+    plans.order_by_key(|plan| failing.iter().all(|(problem, _)| *problem != plan.problem.name));
 
     let (mut worst, mut failed_now) = (None, Failing::new());
     for plan in &plans {

@@ -1,5 +1,6 @@
 //! Walking a folder and pairing its inputs with their answers.
 
+use crate::model::Sorting;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -66,9 +67,11 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
             ));
         }
     }
-    all.sort_by(|a, b| a.relative.cmp(&b.relative));
+    all.order_by(|a, b| a.relative.cmp(&b.relative));
     pair(&all, &mut found);
-    found.cases.sort_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
+    found
+        .cases
+        .order_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));
     Ok(found)
 }
 
@@ -155,7 +158,7 @@ fn pair(all: &[File], found: &mut Found) {
         let inputs = file.readings.iter().filter(|reading| reading.is_input);
         let mut indices: Vec<usize> =
             inputs.filter_map(|reading| answers.get(&reading.pairing)).flatten().copied().collect();
-        indices.sort();
+        indices.order_by(Ord::cmp);
         indices.dedup();
         indices
     };

@@ -1,21 +1,41 @@
-//! Moving a case's two files into place, such that a kill between the two can be put right.
+//! Moving cases into place, such that a kill between a case's two files can be put right.
 //!
 //! The answer goes first, because the input is what makes a case. A journal says what was under
 //! way, and whoever next holds the folder's lock either finishes that or takes it back.
 
-use crate::sys::files::{self, Digest};
-use crate::sys::process;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use std::fs;
-use std::path::{Component, Path};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
+
+use crate::sys::files::{self, Digest};
+use crate::sys::{process, text};
 
 pub const JOURNAL: &str = ".draft-journal";
+/// The folder in which files wait for their turn.
+const DRAFTS: &str = ".draft-cases";
+
+/// Files that are yet to be placed in a folder whose lock is held. Dropping it abandons them.
+pub struct Drafts {
+    dir: PathBuf,
+    literal: bool,
+    moves: Vec<Move>,
+    /// Has an entry for each pair among them.
+    journal: Vec<u8>,
+}
+
+struct Move {
+    draft: PathBuf,
+    to: PathBuf,
+    replaces: bool,
+}
 
 /// Paths are relative to the folder. The hashes keep a file that was edited since from being touched.
 #[derive(Serialize, Deserialize)]
-struct Journal {
+struct Entry {
     answer: String,
     answer_draft: String,
     new_answer: u128,
@@ -25,75 +45,98 @@ struct Journal {
     old_input: Option<u128>,
 }
 
-/// A finished draft in the folder, and the path that it is meant for.
-pub type Move<'a> = (NamedTempFile, &'a Path);
+impl Drafts {
+    pub fn new(dir: &Path, literal: bool) -> Drafts {
+        Drafts { dir: dir.into(), literal, moves: Vec::new(), journal: Vec::new() }
+    }
 
-pub fn place(dir: &Path, input: Move, answer: Option<Move>, replace: bool) -> Result<()> {
-    let persist = |(draft, path): Move| match replace {
-        true => fs::rename(&draft, path).map_err(|error| (error, draft)),
-        false => {
-            draft.persist_noclobber(path).map(drop).map_err(|failed| (failed.error, failed.file))
-        }
-    };
-    let failed = |path: &Path| format!("cannot write {}", path.display());
-    let input_path = input.1;
-    let Some(answer) = answer else {
-        return persist(input).map_err(|(error, _)| error).with_context(|| failed(input_path));
-    };
-    let answer_path = answer.1;
-    for path in [input_path, answer_path] {
-        ensure!(!path.is_dir(), "{} is a folder; choose another name", path.display());
+    /// Copies a file in its stored form, and returns the copy.
+    pub fn add_file(&mut self, source: &Path, to: &Path, replaces: bool) -> Result<PathBuf> {
+        ensure!(!to.is_dir(), "{} is a folder; choose another name", to.display());
         ensure!(
-            !process::is_held_open(path),
+            !process::is_held_open(to),
             "{} is open in another program; close it there first",
-            path.display()
+            to.display()
         );
+        let folder = self.dir.join(DRAFTS);
+        if self.moves.is_empty() {
+            files::create_dir(&folder)?;
+        }
+        let draft = folder.join(self.moves.len().to_string());
+        let copy = || text::copy(source, self.literal, &mut File::create(&draft)?);
+        copy().with_context(|| format!("cannot write in {}", self.dir.display()))?;
+        self.moves.push(Move { draft: draft.clone(), to: to.into(), replaces });
+        Ok(draft)
     }
-    let relative =
-        |path: &Path| path.strip_prefix(dir).unwrap_or(path).to_string_lossy().into_owned();
-    let journal = Journal {
-        answer: relative(answer_path),
-        answer_draft: files::name(answer.0.path()),
-        new_answer: Digest::of_file(answer.0.path())?,
-        input: relative(input_path),
-        input_draft: files::name(input.0.path()),
-        old_input: replace.then(|| Digest::of_file(input_path).ok()).flatten(),
-    };
-    let record = dir.join(JOURNAL);
-    fs::write(&record, serde_json::to_vec(&journal)?).with_context(|| failed(&record))?;
-    if let Err((error, _draft)) = persist(answer) {
-        let _ = fs::remove_file(&record);
-        return Err(error).with_context(|| failed(answer_path));
+
+    /// Each is a source, and the path that it is meant for.
+    pub fn add_pair(
+        &mut self,
+        input: [&Path; 2],
+        answer: [&Path; 2],
+        replaces: bool,
+    ) -> Result<()> {
+        let answer_draft = self.add_file(answer[0], answer[1], replaces)?;
+        let input_draft = self.add_file(input[0], input[1], replaces)?;
+        let relative = |path: &Path| {
+            path.strip_prefix(&self.dir).unwrap_or(path).to_string_lossy().into_owned()
+        };
+        let entry = Entry {
+            answer: relative(answer[1]),
+            answer_draft: relative(&answer_draft),
+            new_answer: Digest::of_file(&answer_draft)?,
+            input: relative(input[1]),
+            input_draft: relative(&input_draft),
+            old_input: replaces.then(|| Digest::of_file(input[1]).ok()).flatten(),
+        };
+        Ok(serde_json::to_writer(&mut self.journal, &entry)?)
     }
-    if let Err((error, draft)) = persist(input) {
-        draft.keep()?;
-        recover(dir)?;
-        return Err(error).with_context(|| failed(input_path));
+
+    /// No file is placed before all of them are safely on the disk.
+    pub fn place(&mut self) -> Result<()> {
+        let (moves, journal) = (std::mem::take(&mut self.moves), std::mem::take(&mut self.journal));
+        let (record, failed) =
+            (self.dir.join(JOURNAL), |path: &Path| format!("cannot write {}", path.display()));
+        files::sync(&Vec::from_iter(moves.iter().map(|own| &*own.draft)))
+            .and_then(|()| fs::write(&record, journal))
+            .with_context(|| failed(&self.dir))?;
+        for own in &moves {
+            if let Err(error) = own.make() {
+                recover(&self.dir)?;
+                return Err(error).with_context(|| failed(&own.to));
+            }
+        }
+        Ok(fs::remove_file(&record)?)
     }
-    Ok(fs::remove_file(&record)?)
 }
 
-/// A replacement is finished, since the old answer is gone. A new case is taken back, so that the
-/// command which was killed can simply be given again.
-pub fn recover(dir: &Path) -> Result<()> {
-    let record = dir.join(JOURNAL);
-    let journal =
-        fs::read(&record).ok().and_then(|text| serde_json::from_slice::<Journal>(&text).ok());
-    if let Some(journal) = journal.filter(Journal::stays_inside) {
-        let [answer, answer_draft, input, input_draft] = journal.paths().map(|path| dir.join(path));
-        let holds = |path: &Path, hash| Digest::of_file(path).ok() == Some(hash);
-        if input_draft.exists() && !answer_draft.exists() && holds(&answer, journal.new_answer) {
-            let mended = match journal.old_input {
-                Some(old) if holds(&input, old) => fs::rename(&input_draft, &input),
-                _ if input.exists() => Ok(()),
-                _ => fs::remove_file(&answer),
-            };
-            mended.with_context(|| {
-                format!("cannot mend {}, which was left half written", input.display())
-            })?;
+impl Drop for Drafts {
+    fn drop(&mut self) {
+        // While there is a journal, they may be needed to mend a case.
+        if !self.dir.join(JOURNAL).exists() {
+            let _ = fs::remove_dir_all(self.dir.join(DRAFTS));
         }
     }
+}
+
+impl Move {
+    fn make(&self) -> io::Result<()> {
+        if self.replaces {
+            return fs::rename(&self.draft, &self.to);
+        }
+        let mut draft = TempPath::try_from_path(&self.draft)?;
+        draft.disable_cleanup(true);
+        Ok(draft.persist_noclobber(&self.to)?)
+    }
+}
+
+pub fn recover(dir: &Path) -> Result<()> {
+    let record = dir.join(JOURNAL);
+    let journal = fs::read(&record).unwrap_or_default();
+    let entries = serde_json::Deserializer::from_slice(&journal).into_iter().map_while(Result::ok);
+    entries.filter(Entry::stays_inside).try_for_each(|entry| entry.mend(dir))?;
     let _ = fs::remove_file(&record);
+    let _ = fs::remove_dir_all(dir.join(DRAFTS));
     files::sweep_drafts(dir);
     Ok(())
 }
@@ -106,7 +149,25 @@ pub fn mend(dir: &Path) -> Result<()> {
     }
 }
 
-impl Journal {
+impl Entry {
+    /// A replacement is finished, since the old answer is gone. A new case is taken back, so that
+    /// the command which was killed can simply be given again.
+    fn mend(&self, dir: &Path) -> Result<()> {
+        let [answer, answer_draft, input, input_draft] = self.paths().map(|path| dir.join(path));
+        let holds = |path: &Path, hash| Digest::of_file(path).ok() == Some(hash);
+        if !input_draft.exists() || answer_draft.exists() || !holds(&answer, self.new_answer) {
+            return Ok(());
+        }
+        let mended = match self.old_input {
+            Some(old) if holds(&input, old) => fs::rename(&input_draft, &input),
+            _ if input.exists() => Ok(()),
+            _ => fs::remove_file(&answer),
+        };
+        mended.with_context(|| {
+            format!("cannot mend {}, which was left half written", input.display())
+        })
+    }
+
     fn paths(&self) -> [&String; 4] {
         [&self.answer, &self.answer_draft, &self.input, &self.input_draft]
     }
@@ -116,5 +177,29 @@ impl Journal {
             .iter()
             .flat_map(|path| Path::new(path).components())
             .all(|part| matches!(part, Component::Normal(_)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kill_after_any_move_of_a_batch_leaves_only_whole_cases() {
+        for moves_made in 0..=6 {
+            let scratch = tempfile::tempdir().unwrap();
+            let (dir, source) = (scratch.path().join("cases"), scratch.path().join("source"));
+            fs::write(&source, "1\n").unwrap();
+            let mut drafts = Drafts::new(&dir, false);
+            for name in ["a", "b", "c"] {
+                let [input, answer] = ["in", "out"].map(|end| dir.join(name).with_extension(end));
+                drafts.add_pair([&source, &input], [&source, &answer], false).unwrap();
+            }
+            fs::write(dir.join(JOURNAL), &drafts.journal).unwrap();
+            drafts.moves[..moves_made].iter().for_each(|own| own.make().unwrap());
+            drop(drafts);
+            recover(&dir).unwrap();
+            assert_eq!(fs::read_dir(&dir).unwrap().count(), moves_made / 2 * 2);
+        }
     }
 }

@@ -104,7 +104,13 @@ pub fn readings(path: &str, in_package: bool) -> Vec<Reading> {
     let lowercase = path.to_ascii_lowercase();
     let mut found = Vec::new();
     for (index, layout) in layouts.into_iter().flatten().enumerate() {
-        for (position, pattern) in [&layout.input].into_iter().chain(layout.answers).enumerate() {
+        for position in 0..=layout.answers.len() {
+            let pattern = if position == 0 { layout.input } else { layout.answers[position - 1] };
+            // Most patterns fail on their last letter, and a folder may have a million files.
+            if !matches!((pattern.as_bytes(), lowercase.as_bytes()), ([.., wanted], [.., last]) if wanted == last || *wanted == b'*')
+            {
+                continue;
+            }
             let Some((folder, stars)) = matches(pattern, path, &lowercase) else { continue };
             if index >= LAYOUTS.len() && !is_number(stars[0]) {
                 continue;

@@ -5,8 +5,8 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::journal::Drafts;
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
 
 use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
@@ -26,6 +26,7 @@ pub struct Store {
     by_input: HashMap<u128, Vec<String>>,
     /// The files that would become the answer of a new `NAME.in`, by that name.
     orphans: HashMap<String, PathBuf>,
+    drafts: Drafts,
     _lock: File,
 }
 
@@ -72,6 +73,7 @@ impl Store {
             cases: HashMap::new(),
             by_input: HashMap::new(),
             orphans,
+            drafts: Drafts::new(dir, literal),
             _lock,
         };
         for case in found.cases {
@@ -126,11 +128,13 @@ impl Store {
         if let Some(twin) = twins.first().filter(|_| twins.iter().all(|twin| twin.name != name)) {
             bail!(Refusal::SameInput(twin.name.clone()));
         }
-        self.put(name, (input, digest), answer, force)
+        let case = self.draft(name, (input, digest), answer, force)?;
+        self.commit().map(|()| case)
     }
 
-    /// Like [`Store::add`], for a caller that has dealt with duplicates.
-    pub fn put(
+    /// Like [`Store::add`], for a caller that has dealt with duplicates. The case is in the folder
+    /// only after [`Store::commit`], which takes about as long for many as for one.
+    pub fn draft(
         &mut self,
         name: &str,
         (input, digest): (&Path, u128),
@@ -167,38 +171,32 @@ impl Store {
             flags: Vec::new(),
         };
 
-        let answer = answer.map(|answer| self.draft(answer)).transpose()?;
-        let input = self.draft(input)?;
         self.cancel.check()?;
-        journal::place(
-            &self.dir,
-            (input, &case.input),
-            answer.map(|draft| (draft, &*answer_path)),
-            force,
-        )?;
+        match answer {
+            Some(answer) => {
+                self.drafts.add_pair([input, &case.input], [answer, &answer_path], force)?
+            }
+            None => drop(self.drafts.add_file(input, &case.input, force)?),
+        }
         self.remember(digest, case.clone());
         Ok(case)
     }
 
+    pub fn commit(&mut self) -> Result<()> {
+        self.cancel.check()?;
+        self.drafts.place()
+    }
+
     /// Gives an answer to a case that has none, and leaves its input as it is.
     pub fn answer(&mut self, name: &str, answer: &Path) -> Result<()> {
-        let (draft, path) = (self.draft(answer)?, self.path(name, "out"));
-        let input = self.path(name, "in");
+        let (input, path) = (self.path(name, "in"), self.path(name, "out"));
         let case =
             self.cases.get_mut(name).filter(|case| case.answer.is_none() && case.input == input);
         let case = case.context("its input is not named NAME.in; add the file by hand")?;
-        journal::place(&self.dir, (draft, &path), None, false)?;
+        self.drafts.add_file(answer, &path, false)?;
+        self.drafts.place()?;
         case.answer = Some(path);
         Ok(())
-    }
-
-    /// A copy in its stored form, safely on the disk and only a rename away.
-    fn draft(&self, source: &Path) -> Result<NamedTempFile> {
-        let mut draft = files::draft_in(&self.dir)?;
-        let filled = text::copy(source, self.literal, draft.as_file_mut())
-            .and_then(|()| Ok(draft.as_file().sync_data()?));
-        filled.with_context(|| format!("cannot write in {}", self.dir.display()))?;
-        Ok(draft)
     }
 
     fn remember(&mut self, digest: u128, case: Case) {
@@ -226,6 +224,9 @@ impl Store {
 
     fn make_folder_for(&self, file: &Path) -> Result<()> {
         let folder = files::parent(file);
+        if folder == self.dir {
+            return Ok(());
+        }
         let existing = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(folder);
         ensure!(
             existing.real_path()?.starts_with(self.dir.real_path()?),

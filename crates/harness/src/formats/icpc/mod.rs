@@ -14,7 +14,7 @@ use super::Settings;
 use super::draft::Draft;
 use super::yaml::Document;
 use crate::model::units::{self, MIB};
-use crate::model::{CheckKind, Helper, Origin, Program, Protocol, Timing};
+use crate::model::{CheckKind, Helper, Origin, Program, Protocol, Sorting, Timing};
 use crate::sys::{files, text};
 
 const KNOWN_VERSIONS: [&str; 6] =
@@ -63,7 +63,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
         validators.iter().map(|path| program(&files::name(path), path, &constants)).collect();
 
     let mut cases = Vec::from_iter(problem.cases.iter().map(|case| case.name.clone()));
-    cases.sort();
+    cases.order_by(Ord::cmp);
     let package = scoring::Package { dir: &dir, cases, constants: &constants };
     if is_scored {
         problem.groups = if is_legacy {

@@ -15,6 +15,10 @@ pub fn matches(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
     let is_blank = |byte| byte != b'\n' && is_space(byte);
     loop {
         expected.skip_common(actual)?;
+        let (ours, theirs) = common_but_for_line_ends(expected.ahead(1)?, actual.ahead(1)?);
+        expected.advance(ours);
+        actual.advance(theirs);
+        expected.skip_common(actual)?;
         let blanks = (expected.skip_while(is_blank)?, actual.skip_while(is_blank)?);
         match (expected.peek()?, actual.peek()?) {
             (None, None) => return Ok(true),
@@ -29,4 +33,21 @@ pub fn matches(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
             }
         }
     }
+}
+
+/// How far two texts agree, apart from a CR or a space before a line break. Where one has that on
+/// every line, this passes it several times as fast as a line at a time.
+fn common_but_for_line_ends(expected: &[u8], actual: &[u8]) -> (usize, usize) {
+    let (mut ours, mut theirs) = (expected, actual);
+    while let (Some(&a), Some(&b)) = (ours.first_chunk(), theirs.first_chunk()) {
+        let same =
+            ((u128::from_le_bytes(a) ^ u128::from_le_bytes(b)).trailing_zeros() / 8) as usize;
+        (ours, theirs) = match (&ours[same..], &theirs[same..]) {
+            ([b'\r' | b' ', b'\n', ours @ ..], [b'\n', theirs @ ..])
+            | ([b'\n', ours @ ..], [b'\r' | b' ', b'\n', theirs @ ..]) => (ours, theirs),
+            rest if same == a.len() => rest,
+            _ => break,
+        };
+    }
+    (expected.len() - ours.len(), actual.len() - theirs.len())
 }

@@ -96,6 +96,26 @@ fn places_are_right_far_into_an_output() {
     }
 }
 
+#[test]
+fn one_wrong_line_is_found_among_many_that_differ_only_in_form() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let tolerant = Check::Tokens(TokenRules::with_tolerance(Some(1e-3)));
+    for round in 0..300 {
+        let values = Vec::from_iter((0..rng.usize(1..2000)).map(|_| 10u64.pow(rng.u32(..18))));
+        let wrong = rng.usize(..2 * values.len());
+        let (check, ends) = match round % 3 {
+            0 => (Check::Lines, [".5\r\n", ".5\n"]),
+            1 => (Check::Lines, [".5\n", ".5 \n"]),
+            _ => (tolerant, [".5\r\n", ".5001 \n"]),
+        };
+        let expected = String::from_iter(values.iter().map(|value| format!("{value}{}", ends[0])));
+        let line = |(index, value)| format!("{}{}", value << u8::from(index == wrong), ends[1]);
+        let actual = String::from_iter(values.iter().copied().enumerate().map(line));
+        let place = (wrong < values.len()).then_some((wrong + 1, 1));
+        assert_eq!(fault(check, &expected, &actual), place, "round {round}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 3000, ..ProptestConfig::default() })]
 

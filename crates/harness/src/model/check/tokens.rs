@@ -7,6 +7,8 @@ use std::io;
 
 /// A token of this length or more is compared piece by piece, and only as text.
 const PIECE: usize = 4096;
+const TENS: [f64; 15] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TokenRules {
@@ -51,14 +53,28 @@ impl TokenRules {
     pub fn fault_in(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
         let fault = self.fault_in_text(expected, actual)?;
         match self.as_numbers(expected, actual) {
-            Some((expected, actual)) => {
-                let error = (expected - actual).abs();
-                let close = self.absolute.is_some_and(|bound| error <= bound)
-                    || self.relative.is_some_and(|bound| error <= bound * expected.abs());
-                (!close).then_some(0)
-            }
+            Some((expected, actual)) => (!self.are_close(expected, actual)).then_some(0),
             None => Some(fault),
         }
+    }
+
+    fn are_close(&self, expected: f64, actual: f64) -> bool {
+        let error = (expected - actual).abs();
+        matches!(self.absolute, Some(bound) if error <= bound)
+            || matches!(self.relative, Some(bound) if error <= bound * expected.abs())
+    }
+
+    /// How far two texts are plain reals within the tolerance. It only saves time: whatever it stops
+    /// at is left to the rules in full.
+    fn close_reals(&self, expected: &[u8], actual: &[u8]) -> (usize, usize) {
+        let (mut ours, mut theirs) = (expected, actual);
+        while let Some((wanted, our_rest)) = plain_real(ours)
+            && let Some((found, their_rest)) = plain_real(theirs)
+            && self.are_close(wanted, found)
+        {
+            (ours, theirs) = (our_rest, their_rest);
+        }
+        (expected.len() - ours.len(), actual.len() - theirs.len())
     }
 
     /// Both values, if the tolerance applies to this pair.
@@ -85,6 +101,11 @@ impl TokenRules {
             expected.advance(shared);
             actual.advance(shared);
             inside_token &= shared == 0;
+            if !inside_token && !self.keep_spaces {
+                let (ours, theirs) = self.close_reals(expected.ahead(PIECE)?, actual.ahead(PIECE)?);
+                expected.advance(ours);
+                actual.advance(theirs);
+            }
             if !inside_token && !self.skip_spaces(expected, actual)? {
                 return Ok(false);
             }
@@ -139,6 +160,56 @@ fn piece(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.iter().position(|&byte| is_space(byte)).unwrap_or(bytes.len())]
 }
 
+/// The next token's value and what follows it, if it is digits around a point and is seen to end.
+/// With up to 15 digits, both parts of the quotient are exact, so it is what [`number`] gives.
+fn plain_real(mut text: &[u8]) -> Option<(f64, &[u8])> {
+    while let [b' ' | b'\n' | b'\r', rest @ ..] = text {
+        text = rest;
+    }
+    let (sign, mut rest) = if let [b'-', rest @ ..] = text { (-1.0, rest) } else { (1.0, text) };
+    let (mut digits, mut count, mut point) = (0i64, 0, None);
+    loop {
+        match *rest {
+            [digit @ b'0'..=b'9', ..] => {
+                (digits, count) =
+                    (digits.wrapping_mul(10).wrapping_add((digit - b'0') as i64), count + 1)
+            }
+            [b'.', ..] if count > 0 && point.is_none() => point = Some(count),
+            [b' ' | b'\n' | b'\r', ..] => break,
+            _ => return None,
+        }
+        if let [_, later @ ..] = rest {
+            rest = later;
+        }
+    }
+    match point {
+        Some(point) if count <= 15 => Some((sign * digits as f64 / TENS[count - point], rest)),
+        Some(_) if count < 100 => Some((number(&text[..text.len() - rest.len()])?, rest)),
+        _ => None,
+    }
+}
+
 fn number(token: &[u8]) -> Option<f64> {
     std::str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reading_of_a_real_is_the_standard_one() {
+        let (mut rng, mut read) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..50_000 {
+            let mut token = Vec::from_iter((0..rng.usize(..24)).map(|_| rng.u8(b'0'..=b'9')));
+            for _ in 0..rng.usize(..3) {
+                token.insert(rng.usize(..=token.len()), *rng.choice(b"...-e").unwrap());
+            }
+            if let Some((value, rest)) = plain_real(&[b" ", &token[..], b"\n"].concat()) {
+                assert_eq!((Some(value), rest), (number(&token), &b"\n"[..]));
+                read += 1;
+            }
+        }
+        assert!(read > 5000, "{read}");
+    }
 }

@@ -9,6 +9,7 @@ mod swaps;
 #[cfg(test)]
 mod tests;
 
+use crate::model::Sorting;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -41,7 +42,7 @@ pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
     let mut all = swaps::mutants(&tokens, syntax);
     all.extend(statements::mutants(&tokens, syntax));
     all.retain(|mutant| !idle.contains(&mutant.line) || mutant.edits.len() > 2);
-    all.sort_by_key(|mutant| mutant.promise);
+    all.order_by_key(|mutant| mutant.promise);
     let mut on_line = HashMap::new();
     let mut turn = |mutant: Mutant| {
         let earlier = on_line.entry(mutant.line).or_insert(0);
@@ -50,7 +51,7 @@ pub fn mutants(source: &str, syntax: Syntax) -> Vec<Mutant> {
     };
     let mut ranked = Vec::from_iter(all.into_iter().map(&mut turn));
     // Lines take turns out of order, so that a short run still reaches the end of the file.
-    ranked.sort_by_key(|(turn, mutant)| (*turn, mutant.line.reverse_bits()));
+    ranked.order_by_key(|(turn, mutant)| (*turn, mutant.line.reverse_bits()));
     ranked.into_iter().map(|(_, mutant)| mutant).collect()
 }
 

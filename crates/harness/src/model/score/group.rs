@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Award, Marks, Score};
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, Sorting, Verdict};
 
 #[derive(Clone, Default)]
 pub struct Group {
@@ -117,7 +117,7 @@ impl Group {
         members.extend(
             self.children.iter().map(|child| (child.name.rsplit('/').next(), child.grade(results))),
         );
-        members.sort_by_key(|(name, _)| *name);
+        members.order_by_key(|(name, _)| *name);
         if let Some(first) = members.iter().position(|(_, (_, passed))| !passed)
             && self.legacy.as_ref().is_some_and(|legacy| legacy.stops_at_a_failure)
         {

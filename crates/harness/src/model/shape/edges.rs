@@ -3,6 +3,7 @@
 use super::build::{Aim, Pattern, TreeKind};
 use super::groups::Property;
 use super::{Id, ROOT, Shape, Span};
+use crate::model::Sorting;
 
 /// Sizes at which a pattern shows, and an input can still be read.
 const MODEST: Span = Span { low: 5, high: 12 };
@@ -60,7 +61,7 @@ impl Shape {
         let mut edges = roles.ends();
         edges.extend(roles.structures());
         edges.extend(roles.largest());
-        edges.sort_by_key(|edge| edge.is_minor);
+        edges.order_by_key(|edge| edge.is_minor);
         edges
     }
 

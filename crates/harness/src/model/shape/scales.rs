@@ -2,6 +2,7 @@
 
 use super::build::{Aim, Pattern};
 use super::{Id, Input, Shape, Span};
+use crate::model::Sorting;
 
 /// Larger inputs take longer to make than to solve.
 const ROOM: f64 = 4e6;
@@ -30,7 +31,7 @@ impl Shape {
                     && !self.counts_whole_tests(id)
             }));
         }
-        growing.sort_by_key(|&id| -self.variables[id].widest().high);
+        growing.order_by_key(|&id| -self.variables[id].widest().high);
         let first = &self.variables[*growing.first()?];
         Some(Scale {
             unit: first.term(),

@@ -1,6 +1,7 @@
 //! Just enough of Rust's syntax to find items. Edits are made to the text, so comments and
 //! layout survive; they are found in the tokens, so strings and comments are never mistaken.
 
+use crate::model::Sorting;
 use anyhow::{Result, anyhow};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use std::ops::Range;
@@ -116,7 +117,7 @@ pub fn words(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<(String, Range<
 }
 
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(range, _)| range.start);
+    edits.order_by_key(|(range, _)| range.start);
     let (mut edited, mut done) = (String::new(), 0);
     for (range, replacement) in edits {
         edited.extend([&text[done..range.start], &replacement]);

@@ -6,23 +6,45 @@ mod bounds;
 mod os;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::time::SystemTime;
+use std::{fmt, io};
 
 use crate::sys::shell;
 
 pub use os::disk::{
     NULL_DEVICE, cache_folder, claim, folder_lock, is_abandoned, is_executable, is_held_open,
     keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
-    widen_stack,
+    sync_file_system, widen_stack,
 };
-pub use os::{LANGUAGES, Monitor, Streams, largest_stack, prepare, raise_on_interrupt};
+pub use os::{LANGUAGES, Monitor, largest_stack, linger_on, prepare, raise_on_interrupt};
 
 /// What changes whenever a file is written or replaced, even by an older one.
 pub struct Revision {
     pub mark: String,
     /// No earlier than the change.
     pub changed: SystemTime,
+}
+
+pub struct Streams {
+    stdin: os::Handle,
+    stdout: os::Handle,
+    stderr: Option<os::Handle>,
+}
+
+impl Streams {
+    /// Stderr is captured.
+    pub fn new(stdin: impl Into<os::Handle>, stdout: impl Into<os::Handle>) -> Streams {
+        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
+    }
+
+    /// The user's own streams, with stdin replaced if one is given.
+    pub fn live(stdin: Option<os::Handle>) -> io::Result<Streams> {
+        Ok(Streams {
+            stdin: stdin.map_or_else(|| os::duplicate(io::stdin()), Ok)?,
+            stdout: os::duplicate(io::stdout())?,
+            stderr: Some(os::duplicate(io::stderr())?),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 mod caveats;
 pub mod growth;
+mod heats;
 mod scores;
 mod timing;
 
@@ -40,11 +41,12 @@ fn judge_and_race(
 ) -> Result<(Race, Vec<Answers>)> {
     let (entrants, mut contenders) = (trial.build(&plan.solutions)?, Vec::new());
     ensure!(!entrants.is_empty(), "nothing could be judged");
+    let started = std::time::Instant::now();
     for (index, (solution, built)) in entrants.iter().enumerate() {
         sheets.push(Sheet::new(&plan.problem, solution, &plan.cases, trial.judge.limits));
         trial.fill(&mut sheets[index], solution, built, &plan.cases)?;
         if let (Built::Ready(program), None) = (built, sheets[index].failures().next()) {
-            contenders.push(Contender::new(solution, program, &sheets[index]));
+            contenders.push(Contender::new(trial, solution, program, &sheets[index]));
         }
     }
     if let crate::model::score::Scoring::Heuristic(objective) = *plan.problem.rules.scoring {
@@ -62,7 +64,7 @@ fn judge_and_race(
     if !answers.is_empty() {
         trial.builder.events.warn("only solutions that pass every case are ranked; give each case its answer, or pick cases with --case");
     }
-    Ok((timing::race(trial, contenders, &plan.cases, runs, sheets)?, answers))
+    Ok((timing::race(trial, contenders, &plan.cases, runs, started.elapsed(), sheets)?, answers))
 }
 
 /// On a case that could not be checked, groups the solutions whose answers pass for each other's.

@@ -6,21 +6,23 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::caveats::{Caveat, caveats};
+use super::heats::{Runner, next_heat};
 use crate::judge::Trial;
 use crate::model::event::Ranked;
 use crate::model::statistics::{self, median, spread};
-use crate::model::{Case, CaseResult, Program, Sheet, Usage, Verdict};
+use crate::model::{Case, CaseResult, Program, Sheet, Sorting, Usage, Verdict};
 use crate::programs::Executable;
 
+/// For judging and timing together. However long the judging takes, timing gets half of it.
 const BUDGET: Duration = Duration::from_secs(10);
-/// A new league starts where a solution takes this many times as long, and these seconds more.
-const LEAGUE_RATIO: f64 = 4.0;
-const LEAGUE_MARGIN: f64 = 0.1;
 
 pub struct Contender<'a> {
     pub solution: &'a Program,
     pub program: &'a Executable,
+    /// The seconds for which it ran when it was judged.
     warm_up: f64,
+    /// Until it is timed by itself, its one round is that of its judging.
+    is_timed: bool,
     /// For each round, the usage on each case.
     rounds: Vec<Vec<Usage>>,
     /// For each round, the wall time of all the cases, in seconds.
@@ -34,23 +36,33 @@ pub struct Race {
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(solution: &'a Program, program: &'a Executable, judged: &Sheet) -> Self {
-        Contender {
+    pub fn new(
+        trial: &Trial,
+        solution: &'a Program,
+        program: &'a Executable,
+        judged: &Sheet,
+    ) -> Self {
+        let usages = || judged.results.iter().map(|result| result.outcome.usage);
+        let warm_up = usages().map(|usage| usage.wall.as_secs_f64()).sum();
+        let mut contender = Contender {
             solution,
             program,
-            warm_up: judged
-                .results
-                .iter()
-                .map(|result| result.outcome.usage.wall.as_secs_f64())
-                .sum(),
+            warm_up,
+            is_timed: false,
             rounds: Vec::new(),
             totals: Vec::new(),
-        }
+        };
+        contender.add_round(usages().map(|usage| as_ranked(trial, usage)).collect());
+        contender
     }
 
-    /// The best guess so far at its seconds for a round.
-    fn pace(&self) -> f64 {
-        if self.totals.is_empty() { self.warm_up } else { median(&self.totals) }
+    fn add_round(&mut self, usages: Vec<Usage>) {
+        self.totals.push(usages.iter().map(|usage| usage.wall.as_secs_f64()).sum());
+        self.rounds.push(usages);
+    }
+
+    fn runner(&self) -> Runner<'_> {
+        Runner { pace: self.warm_up, totals: &self.totals, is_timed: self.is_timed }
     }
 
     /// The index of the case whose median is largest, and that median.
@@ -70,6 +82,11 @@ impl<'a> Contender<'a> {
     }
 }
 
+/// In a dialogue, the wall time is largely the interactor's.
+fn as_ranked(trial: &Trial, usage: Usage) -> Usage {
+    if trial.judge.task.is_interactive() { Usage { wall: usage.cpu, ..usage } } else { usage }
+}
+
 /// The contenders have passed every case, which was also their warm-up. A failure now takes the
 /// place of that pass on the solution's sheet.
 pub fn race(
@@ -77,13 +94,18 @@ pub fn race(
     mut contenders: Vec<Contender>,
     cases: &[Case],
     runs: Option<usize>,
+    judging: Duration,
     sheets: &mut [Sheet],
 ) -> Result<Race> {
     let (started, entered) = (Instant::now(), contenders.len());
-    while let Some(heat) = next_heat(&contenders, runs, started.elapsed()) {
-        let round = contenders[heat[0]].rounds.len();
+    let budget = BUDGET.saturating_sub(judging).max(BUDGET / 2);
+    let left = || budget.saturating_sub(started.elapsed()).as_secs_f64();
+    while let Some(heat) =
+        next_heat(&Vec::from_iter(contenders.iter().map(Contender::runner)), runs, left())
+    {
+        let round = contenders[heat[0]].runner().rounds();
         let done = runs
-            .map_or(started.elapsed().div_duration_f64(BUDGET), |runs| round as f64 / runs as f64);
+            .map_or(started.elapsed().div_duration_f64(budget), |runs| round as f64 / runs as f64);
         trial.builder.events.progress(format!("timing, round {}", round + 1), done);
         for (case, failure) in run_heat(trial, &mut contenders, heat, cases)? {
             contenders.retain(|contender| contender.solution.name != failure.solution);
@@ -100,40 +122,6 @@ pub fn race(
     })
 }
 
-/// Who runs the next round: of those that need one, the league that has had the least time.
-///
-/// Far slower solutions race apart. They would use up the budget of a close race between quick
-/// ones, and leave cold caches to whoever came after them.
-fn next_heat(
-    contenders: &[Contender],
-    runs: Option<usize>,
-    elapsed: Duration,
-) -> Option<Vec<usize>> {
-    let all = 0..contenders.len();
-    let spent = |index: usize| contenders[index].totals.iter().sum::<f64>();
-    let rounds = |index: usize| contenders[index].totals.len();
-    let mut due: Vec<usize> = match runs {
-        Some(runs) => all.filter(|&index| rounds(index) < runs).collect(),
-        None if all.clone().any(|index| rounds(index) == 0) => {
-            all.filter(|&index| rounds(index) == 0).collect()
-        }
-        None => {
-            // Past the budget, two things are still worth having: a second round, since one says
-            // nothing of the noise; and a fair share for quick solutions that slow ones crowded out.
-            let share = |index| BUDGET.as_secs_f64() / if rounds(index) == 1 { 2.0 } else { 10.0 };
-            let mut open = statistics::unsettled(&totals(contenders));
-            open.retain(|&index| elapsed < BUDGET || spent(index) < share(index));
-            open
-        }
-    };
-    due.sort_by(|&a, &b| contenders[a].pace().total_cmp(&contenders[b].pace()));
-    let leagues = due.chunk_by(|&a, &b| {
-        contenders[b].pace() < LEAGUE_RATIO * contenders[a].pace() + LEAGUE_MARGIN
-    });
-    let time_had = |league: &[usize]| league.iter().map(|&index| spent(index)).sum::<f64>();
-    leagues.min_by(|a, b| time_had(a).total_cmp(&time_had(b))).map(Vec::from)
-}
-
 /// Returns the failures, each with the index of its case.
 fn run_heat(
     trial: &Trial,
@@ -147,17 +135,11 @@ fn run_heat(
     for (position, case) in cases.iter().enumerate() {
         // A run is a little faster or slower for what ran before it, so the order is shuffled.
         let order = RandomState::new();
-        heat.sort_by_key(|index| order.hash_one(index));
+        heat.order_by_key(|index| order.hash_one(index));
         for index in heat.clone() {
             let Contender { solution, program, .. } = contenders[index];
             let outcome = trial.judge.judge(&mut worker, program, case)?;
-            // In a dialogue, the wall time is largely the interactor's.
-            let wall = if trial.judge.task.is_interactive() {
-                outcome.usage.cpu
-            } else {
-                outcome.usage.wall
-            };
-            usages[index].push(Usage { wall, ..outcome.usage });
+            usages[index].push(as_ranked(trial, outcome.usage));
             if outcome.verdict != Verdict::Accepted {
                 trial.builder.events.warn(format!(
                     "{} is flaky: it passed {}, and then got {} on it",
@@ -171,10 +153,11 @@ fn run_heat(
         }
     }
     for index in heat {
-        contenders[index]
-            .totals
-            .push(usages[index].iter().map(|usage| usage.wall.as_secs_f64()).sum());
-        contenders[index].rounds.push(std::mem::take(&mut usages[index]));
+        let contender = &mut contenders[index];
+        if !std::mem::replace(&mut contender.is_timed, true) {
+            (contender.rounds, contender.totals) = Default::default();
+        }
+        contender.add_round(std::mem::take(&mut usages[index]));
     }
     Ok(flaky)
 }

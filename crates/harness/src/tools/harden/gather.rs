@@ -11,7 +11,7 @@ use super::pool::{Entry, Files, Standing};
 use super::supply::Order;
 use super::{Session, Step};
 use crate::judge::read_input;
-use crate::model::{Case, Verdict, units};
+use crate::model::{Case, Sorting, Verdict, units};
 use crate::sys::{Worker, files};
 use crate::tools::stress::Tester;
 
@@ -61,7 +61,7 @@ impl Session<'_> {
         let files = self.pool.files.clone();
         let (judge, mut cases, mut seen, mut passes) =
             (&tester.judge, tester.problem.cases.clone(), 0, true);
-        cases.sort_by_cached_key(|case| files::size(&case.input).unwrap_or(0));
+        cases.order_by_key(|case| files::size(&case.input).unwrap_or(0));
         let is_answered = |case: &Case| case.answer.is_some() || judge.task.is_interactive();
         let task = |worker: &mut Worker, index: usize| {
             let case = cases[index].clone();

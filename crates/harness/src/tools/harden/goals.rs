@@ -1,5 +1,6 @@
 //! What a set of cases should do, and which inputs of the pool do it.
 
+use crate::model::Sorting;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
@@ -164,7 +165,7 @@ fn of_random_inputs(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
             pool.such_that(|entry| entry.is_stored() && entry.scale() == scale).len() >= PLENTY;
         let mut picks =
             pool.such_that(|entry| !has_plenty && is_random(entry) && entry.scale() == scale);
-        picks.sort_by_key(|&index| {
+        picks.order_by_key(|&index| {
             let size = if scale == Scale::Largest { pool[index].bytes.ilog2() } else { 0 };
             (
                 Reverse(size),

@@ -11,7 +11,7 @@ use super::pool::{Entry, Scale, Standing};
 use super::supply::Order;
 use super::suspects::{self, Original, Role, Suspect, Suspects};
 use super::{Session, Step};
-use crate::model::{Events, Verdict};
+use crate::model::{Events, Sorting, Verdict};
 use crate::sys::Worker;
 use crate::tools::stress::{self, Tester};
 
@@ -25,7 +25,7 @@ impl Session<'_> {
         let mut planned =
             [stored.clone(), self.plan(suspects).into_iter().map(|(entry, _)| entry).collect()]
                 .concat();
-        planned.sort_by_key(|&entry| {
+        planned.order_by_key(|&entry| {
             (self.pool[entry].scale() == Scale::Largest, !self.pool[entry].is_stored())
         });
         let (small, large) = (
@@ -160,7 +160,7 @@ impl Session<'_> {
                 self.tester.events.warn(format!("{} gets no mutants: a copy of it gets {}; if several answers are right, the problem needs a checker", original.name, itself.verdict.code()));
             }
         }
-        queue.sort_by_key(|(turn, ..)| *turn);
+        queue.order_by_key(|(turn, ..)| *turn);
         let task = |worker: &mut Worker, index: usize| {
             let (_, Original { name, variants, baseline, .. }, mutant) = queue[index];
             let built = variants.build(worker, &mutant.apply(&variants.text))?;

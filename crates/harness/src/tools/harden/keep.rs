@@ -10,7 +10,7 @@ use super::pool::{Entry, Standing};
 use super::suspects::{Role, Suspect, Suspects};
 use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{self, Hardening, NewCase, Source, Strength, Survivor};
-use crate::model::{Event, names, units};
+use crate::model::{Event, Sorting, names, units};
 use crate::sys::cancel::Cancel;
 use crate::sys::shell;
 
@@ -29,7 +29,7 @@ impl Session<'_> {
             .iter_mut()
             .for_each(|goal| goal.met_by.retain(|&entry| self.is_sound(&self.pool[entry])));
         goals.retain(|goal| !goal.met_by.is_empty());
-        goals.sort_by_key(|goal| goal.urgency);
+        goals.order_by_key(|goal| goal.urgency);
         goals
     }
 
@@ -42,7 +42,7 @@ impl Session<'_> {
         let with_goals = |entry: usize| {
             let mut own =
                 Vec::from_iter(goals.iter().filter(|goal| goal.met_by.contains(&entry)).cloned());
-            own.sort_by_key(|goal| {
+            own.order_by_key(|goal| {
                 (goal.own != Some(entry), goal.source != Source::WrongSolution, goal.met_by.len())
             });
             (entry, own)
@@ -105,7 +105,7 @@ impl Session<'_> {
             }
         }
         let mut plan = self.plan(suspects);
-        plan.sort_by_key(|(entry, goals)| (goals[0].source as u8, goals[0].name.clone(), *entry));
+        plan.order_by_key(|(entry, goals)| (goals[0].source as u8, goals[0].name.clone(), *entry));
         for (index, goals) in plan {
             let (entry, goal) = (&self.pool[index], &goals[0]);
             let is_taken = |name: &str| {
@@ -160,7 +160,7 @@ impl Session<'_> {
             }
         }
         report.strength = strength;
-        report.survivors.sort_by_key(|survivor| {
+        report.survivors.order_by_key(|survivor| {
             (survivor.solution != report.trusted, survivor.solution.clone(), survivor.line)
         });
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::judge::Judge;
-use crate::model::{Case, Outcome, Program, Verdict};
+use crate::model::{Case, Outcome, Program, Sorting, Verdict};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files};
 use crate::tools::stress::Tester;
@@ -67,7 +67,7 @@ impl<'a> Panel<'a> {
                 .iter()
                 .filter(|case| case.answer.is_some() || judge.task.is_interactive()),
         );
-        cases.sort_by_cached_key(|case| files::size(&case.input).unwrap_or(0));
+        cases.order_by_key(|case| files::size(&case.input).unwrap_or(0));
         for (program, built) in others.iter().zip(builder.solutions(&others, &judge.limits)?) {
             let required = program.expectation.required();
             let leave_out =

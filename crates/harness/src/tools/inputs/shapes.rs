@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use crate::judge::{ShapeFile, read_input};
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
-use crate::model::{Case, Event, Events, Problem};
+use crate::model::{Case, Event, Events, Problem, Sorting};
 use crate::sys::files;
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
@@ -45,7 +45,7 @@ fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
         .into_iter()
         .map(|case| Ok((files::size(&case.input)?, case)))
         .collect::<Result<Vec<_>>>()?;
-    sized.sort_by_key(|(size, _)| *size);
+    sized.order_by_key(|(size, _)| *size);
     let mut total = 0;
     let fits = |(index, (size, _)): &(usize, (u64, &Case))| {
         total += size;

@@ -86,6 +86,7 @@ fn receive(
         files::recreate(&answer)?.write_all(sample.output.as_bytes())?;
         batch.take(&format!("sample-{number}"), &input, Some(&answer))?;
     }
+    batch.commit()?;
     for caveat in payload.caveats() {
         builder.events.warn(format!("{name} {caveat}"));
     }

@@ -1,5 +1,6 @@
 //! Making a failing input small, by whatever is known of it: its draws, its shape, or only its seed.
 
+use crate::model::Sorting;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -102,7 +103,7 @@ pub fn by_shape(
             input.text.len() < bytes && input.text.split_ascii_whitespace().count() <= tokens
         }));
         // The nearest in size are the likeliest to fail.
-        shorter.sort_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
+        shorter.order_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
         shorter.dedup_by(|a, b| a.text == b.text);
         match smallest
             .first_failing(shorter.len().min(FRESH_INPUTS), &|index| Some(shorter[index].clone()))?

@@ -1,6 +1,7 @@
 //! Wishes for a whole column at once: sorted or distinct values, and the edges of a graph.
 
 use super::Builder;
+use crate::model::Sorting;
 use crate::model::shape::groups::{Group, Property};
 use crate::model::shape::{Node, Span};
 
@@ -59,7 +60,7 @@ impl Builder<'_> {
             dice.rng.shuffle(&mut order);
         }
         match variable.spelling {
-            Some(_) => order.sort_by(|&a, &b| cells[a].cmp(&cells[b])),
+            Some(_) => order.order_by(|&a, &b| cells[a].cmp(&cells[b])),
             None => order.sort_by_cached_key(|&index| cells[index].number()),
         }
         let mut values = Vec::from_iter(order.iter().map(|&index| std::mem::take(cells[index])));
@@ -69,7 +70,7 @@ impl Builder<'_> {
             spread(&mut values, span, variable.traits.step);
         }
         if let Property::Ordered { descends, .. } = group.property {
-            order.sort_by_key(|&index| if descends { count - index } else { index });
+            order.order_by_key(|&index| if descends { count - index } else { index });
         }
         order.into_iter().zip(values).for_each(|(index, value)| *cells[index] = value);
     }

@@ -208,12 +208,15 @@ impl<'a> Builder<'a> {
             .iter()
             .any(|&group| self.shape.groups[group].property == Property::Acyclic);
         let salt = self.dice.as_ref().map_or(0, |dice| dice.salt);
-        match self.shape.relation_between(u, v) {
+        let rank = |end: i128| (end as u64).wrapping_mul(salt | 1);
+        let is_backwards = match self.shape.relation_between(u, v) {
             Some((Relation::Below | Relation::AtMost, is_first_lower)) => {
-                ends.sort_by_key(|&end| if is_first_lower { end } else { -end })
+                (ends[0] < ends[1]) != is_first_lower
             }
-            _ if is_acyclic => ends.sort_by_key(|&end| (end as u64).wrapping_mul(salt | 1)),
-            _ => {}
+            _ => is_acyclic && rank(ends[0]) > rank(ends[1]),
+        };
+        if is_backwards {
+            ends.reverse();
         }
         own.slots.iter().zip(ends).for_each(|(&slot, end)| row[slot] = Node::Number(end));
     }

@@ -18,6 +18,7 @@ mod words;
 pub use mutate::mutate;
 pub use stages::Stages;
 
+use crate::model::Sorting;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};
 use sketch::Sketch;
@@ -52,7 +53,7 @@ impl Guess {
         let mut inputs = Vec::from_iter(
             inputs.iter().map(String::as_str).filter(|text| !text.trim().is_empty()),
         );
-        inputs.sort_by_key(|text| (text.len(), *text));
+        inputs.order_by_key(|text| (text.len(), *text));
         inputs.dedup();
         let mut sketches = sketches(&inputs).into_iter().peekable();
         std::iter::from_fn(move || {
@@ -173,7 +174,7 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
     let mut found = Vec::new();
     while !searched.is_empty() && found.is_empty() {
         let mut layouts = search::layouts(&searched);
-        layouts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        layouts.order_by(|a, b| a.cost.total_cmp(&b.cost));
         found = Vec::from_iter(
             layouts
                 .into_iter()
@@ -185,7 +186,7 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
     let order = |a: &Sketch, b: &Sketch| {
         (a.cost + 6.0 * a.misses as f64).total_cmp(&(b.cost + 6.0 * b.misses as f64))
     };
-    found.sort_by(|a, b| order(&a.0, &b.0));
+    found.order_by(|a, b| order(&a.0, &b.0));
     let mut sketches = Vec::from_iter(
         found
             .into_iter()
@@ -202,7 +203,7 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
                 }
             }),
     );
-    sketches.sort_by(order);
+    sketches.order_by(order);
     sketches.dedup_by(|a, b| a.layout == b.layout);
     sketches
 }

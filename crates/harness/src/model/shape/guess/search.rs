@@ -4,6 +4,7 @@
 //! and spelling out what it would count is dear, so the layout that explains the most wins. Parts are
 //! proposed from one input, the guide, and tried on all.
 
+use crate::model::Sorting;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -127,7 +128,7 @@ impl Search {
                 && found.len() < most_found
             {
                 let mut proposals = self.proposals(&sequence, level);
-                proposals.sort_by(|a, b| a.1.total_cmp(&b.1));
+                proposals.order_by(|a, b| a.1.total_cmp(&b.1));
                 for (kind, cost) in proposals {
                     if sequence.cost + cost <= most_cost
                         && self.lines_read < 2 * self.most_lines_read

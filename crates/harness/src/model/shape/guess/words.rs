@@ -1,5 +1,6 @@
 //! Telling from a column's tokens whether it holds numbers, and if not, how its words are spelled.
 
+use crate::model::Sorting;
 use std::collections::BTreeSet;
 
 use crate::model::shape::read::number;
@@ -167,7 +168,7 @@ pub fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
     }
     // The first letter is the one that shrinking prefers, and a dash is plain only at the end.
     let mut rest = Vec::from_iter(rest);
-    rest.sort_by_key(|&letter| (letter == '-', letter == ' ', letter != '.'));
+    rest.order_by_key(|&letter| (letter == '-', letter == ' ', letter != '.'));
     quote(&(text + &String::from_iter(rest)))
 }
 

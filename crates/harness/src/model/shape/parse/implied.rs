@@ -1,6 +1,7 @@
 //! Conditions that follow from the constraints. With them a size is chosen such that what it counts
 //! can be built: no more distinct values than there are, and no fewer edges than connect a graph.
 
+use crate::model::Sorting;
 use crate::model::shape::expr::Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
 use crate::model::shape::expr::Relation::{AtMost, Below, Unequal};
 use crate::model::shape::expr::{Comparison, Condition, Expr, LARGEST};
@@ -207,7 +208,7 @@ impl Shape {
                     .copied()
                     .filter(|&peer| !matches!(self.totals[peer].measure, Measure::Sum(_))),
             );
-            peers.sort_by_key(|&peer| (text(peer), peer != id));
+            peers.order_by_key(|&peer| (text(peer), peer != id));
             peers.dedup_by_key(|peer| text(*peer));
             let counted = peers
                 .iter()

@@ -11,6 +11,7 @@ mod traits;
 
 pub(super) use traits::Traits;
 
+use crate::model::Sorting;
 use formula::Formula;
 use lex::{Cursor, Line};
 
@@ -162,7 +163,7 @@ impl Condition {
     fn new(rule: Id, any_of: Vec<Vec<Comparison>>) -> Condition {
         let sides = any_of.iter().flatten().flat_map(|Comparison(left, _, right)| [left, right]);
         let mut variables: Vec<Id> = sides.flat_map(|side| side.variables()).collect();
-        variables.sort_unstable();
+        variables.order_by(Ord::cmp);
         variables.dedup();
         Condition { rule, any_of, variables, ..Condition::default() }
     }

@@ -1,5 +1,6 @@
 //! Making the values plain: small numbers, and few different letters.
 
+use crate::model::Sorting;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -326,7 +327,7 @@ fn lower_values(simplest: i128, value: i128) -> Vec<i128> {
             .chain([size / 10])
             .filter(|other| (simplest.abs()..size).contains(other)),
     );
-    lower.sort_unstable();
+    lower.order_by(Ord::cmp);
     lower.dedup();
     lower.into_iter().map(|other| sign * other).chain((value < 0).then_some(size)).collect()
 }

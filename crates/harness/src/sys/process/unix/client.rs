@@ -1,7 +1,7 @@
 //! The harness's handle on a monitor.
 
 use std::env;
-use std::io::{self, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -14,35 +14,15 @@ use super::wire::{self, Request};
 use super::{Command, monitor, platform};
 use crate::model::{Limits, Run};
 use crate::sys::cancel::{Cancel, PATIENCE};
+use crate::sys::process::Streams;
+
+const SHORT_RUN: std::time::Duration = std::time::Duration::from_millis(3);
 
 /// Runs one program at a time.
 pub struct Monitor {
     process: Child,
     socket: UnixStream,
     running: bool,
-}
-
-pub struct Streams {
-    stdin: OwnedFd,
-    stdout: OwnedFd,
-    stderr: Option<OwnedFd>,
-}
-
-impl Streams {
-    /// Stderr is captured.
-    pub fn new(stdin: impl Into<OwnedFd>, stdout: impl Into<OwnedFd>) -> Streams {
-        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
-    }
-
-    /// The user's own streams, with stdin replaced if one is given.
-    pub fn live(stdin: Option<OwnedFd>) -> io::Result<Streams> {
-        let users = || io::stdin().as_fd().try_clone_to_owned();
-        Ok(Streams {
-            stdin: stdin.map_or_else(users, Ok)?,
-            stdout: io::stdout().as_fd().try_clone_to_owned()?,
-            stderr: Some(io::stderr().as_fd().try_clone_to_owned()?),
-        })
-    }
 }
 
 impl Monitor {
@@ -74,6 +54,7 @@ impl Monitor {
         let mut message = Vec::new();
         let mut stopped = false;
         self.running = false;
+        super::linger_on(&self.socket, SHORT_RUN);
         loop {
             if !stopped && stop.is_cancelled() {
                 stopped = true;

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::sys::process::Revision;
 
-pub use super::platform::memory_file;
+pub use super::platform::{memory_file, sync_file_system};
 pub use std::os::unix::fs::symlink;
 
 pub const NULL_DEVICE: &str = "/dev/null";

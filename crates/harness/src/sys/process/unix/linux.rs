@@ -66,6 +66,11 @@ pub fn memory_file(dir: &Path) -> io::Result<fs::File> {
         .map_or_else(|_| tempfile::tempfile_in(dir), |file| Ok(file.into()))
 }
 
+/// `None` on a system that cannot do it in one call.
+pub fn sync_file_system(file: &Path) -> Option<io::Result<()>> {
+    Some(fs::File::open(file).and_then(|file| Ok(rustix::fs::syncfs(file)?)))
+}
+
 pub fn widen_pipe(pipe: &io::PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }

@@ -15,6 +15,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 pub fn become_monitor() {}
 
+pub fn sync_file_system(_file: &Path) -> Option<io::Result<()>> {
+    None
+}
+
 pub fn widen_pipe(_: &io::PipeReader) {}
 
 /// There is no quicker way from a pipe to a file.

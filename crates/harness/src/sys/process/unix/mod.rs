@@ -15,15 +15,17 @@ mod platform;
 mod supervise;
 mod wire;
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use super::Command;
 
 pub use child::largest_stack;
-pub use client::{Monitor, Streams};
+pub use client::Monitor;
 pub use monitor::prepare;
+pub use std::os::fd::OwnedFd as Handle;
 
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = "";
@@ -33,4 +35,17 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
         signal_hook::flag::register(signal, flag.clone())?;
     }
     Ok(())
+}
+
+/// Watches an empty pipe or socket for a moment, before a read goes to sleep on it. Waking a core
+/// that has gone idle is a large part of a short run, and most of a quick exchange.
+pub fn linger_on(stream: &impl std::os::fd::AsFd, moment: Duration) {
+    let deadline = Instant::now() + moment;
+    while rustix::io::ioctl_fionread(stream) == Ok(0) && Instant::now() < deadline {
+        thread::yield_now();
+    }
+}
+
+pub fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<Handle> {
+    stream.as_fd().try_clone_to_owned()
 }

@@ -4,7 +4,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -17,6 +17,7 @@ use crate::model::Run;
 /// Not the harness's own name, so that `pkill` leaves the monitor to clean up.
 pub const NAME: &str = "judge-monitor";
 pub const ARGUMENT: &str = "__monitor";
+const BETWEEN_RUNS: Duration = Duration::from_micros(500);
 
 /// Does not return if this process was started as a monitor.
 pub fn prepare() {
@@ -41,6 +42,7 @@ fn serve() -> io::Result<()> {
     let mut channels = Channels { harness, child_exits, buffer: vec![0; 128 << 10] };
     platform::become_monitor();
     loop {
+        super::linger_on(&channels.harness, BETWEEN_RUNS);
         let mut message = Vec::new();
         let fds = wire::receive(&channels.harness, &mut message)?;
         let request = wire::decode_request(&message).ok_or(io::ErrorKind::InvalidData)?;

@@ -100,6 +100,10 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     path.metadata().map(drop)
 }
 
+pub fn sync_file_system(_file: &Path) -> Option<io::Result<()>> {
+    None
+}
+
 pub fn launch_obstacle(_path: &Path) -> Option<String> {
     None
 }

@@ -5,13 +5,14 @@ use std::collections::hash_map::Entry;
 use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle, HandleOrNull, OwnedHandle};
 use std::process::Child;
 use std::time::{Duration, Instant};
-use std::{io, ptr, thread};
+use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{HANDLE, NTSTATUS, STATUS_CONTROL_C_EXIT, WAIT_TIMEOUT};
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ, WaitForSingleObject,
+    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
+    WaitForSingleObject,
 };
 
 use crate::model::Usage;
@@ -80,7 +81,8 @@ impl Job {
         let _ = self.query(JobObjectBasicProcessIdList, &mut list);
         for &id in list.ids.iter().take(list.listed as usize) {
             if let Entry::Vacant(entry) = self.seen.entry(id as u32) {
-                let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
+                let access =
+                    PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
                 // SAFETY: it takes only numbers.
                 let _ = own(unsafe { OpenProcess(access, 0, id as u32) })
                     .map(|process| entry.insert(process));
@@ -89,7 +91,8 @@ impl Job {
         let (together, peak) = self.seen.values().map(memory).fold((0, 0), |(sum, peak), used| {
             (sum + used.WorkingSetSize, used.PeakWorkingSetSize.max(peak))
         });
-        let account = self.account()?;
+        let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        self.query(JobObjectBasicAccountingInformation, &mut account)?;
         let ticks = (account.TotalUserTime + account.TotalKernelTime) as u64;
         let (cpu, memory) = (Duration::from_nanos(ticks * 100), together.max(peak) as u64);
         Ok(Usage { cpu, memory, ..Usage::default() })
@@ -100,15 +103,11 @@ impl Job {
         // SAFETY: the handle is open.
         check(unsafe { TerminateJobObject(self.raw(), STOPPED as u32) })?;
         let deadline = Instant::now() + TIME_TO_DIE;
-        while self.account()?.ActiveProcesses > 0 && Instant::now() < deadline {
-            thread::sleep(Duration::from_micros(200));
+        // The job's own count of processes is documented to fall only once no handle is left.
+        for process in self.seen.values() {
+            exits_within(process, deadline.saturating_duration_since(Instant::now()));
         }
         Ok(())
-    }
-
-    fn account(&self) -> io::Result<JOBOBJECT_BASIC_ACCOUNTING_INFORMATION> {
-        let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        self.query(JobObjectBasicAccountingInformation, &mut account).map(|()| account)
     }
 
     /// `T` holds only integers.
@@ -123,9 +122,9 @@ impl Job {
     }
 }
 
-pub fn exits_within(child: &Child, time: Duration) -> bool {
+pub fn exits_within(process: &impl AsRawHandle, time: Duration) -> bool {
     // SAFETY: the handle is open.
-    unsafe { WaitForSingleObject(child.as_raw_handle(), time.as_millis() as u32) != WAIT_TIMEOUT }
+    unsafe { WaitForSingleObject(process.as_raw_handle(), time.as_millis() as u32) != WAIT_TIMEOUT }
 }
 
 /// All zero if it cannot be read.

@@ -8,17 +8,21 @@ mod job;
 mod monitor;
 
 use std::io;
-use std::os::windows::io::BorrowedHandle;
+use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+use windows_sys::Win32::System::Console::{
+    CTRL_CLOSE_EVENT, ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, SetConsoleCtrlHandler,
+    SetConsoleMode,
+};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
-pub use monitor::{Monitor, Streams};
+pub use monitor::Monitor;
+pub use std::os::windows::io::OwnedHandle as Handle;
 
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = include_str!("../../../../templates/languages-windows.toml");
@@ -33,7 +37,15 @@ pub fn largest_stack() -> u64 {
 pub fn prepare() {
     // SAFETY: it takes only flags.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
-    anstyle_query::windows::enable_ansi_colors();
+    for console in [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        let mut mode = 0;
+        // SAFETY: `mode` outlives the call, and both calls refuse a handle that is no console's.
+        unsafe {
+            if GetConsoleMode(console, &mut mode) != 0 {
+                SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+            }
+        }
+    }
     // Covers a program between its start and its entry into a job of its own.
     if let Ok(job) = job::Job::new() {
         // SAFETY: a process's handle on itself is always valid.
@@ -45,11 +57,22 @@ pub fn prepare() {
 pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
     // Windows calls it on a thread of its own, so it may lock.
-    extern "system" fn handle(_event: u32) -> i32 {
+    extern "system" fn handle(event: u32) -> i32 {
         FLAGS.lock().unwrap().iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+        // When the window is closed, returning ends the process before it has cleaned up.
+        if event == CTRL_CLOSE_EVENT {
+            std::thread::sleep(std::time::Duration::from_secs(5));
+        }
         true.into()
     }
     FLAGS.lock().unwrap().push(flag.clone());
     // SAFETY: the handler is a function, so it lasts as long as the process.
     job::check(unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) })
+}
+
+/// Nothing is gained here that has been measured.
+pub fn linger_on(_pipe: &io::PipeReader, _moment: std::time::Duration) {}
+
+pub fn duplicate(stream: impl AsHandle) -> io::Result<Handle> {
+    stream.as_handle().try_clone_to_owned()
 }

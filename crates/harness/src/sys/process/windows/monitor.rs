@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::windows::io::{AsHandle, OwnedHandle};
+
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
@@ -19,8 +19,8 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 use super::job::{self, Job};
 use crate::model::{Exit, Limits, Run, Usage};
 use crate::sys::cancel::Cancel;
-use crate::sys::process::Command;
 use crate::sys::process::bounds::{HeadAndTail, SAMPLE_EVERY, exceeded};
+use crate::sys::process::{Command, Streams};
 
 const CRASHES: [(NTSTATUS, &str); 10] = [
     (STATUS_ACCESS_VIOLATION, "an access violation"),
@@ -38,12 +38,6 @@ const CRASHES: [(NTSTATUS, &str); 10] = [
 /// Runs one program at a time.
 pub struct Monitor(Option<Running>);
 
-pub struct Streams {
-    stdin: OwnedHandle,
-    stdout: OwnedHandle,
-    stderr: Option<OwnedHandle>,
-}
-
 struct Running {
     job: Job,
     child: Child,
@@ -53,23 +47,6 @@ struct Running {
     written: Arc<AtomicU64>,
     stdout: Option<JoinHandle<io::Result<File>>>,
     stderr: Option<JoinHandle<io::Result<HeadAndTail>>>,
-}
-
-impl Streams {
-    /// Stderr is captured.
-    pub fn new(stdin: impl Into<OwnedHandle>, stdout: impl Into<OwnedHandle>) -> Streams {
-        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
-    }
-
-    /// The user's own streams, with stdin replaced if one is given.
-    pub fn live(stdin: Option<OwnedHandle>) -> io::Result<Streams> {
-        let users = || io::stdin().as_handle().try_clone_to_owned();
-        Ok(Streams {
-            stdin: stdin.map_or_else(users, Ok)?,
-            stdout: io::stdout().as_handle().try_clone_to_owned()?,
-            stderr: Some(io::stderr().as_handle().try_clone_to_owned()?),
-        })
-    }
 }
 
 impl Monitor {

@@ -1,6 +1,7 @@
 //! Writing a layout in the language, with names that suit its columns.
 
 use super::{Role, Writer};
+use crate::model::Sorting;
 use crate::model::shape::guess::form::{Count, Form, Kind, integer};
 use crate::model::shape::guess::words::{self, Type};
 
@@ -54,7 +55,7 @@ impl Writer<'_> {
                 .filter(|(own, ..)| *own == column)
                 .map(|&(_, key, width)| (key, width)),
         );
-        keys.sort();
+        keys.order_by(Ord::cmp);
         let line = |(key, width): (&str, usize)| {
             let mut parts =
                 vec![if integer(key).is_some() { key.into() } else { words::quote(key) }];
