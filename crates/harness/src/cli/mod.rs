@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod context;
+mod help;
 mod options;
 mod select;
 mod watch;
@@ -38,7 +39,7 @@ pub enum Command {
     Judge(Judge),
     /// Show the problems, or one problem's cases
     List(List),
-    /// Make a solver crate and its folder of cases
+    /// Start a problem: a solution to fill in, and a place for its cases
     New(New),
     /// Run a solution on typed or piped input, with no verdict
     Run(Run),
@@ -69,54 +70,10 @@ pub enum Command {
     Completions(Completions),
 }
 
-const EXAMPLES: [(&str, &[&str]); 16] = [
-    (
-        "judge",
-        &["two-sum", "two-sum --all --case 'sample-*'", "path/to/tests -s a.cpp --tolerance 1e-6"],
-    ),
-    ("list", &["", "two-sum"]),
-    ("new", &["abc300_a"]),
-    ("run", &["two-sum < input.txt", "two-sum --case sample-1 --debug"]),
-    ("add", &["two-sum", "two-sum big --input big.txt --from brute"]),
-    ("import", &["two-sum tests.zip"]),
-    ("listen", &[""]),
-    (
-        "compare",
-        &["two-sum", "two-sum --growth", "path/to/tests -s a.cpp -s b.py --html report.html"],
-    ),
-    (
-        "stress",
-        &[
-            ". -s Main.java --against blog.py",
-            "two-sum --save tricky",
-            ". -s a.cpp --gen 'gen.cpp -n {size} {seed}'",
-        ],
-    ),
-    ("shrink", &["two-sum --case huge", ". --input big.txt -s a.cpp --against brute.py"]),
-    ("harden", &["two-sum", ". --from right.cpp --dry-run"]),
-    ("shape", &["two-sum --write"]),
-    ("generate", &["two-sum --seed 1", "two-sum --largest > big.txt"]),
-    ("validate", &["two-sum"]),
-    ("bundle", &["two-sum -o submit.rs"]),
-    ("completions", &["fish > ~/.config/fish/completions/judge-harness.fish"]),
-];
-
 impl Cli {
     /// Exits on bad usage, and after `--help`.
     pub fn parse_as(invocation: &'static str, more_help: &str) -> Cli {
-        let mut command = Cli::command().bin_name(invocation);
-        if !more_help.is_empty() {
-            command = command.after_help(more_help.to_string());
-        }
-        for (name, examples) in EXAMPLES {
-            let lines: String = examples
-                .iter()
-                .map(|rest| format!("\n  {invocation} {name} {rest}").trim_end().to_string())
-                .collect();
-            command = command.mut_subcommand(name, |subcommand| {
-                subcommand.after_help(format!("Examples:{lines}"))
-            });
-        }
+        let command = help::described(Cli::command(), invocation, more_help);
         let cli =
             Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
         if let Some(mistake) = cli.reports().mistake() {
@@ -184,24 +141,6 @@ impl Cli {
                 Reports { json: json.clone(), html: html.clone(), ..Reports::default() }
             }
             _ => Reports::default(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_command_has_examples_that_parse() {
-        assert_eq!(Cli::command().get_subcommands().count(), EXAMPLES.len());
-        for (name, examples) in EXAMPLES {
-            for example in examples {
-                let words = shell_words::split(example.split(['<', '>']).next().unwrap()).unwrap();
-                let line =
-                    ["judge-harness", name].into_iter().chain(words.iter().map(String::as_str));
-                assert!(Cli::try_parse_from(line).is_ok(), "{name} {example}");
-            }
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod html;
 pub mod json;
 pub mod junit;
 pub mod markdown;
+mod passes;
 mod record;
 mod results;
 mod screen;
@@ -75,6 +76,7 @@ impl Reporters {
     pub fn finish(&mut self, result: Result<Status>) -> Option<Status> {
         self.record.stopped_by = result.as_ref().err().map(|error| format!("{error:#}"));
         self.screen.end_progress();
+        self.terminal.end_passes(&mut self.screen);
         self.screen.print(&self.terminal.summary(&self.record));
         let mut status = match result {
             Ok(status) => Some(status),

@@ -45,6 +45,11 @@ impl Screen {
         Screen { stdout_is_data, coloured, shows_progress, bar: None, cancel, failure: None }
     }
 
+    /// Whether what is printed goes to a person, and not to a pipe or a file.
+    pub fn is_watched(&self) -> bool {
+        self.shows_progress
+    }
+
     pub fn print(&mut self, lines: &[Line]) {
         self.print_to(self.stdout_is_data, lines);
     }

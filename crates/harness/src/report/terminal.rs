@@ -1,5 +1,6 @@
 //! What is printed for each event, as it happens.
 
+use super::passes::Passes;
 use super::record::Record;
 use super::screen::Screen;
 use super::{comparison, results, table};
@@ -18,6 +19,7 @@ pub struct Terminal {
     name_width: usize,
     judged: u64,
     cases: u64,
+    passes: Passes,
 }
 
 impl Terminal {
@@ -27,7 +29,14 @@ impl Terminal {
 
     /// `record` holds the events before this one.
     pub fn show(&mut self, event: &Event, record: &Record, screen: &mut Screen) {
-        let lines = self.draw(event, record);
+        let mut lines = self.draw(event, record);
+        match event {
+            Event::Judged(result) if screen.is_watched() && is_plain_pass(result) => {
+                lines = lines.into_iter().filter_map(|line| self.passes.add(line)).collect();
+            }
+            _ if lines.is_empty() => {}
+            _ => self.end_passes(screen),
+        }
         match event {
             Event::Building(what) => screen.progress(&format!("building {what}"), 0, 0),
             Event::Progressed { label, done, total } => screen.progress(label, *done, *total),
@@ -46,6 +55,13 @@ impl Terminal {
             Event::Produced(bytes) => screen.data(bytes),
             _ if lines.is_empty() => {}
             _ => screen.print(&lines),
+        }
+    }
+
+    pub fn end_passes(&mut self, screen: &mut Screen) {
+        let lines = self.passes.end();
+        if !lines.is_empty() {
+            screen.print(&lines);
         }
     }
 
@@ -91,6 +107,14 @@ impl Terminal {
             None => [results::first_failures(&record.sheets), results::summary(record)].concat(),
         }
     }
+}
+
+/// Whether its line says no more than that it passed.
+fn is_plain_pass(result: &CaseResult) -> bool {
+    result.verdict() == Verdict::Accepted
+        && result.expected
+        && result.best.is_none()
+        && result.outcome.reason.is_empty()
 }
 
 fn title(sheet: &Sheet) -> Line {
