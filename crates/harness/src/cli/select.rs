@@ -81,7 +81,7 @@ fn matching(cases: &[Case], globs: &[String]) -> Vec<Case> {
 fn report_findings(problem: &Problem, takes_all: bool, events: &Events) -> Result<()> {
     let findings = &problem.findings;
     findings.warnings.iter().for_each(|warning| events.warn(warning));
-    ensure!(findings.faults.is_empty(), findings.faults.join("\n"));
+    findings.ensure_no_faults()?;
     for (case, reason) in &findings.skipped_cases {
         events.skip(problem, None, Some(case), reason);
     }

@@ -71,6 +71,13 @@ pub struct Plan {
     pub solutions: Vec<Program>,
 }
 
+impl Findings {
+    pub fn ensure_no_faults(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(self.faults.is_empty(), self.faults.join("\n"));
+        Ok(())
+    }
+}
+
 impl Problem {
     pub fn helpers(&self) -> impl Iterator<Item = &Program> {
         self.generator.iter().chain(&self.validators).chain(self.rules.task.programs())

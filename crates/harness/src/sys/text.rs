@@ -77,6 +77,13 @@ pub fn bounded(text: &str) -> String {
     }
 }
 
+/// A line to add to a complaint about this input, or nothing.
+pub fn lookalike_as_cause(input: &Path) -> Result<String> {
+    Ok(lookalike(input)?
+        .map(|found| format!("\nthe input has {found}; retype it"))
+        .unwrap_or_default())
+}
+
 /// The first character that a web page may have put in place of a plain one, and where it is.
 pub fn lookalike(path: &Path) -> Result<Option<String>> {
     /// Larger files were not pasted.

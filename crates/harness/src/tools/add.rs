@@ -43,8 +43,8 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
     if let Some(objection) =
         Validator::build(builder, problem)?.objection(&mut *machine.worker()?, &input)?
     {
-        let cause = text::lookalike(&input)?.map(|found| format!("\nit has {found}; retype it"));
-        bail!("the validator rejects this input: {objection}{}", cause.unwrap_or_default());
+        let cause = text::lookalike_as_cause(&input)?;
+        bail!("the validator rejects this input: {objection}{cause}");
     }
     let answer = match &new.answered_by {
         Some(solution) => Some(answer_from(
@@ -145,13 +145,8 @@ fn answer_from(
     let answer = case.input.with_file_name("answer");
     let outcome = judge.answer(&mut *judge.machine.worker()?, &program, case, &answer)?;
     if outcome.verdict != crate::model::Verdict::Accepted {
-        let cause = text::lookalike(&case.input)?
-            .map(|found| format!("\nthe input has {found}; retype it"));
-        bail!(
-            "nothing was stored, because {name} got {}{}",
-            outcome.complaint(),
-            cause.unwrap_or_default()
-        );
+        let cause = text::lookalike_as_cause(&case.input)?;
+        bail!("nothing was stored, because {name} got {}{}", outcome.complaint(), cause);
     }
     builder.events.emit(Event::Shown {
         title: format!("{name} answers"),

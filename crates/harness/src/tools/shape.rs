@@ -90,13 +90,14 @@ pub fn validate(builder: &Builder, problem: &Problem) -> Result<Status> {
     let (validator, events) = (Validator::build(builder, problem)?, builder.events);
     ensure!(
         !validator.accepts_everything(),
-        "{} has no {SHAPE_FILE} and no `validate` program, and a guess rejects nothing; `shape --write` starts one",
-        problem.name
+        "{} has no {SHAPE_FILE} and no `validate` program, and a guess rejects nothing; {} starts one",
+        problem.name,
+        shapes::saving_command(problem)
     );
     if let Some(explanation) = &problem.findings.no_cases {
         bail!(explanation.clone());
     }
-    ensure!(problem.findings.faults.is_empty(), problem.findings.faults.join("\n"));
+    problem.findings.ensure_no_faults()?;
     let mut invalid = 0;
     let check = |worker: &mut Worker, index: usize| {
         validator.objection(worker, &problem.cases[index].input)
@@ -105,12 +106,8 @@ pub fn validate(builder: &Builder, problem: &Problem) -> Result<Status> {
         events.progress("validating".into(), index as f64 / problem.cases.len() as f64);
         if let Some(objection) = objection {
             let input = &problem.cases[index].input;
-            let cause = text::lookalike(input)?.map(|found| format!("\nit has {found}; retype it"));
-            events.note(format!(
-                "{}: {objection}{}",
-                files::shown(input),
-                cause.unwrap_or_default()
-            ));
+            let cause = text::lookalike_as_cause(input)?;
+            events.note(format!("{}: {objection}{}", files::shown(input), cause));
             invalid += 1;
         }
         Ok(ControlFlow::Continue(()))

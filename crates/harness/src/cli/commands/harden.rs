@@ -7,7 +7,7 @@ use crate::tools::harden::{self, Request};
 
 pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
     let problem = context.load(&arguments.target)?;
-    ensure!(problem.findings.faults.is_empty(), problem.findings.faults.join("\n"));
+    problem.findings.ensure_no_faults()?;
     let trusted = match &arguments.from {
         Some(wanted) => lookup::program(&problem, wanted)?,
         None => problem.default_solutions().next().cloned().with_context(|| {

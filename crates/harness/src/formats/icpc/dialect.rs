@@ -1,5 +1,7 @@
 //! Telling from a jury's program that it is not in the language that its extension means today.
 
+use crate::model::tokens::{Kind, Syntax, lex};
+
 /// Names that only Python 2 has.
 const PYTHON_2: [&str; 15] = [
     "raw_input",
@@ -71,25 +73,15 @@ pub fn is_spidermonkey(source: &str) -> bool {
 }
 
 /// Each string becomes `""`.
-fn without_comments_and_strings(mut rest: &str) -> String {
-    let mut code = String::new();
-    while let Some(start) = rest.find(['#', '"', '\'']) {
-        code += &rest[..start];
-        let open = ["\"\"\"", "'''"]
-            .into_iter()
-            .find(|triple| rest[start..].starts_with(triple))
-            .unwrap_or(&rest[start..=start]);
-        let close = if open == "#" { "\n" } else { open };
-        let mut inside = rest[start + open.len()..].chars();
-        while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
-            if inside.next() == Some('\\') && open != "#" {
-                inside.next();
-            }
-        }
-        code += if open == "#" { "\n" } else { "\"\"" };
-        rest = inside.as_str().strip_prefix(close).unwrap_or_default();
+fn without_comments_and_strings(source: &str) -> String {
+    let (mut code, mut end) = (String::new(), 0);
+    for token in lex(source, Syntax::Python) {
+        let gap = &source[end..token.start];
+        code += if gap.contains('\n') { "\n" } else { gap };
+        code += if token.kind == Kind::Literal { "\"\"" } else { token.text };
+        end = token.range().end;
     }
-    code + rest
+    code
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::model::shape::guess::Guess;
 use crate::model::shape::{Edge, Profile, Shape};
 use crate::model::{Events, Problem};
 use crate::programs::Builder;
-use crate::sys::{Worker, shell, text};
+use crate::sys::{Worker, text};
 use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
 
 /// How many seeds an order gets, where constraints or a `validate` program are in the way.
@@ -44,10 +44,10 @@ impl Supply {
                 shapes::how_to_write(problem)
             );
         };
-        shapes::show(events, &guess);
+        shapes::show(events, problem, &guess);
         bail!(
-            "nothing was stored, because a guess may give invalid inputs\nrun `shape --write {}`, check that file against the statement and put in its constraints; then harden again",
-            shell::quote(&problem.target)
+            "nothing was stored, because a guess may give invalid inputs\nrun {}, check that file against the statement and put in its constraints; then harden again",
+            shapes::saving_command(problem)
         )
     }
 

@@ -103,7 +103,7 @@ impl Inputs {
             }
         }
         match &chosen {
-            Some(Inputs::Guessed(stages)) => shapes::show(events, &stages.guess),
+            Some(Inputs::Guessed(stages)) => shapes::show(events, problem, &stages.guess),
             _ => events.note(format!("no layout fits the samples, so inputs are guessed by changing a few of their tokens\nfor better ones, {}", shapes::how_to_write(problem))),
         }
         Ok(chosen.unwrap_or(Inputs::Mutated(samples)))

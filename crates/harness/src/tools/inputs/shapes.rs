@@ -6,7 +6,7 @@ use crate::judge::{ShapeFile, read_input};
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Event, Events, Problem, Sorting};
-use crate::sys::files;
+use crate::sys::{files, shell};
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
@@ -61,14 +61,21 @@ fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
 }
 
 /// Says that what follows rests on a guess, and shows it without its comments.
-pub fn show(events: &Events, guess: &Guess) {
+pub fn show(events: &Events, problem: &Problem, guess: &Guess) {
     let printed = guess.printed();
     let lines = printed.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let title = "guessing the input's shape from the samples (`shape --write` saves it, for you to correct)".into();
+    let title = format!(
+        "guessing the input's shape from the samples ({} saves it)",
+        saving_command(problem)
+    );
     events.emit(Event::Shown {
         title,
         lines: lines.map(|line| Line::new(Role::Command, line)).collect(),
     });
+}
+
+pub fn saving_command(problem: &Problem) -> String {
+    format!("`shape --write {}`", shell::quote(&problem.target))
 }
 
 pub fn how_to_write(problem: &Problem) -> String {

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::tester::Tester;
 use crate::model::shape::Span;
 use crate::model::{Events, units};
-use crate::tools::inputs::{Inputs, Made, Seed};
+use crate::tools::inputs::{Inputs, Made, Seed, shapes};
 
 #[derive(Default)]
 pub struct Coverage {
@@ -52,7 +53,8 @@ impl Coverage {
     }
 
     /// For a search that found nothing.
-    pub fn tell(&self, events: &Events, inputs: &Inputs, has_compared: bool) {
+    pub fn tell(&self, tester: &Tester, inputs: &Inputs) {
+        let (events, has_compared) = (tester.events, tester.compares());
         let tried = units::count(self.tried, "input");
         let outcome = if has_compared { "no difference" } else { "no crash and no exceeded limit" };
         events.note(format!(
@@ -90,7 +92,7 @@ impl Coverage {
             events.note("every input had the same answer, so this shows little");
         }
         if inputs.is_guess() {
-            events.note("to look further, give more --time, or save the guess with `shape --write` and put in the statement's limits");
+            events.note(format!("to look further, give more --time, or save the guess with {} and put in the statement's limits", shapes::saving_command(tester.problem)));
         }
         let is_dull =
             self.inputs.len() == 1 && self.tried > 2 || self.inputs.len() * 20 < self.tried;

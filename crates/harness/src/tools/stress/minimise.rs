@@ -51,7 +51,7 @@ pub fn minimise<'a>(
             samples.extend(shapes::samples(smallest.tester.problem)?);
             match guess_for(&text(smallest)?, samples) {
                 Some(stages) => {
-                    shapes::show(smallest.tester.events, &stages.guess);
+                    shapes::show(smallest.tester.events, smallest.tester.problem, &stages.guess);
                     by_guess(guessed.get_or_init(|| stages), &text(smallest)?, None, smallest)
                 }
                 None => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),

@@ -135,7 +135,7 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
             || format!("no layout fits {name}; {}", shapes::how_to_write(tester.problem)),
         )?),
     };
-    guess.iter().for_each(|stages| shapes::show(tester.events, &stages.guess));
+    guess.iter().for_each(|stages| shapes::show(tester.events, tester.problem, &stages.guess));
     let focus = failure.as_ref().map(focus).transpose()?.flatten();
     let mut smallest = Smallest::new(tester, failure, budget);
     if smallest.failure.is_none() {

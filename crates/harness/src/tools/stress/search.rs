@@ -11,7 +11,7 @@ use super::tester::{Attempt, Failure, Tester, Unjudged};
 
 use crate::model::{Verdict, units};
 use crate::sys::{Worker, text};
-use crate::tools::inputs::{Inputs, Made, Seed};
+use crate::tools::inputs::{Inputs, Made, Seed, shapes};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
 const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, 100];
@@ -187,14 +187,15 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
             "the reference is too slow on every input tried; raise --time-limit, or generate smaller inputs"
         ),
         _ => bail!(
-            "every input was set aside, the last with: {}\nthe shape does not say all that the statement does; correct it (`shape --write` saves a guess)",
-            coverage.last_objection
+            "every input was set aside, the last with: {}\nthe shape does not say all that the statement does; correct it ({} saves a guess)",
+            coverage.last_objection,
+            shapes::saving_command(tester.problem)
         ),
     }
     if failure.is_none() {
         let ceiling = ceiling.size.load(Relaxed);
         coverage.largest_size = coverage.largest_size.min(ceiling);
-        coverage.tell(events, inputs, tester.compares());
+        coverage.tell(tester, inputs);
         if coverage.largest_size < ceiling && ceiling == 100 && !inputs.is_guess() {
             events.warn("too few inputs were tried to reach the largest size; give more --time or --iterations");
         }
