@@ -5,8 +5,9 @@
 
 mod copy;
 
-use copy::{Copy, root};
 use std::{env, fs};
+
+use copy::{Copy, root};
 
 /// What a line of a page prints, once its exit code has been checked.
 fn typed(copy: &Copy, line: &str) -> String {

@@ -7,10 +7,11 @@
 mod bugs;
 mod copy;
 
+use std::fs;
+
 use assert_cmd::Command;
 use copy::Copy;
 use predicates::str::contains;
-use std::fs;
 
 fn cells(input: &str) -> usize {
     input.chars().filter(|character| ".*O".contains(*character)).count()

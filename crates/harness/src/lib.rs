@@ -13,8 +13,9 @@ mod tools;
 
 use std::process::ExitCode;
 
-use crate::sys::cancel::Cancel;
 use cli::Cli;
+
+use crate::sys::cancel::Cancel;
 
 const INTERRUPTED: u8 = 130;
 /// What a shell reports for any program whose reader has gone.

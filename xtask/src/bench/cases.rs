@@ -1,10 +1,12 @@
 //! What many cases cost, and a long dialogue.
 
-use super::lab::{Lab, feed, plain};
-use super::measure::{Row, medians, seconds, spawn};
-use anyhow::{Result, ensure};
 use std::path::PathBuf;
 use std::{fs, io};
+
+use anyhow::{Result, ensure};
+
+use super::lab::{Lab, feed, plain};
+use super::measure::{Row, medians, seconds, spawn};
 
 pub fn tiny_cases(lab: &Lab) -> Result<()> {
     let mut solver = plain(lab.compile("copy")?);

@@ -1,13 +1,15 @@
 //! A scratch folder, and the programs that are measured in it.
 
-use super::measure::spawn;
-use anyhow::Result;
 use std::env;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use anyhow::Result;
 use tempfile::TempDir;
+
+use super::measure::spawn;
 
 pub struct Lab {
     dir: TempDir,

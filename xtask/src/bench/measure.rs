@@ -1,9 +1,10 @@
 //! Taking measurements, and printing them as rows of a Markdown table.
 
-use anyhow::{Result, ensure};
 use std::io;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+use anyhow::{Result, ensure};
 use wait4::Wait4;
 
 /// Does a job once, and returns a figure for it: its seconds, unless said otherwise.

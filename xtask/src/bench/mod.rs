@@ -8,10 +8,11 @@ mod stress;
 mod timing;
 mod workspace;
 
-use anyhow::{Result, ensure};
-use lab::Lab;
 use std::env;
 use std::process::Command;
+
+use anyhow::{Result, ensure};
+use lab::Lab;
 
 type Group = fn(&Lab) -> Result<()>;
 

@@ -1,11 +1,13 @@
 //! What checking a large output costs.
 
-use super::lab::{Lab, plain};
-use super::measure::{Row, medians, seconds, spawn};
-use anyhow::Result;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
+
+use anyhow::Result;
+
+use super::lab::{Lab, plain};
+use super::measure::{Row, medians, seconds, spawn};
 
 const MOST_MIB: f64 = 32.0;
 

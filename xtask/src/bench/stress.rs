@@ -1,11 +1,13 @@
 //! How quickly `stress` tries inputs, and finds bugs.
 
+use std::fs::{self, File};
+use std::io::Write;
+
+use anyhow::Result;
+
 use super::lab::{Lab, feed, plain};
 use super::measure::{Row, medians, seconds, spawn};
 use crate::bugs::BUGS;
-use anyhow::Result;
-use std::fs::{self, File};
-use std::io::Write;
 
 const ITERATIONS: usize = 500;
 

@@ -1,11 +1,13 @@
 //! How true the judge's clock is, and its rankings.
 
-use super::lab::{Lab, feed, plain};
-use super::measure::{Row, median, medians, spawn, time};
-use anyhow::{Context, Result};
-use serde_json::Value;
 use std::fs;
 use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::lab::{Lab, feed, plain};
+use super::measure::{Row, median, medians, spawn, time};
 
 pub fn reported_time(lab: &Lab) -> Result<()> {
     let mut solver = plain(lab.compile("spin")?);

@@ -1,12 +1,14 @@
 //! What the shipped solvers cost, and how long a user of the workspace waits.
 
-use super::lab::{Lab, feed, plain};
-use super::measure::{Row, medians, seconds, spawn};
-use anyhow::Result;
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::Path;
 use std::process::Stdio;
+
+use anyhow::Result;
+
+use super::lab::{Lab, feed, plain};
+use super::measure::{Row, medians, seconds, spawn};
 
 pub fn solvers(lab: &Lab) -> Result<()> {
     let mut copy = plain(lab.compile("copy")?);

@@ -1,9 +1,10 @@
 //! A throwaway copy of the workspace's solvers and cases.
 
-use assert_cmd::Command;
-use assert_cmd::assert::Assert;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
 use tempfile::TempDir;
 
 pub struct Copy(TempDir);

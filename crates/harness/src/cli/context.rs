@@ -155,14 +155,8 @@ impl Context<'_> {
     }
 
     pub fn command_line(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-        command_line(self.home.invocation, words)
+        shell::join(self.home.invocation, words)
     }
-}
-
-fn command_line(invocation: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    words
-        .into_iter()
-        .fold(invocation.into(), |line, word| format!("{line} {}", shell::quote(word.as_ref())))
 }
 
 fn rerun(invocation: &'static str, options: Vec<String>) -> Box<Rerun> {
@@ -180,6 +174,6 @@ fn rerun(invocation: &'static str, options: Vec<String>) -> Box<Rerun> {
         } else {
             vec!["--case", &case.name]
         });
-        command_line(invocation, words.into_iter().chain(options.iter().map(String::as_str)))
+        shell::join(invocation, words.into_iter().chain(options.iter().map(String::as_str)))
     })
 }

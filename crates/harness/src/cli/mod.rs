@@ -8,14 +8,14 @@ mod options;
 mod select;
 mod watch;
 
-use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use crate::model::Status;
-use crate::report;
-use crate::sys::cancel::Cancel;
 use arguments::*;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use context::with_context;
 use options::{Options, Reports};
+
+use crate::model::{Status, styled};
+use crate::report;
+use crate::sys::cancel::Cancel;
 
 /// Judge, compare and stress-test competitive-programming solutions
 #[derive(Parser)]
@@ -79,7 +79,7 @@ impl Cli {
         if let Some(mistake) = cli.reports().mistake() {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,
-                crate::model::styled::printable(&mistake) + "\n",
+                styled::printable(&mistake) + "\n",
             )
             .exit();
         }

@@ -190,41 +190,30 @@ impl Options {
     }
 }
 
-impl ValueEnum for CheckKind {
-    fn value_variants<'a>() -> &'a [CheckKind] {
-        &[CheckKind::Lines, CheckKind::Exact, CheckKind::Tokens, CheckKind::Icpc]
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name().into())
-    }
-}
-
 impl Selection {
     pub fn names_a_program(&self) -> bool {
         !self.solutions.is_empty() || !self.commands.is_empty() || self.class.is_some()
     }
 }
 
-impl ValueEnum for Objective {
-    fn value_variants<'a>() -> &'a [Objective] {
-        &[Objective::Max, Objective::Min]
-    }
+/// In place of clap's derive, which would bring the command line into `model`.
+macro_rules! choice {
+    ($kind:ident: $($variant:ident),+) => {
+        impl ValueEnum for $kind {
+            fn value_variants<'a>() -> &'a [$kind] {
+                &[$($kind::$variant),+]
+            }
 
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name().into())
-    }
+            fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+                Some(self.name().into())
+            }
+        }
+    };
 }
 
-impl ValueEnum for Protocol {
-    fn value_variants<'a>() -> &'a [Protocol] {
-        &[Protocol::Testlib, Protocol::Kattis, Protocol::Cms]
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name().into())
-    }
-}
+choice!(CheckKind: Lines, Exact, Tokens, Icpc);
+choice!(Objective: Max, Min);
+choice!(Protocol: Testlib, Kattis, Cms);
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {
     text.parse()

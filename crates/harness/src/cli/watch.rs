@@ -17,7 +17,7 @@ use crate::model::Status;
 use crate::model::event::Event;
 use crate::programs::Languages;
 use crate::sys::cancel::Cancel;
-use crate::sys::{files, shell};
+use crate::sys::{config, files, folders, process, shell};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A save is over once nothing has changed for this long.
@@ -125,15 +125,9 @@ fn snapshot(arguments: &cli::Judge) -> Snapshot {
             || languages.as_ref().is_some_and(|languages| languages.of(path).is_some())
     };
     let mut paths = Languages::users_files();
-    paths.extend(crate::sys::folders::settings(crate::sys::config::FILE));
+    paths.extend(folders::settings(config::FILE));
     for dir in folders(arguments) {
-        paths.extend(
-            std::fs::read_dir(dir.join(".cph"))
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|record| record.path()),
-        );
+        paths.extend(formats::cph_records_in(&dir));
         let found = cases::discover(&dir, false).unwrap_or_default();
         paths.extend(
             found.cases.into_iter().flat_map(|case| [Some(case.input), case.answer]).flatten(),
@@ -146,9 +140,7 @@ fn snapshot(arguments: &cli::Judge) -> Snapshot {
         .iter()
         .flat_map(|line| shell::split(line).unwrap_or_default())
         .map(PathBuf::from);
-    paths.extend(
-        commands.filter(|word| is_source(word) || crate::sys::process::is_executable(word)),
-    );
+    paths.extend(commands.filter(|word| is_source(word) || process::is_executable(word)));
     for program in selection
         .solutions
         .iter()

@@ -1,13 +1,13 @@
 //! From what a format states to a finished problem: overrides and defaults are applied here, once.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::cases::{self, Found};
-use super::{Settings, lookup, near_misses};
+use super::{Home, Settings, lookup, near_misses};
 use crate::model::score::{Group, Scoring};
 use crate::model::styled::shorten;
 use crate::model::units::MIB;
@@ -15,7 +15,7 @@ use crate::model::{
     Case, Expectation, Findings, Helper, Origin, Problem, Program, Protocol, Rules, Storage, Task,
     TimeLimit, Timing,
 };
-use crate::sys::files;
+use crate::sys::{file_names, files};
 
 /// A problem while a format fills it in.
 #[derive(Default)]
@@ -97,7 +97,7 @@ impl Draft {
             .for_each(|solution| solution.is_default = solution.source() == Some(source));
     }
 
-    pub fn finish(mut self, overrides: &Overrides) -> Result<Problem> {
+    pub fn finish(mut self, home: &Home, overrides: &Overrides) -> Result<Problem> {
         self.lay_over(overrides)?;
         let scoring = self.scoring()?;
         let rules = self.rules(scoring, overrides.time_scale.unwrap_or(1.0))?;
@@ -139,6 +139,7 @@ impl Draft {
                 is_shared: false,
             }),
             name: self.name,
+            invocation: home.invocation,
             target: self.target,
             dir: self.dir,
             cases: self.cases,
@@ -205,11 +206,8 @@ impl Draft {
             "an interactor needs --protocol testlib or kattis, not cms"
         );
         for name in [&settings.input_file, &settings.output_file].into_iter().flatten() {
-            let is_inside = Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
             ensure!(
-                is_inside && !name.is_empty(),
+                file_names::stays_inside(name) && !name.is_empty(),
                 "`{name}` cannot be a solution's file; give a relative name with no `..`, such as cow.in"
             );
         }

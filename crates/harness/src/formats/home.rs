@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::draft::Draft;
 use super::sites::Site;
-use super::{Overrides, SETTINGS_FILE, SHAPE_FILE, Settings, beside, folder, icpc, polygon};
+use super::{Overrides, Settings, beside, folder, icpc, polygon};
 use crate::model::{Problem, Sorting, Storage, Workspace};
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
@@ -70,18 +70,18 @@ impl Home<'_> {
 
     /// `target` is a problem's name, a source file or any folder of cases.
     pub fn load(&self, target: &Path, overrides: &Overrides) -> Result<Problem> {
-        self.draft(target)?.finish(overrides)
+        self.draft(target)?.finish(self, overrides)
     }
 
     pub fn load_site(&self, site: &Site, overrides: &Overrides) -> Result<Problem> {
-        self.draft_of(site)?.finish(overrides)
+        self.draft_of(site)?.finish(self, overrides)
     }
 
     /// The problem as it will be once its problem.toml has gained what it lacks of `settings`.
     pub fn load_with(&self, target: &Path, settings: &Settings) -> Result<Problem> {
         let draft = self.draft(target)?;
         Draft { settings: settings.beneath_file(&draft.dir)?, ..draft }
-            .finish(&Overrides::default())
+            .finish(self, &Overrides::default())
     }
 
     fn draft(&self, target: &Path) -> Result<Draft> {
@@ -136,11 +136,8 @@ impl Home<'_> {
     /// A subfolder of a problem's cases is judged as that problem is.
     fn draft_of_part(&self, target: &Path) -> Result<Option<Draft>> {
         let dir = target.real_path()?;
-        let is_marked = |dir: &Path| {
-            [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| dir.join(file).exists())
-                || icpc::is_package(dir)
-                || polygon::is_package(dir)
-        };
+        let is_marked =
+            |dir: &Path| super::is_marked(dir) || icpc::is_package(dir) || polygon::is_package(dir);
         if is_marked(&dir) || !self.sources_in(&dir)?.is_empty() {
             return Ok(None);
         }

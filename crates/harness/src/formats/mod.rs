@@ -17,6 +17,7 @@ mod source;
 mod subtasks;
 mod yaml;
 
+pub use beside::cph::records_in as cph_records_in;
 pub use draft::Overrides;
 pub use home::{Home, problem_meant_by, workspace_around_here};
 pub use settings::{SETTINGS_FILE, Settings, parse_tolerance};
@@ -24,3 +25,8 @@ pub use sites::Site;
 pub use source::Source;
 
 pub const SHAPE_FILE: &str = "input.shape";
+
+/// Whether a folder has a file that only a problem's folder would.
+fn is_marked(dir: &std::path::Path) -> bool {
+    [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| dir.join(file).exists())
+}

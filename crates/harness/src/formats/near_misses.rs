@@ -6,10 +6,10 @@ use super::SETTINGS_FILE;
 use super::draft::Draft;
 use crate::model::check::Check;
 use crate::model::{Helper, Rules, Sorting};
-use crate::sys::{files, folders};
+use crate::sys::{config, files, folders};
 
 const SETTINGS_FILES: [&str; 9] = [
-    crate::sys::config::FILE,
+    config::FILE,
     SETTINGS_FILE,
     super::SHAPE_FILE,
     "problem.yaml",

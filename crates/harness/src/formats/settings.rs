@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::model::score::Objective;
 use crate::model::{CheckKind, CheckRule, Protocol, Verdict, units};
 use crate::sys::{files, text};
 
@@ -36,7 +37,7 @@ pub struct Settings {
     #[serde(with = "time")]
     pub helper_time_limit: Option<Duration>,
     pub interactive: Option<bool>,
-    pub objective: Option<crate::model::score::Objective>,
+    pub objective: Option<Objective>,
     pub passes: Option<u16>,
     pub flags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -162,8 +163,9 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
 macro_rules! limit {
     ($module:ident, $type:ty, $parse:path, $show:path) => {
         mod $module {
-            use super::*;
             use serde::de::Error;
+
+            use super::*;
 
             pub fn serialize<S: serde::Serializer>(
                 limit: &Option<$type>,

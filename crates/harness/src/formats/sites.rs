@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 
 use super::beside::{self, CASE_FOLDERS, Neighbours};
-use super::{Home, SETTINGS_FILE, SHAPE_FILE, folder, icpc, polygon, problem_meant_by};
+use super::{Home, folder, icpc, polygon, problem_meant_by};
 use crate::model::names;
 use crate::sys::files::{self, RealPath};
 
@@ -169,7 +169,7 @@ impl Home<'_> {
                 dir.join(files::name(path))
             }
         };
-        let is_marked = [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| dir.join(file).exists());
+        let is_marked = super::is_marked(dir);
         let has_main = neighbours.sources.iter().any(|(key, _)| key == "main");
         let has_a_record = neighbours
             .owners

@@ -43,7 +43,7 @@ impl Source {
         }
         let (settings, binds_rules) = (draft.settings.clone(), draft.read_only.is_some());
         Ok(Source {
-            problem: draft.finish(&Overrides::default())?,
+            problem: draft.finish(home, &Overrides::default())?,
             settings,
             binds_rules,
             rejected,

@@ -1,11 +1,13 @@
 //! YAML files, read loosely: other tools have many keys that judging does not need.
 
-use crate::sys::{files, text};
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error, UserMessageFormatter};
-use std::path::{Path, PathBuf};
+
+use crate::sys::{files, text};
 
 /// Keys are given as JSON pointers, such as `/limits/memory`.
 #[derive(Clone)]

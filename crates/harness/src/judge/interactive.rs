@@ -19,9 +19,8 @@ use crate::model::styled::{Line, Role};
 use crate::model::{Case, Exit, Helper, Limit, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
 use crate::sys::cancel::Cancel;
-use crate::sys::process;
 use crate::sys::process::Streams;
-use crate::sys::{Worker, files};
+use crate::sys::{Worker, files, process};
 
 /// How long an interactor that is not seen to wait for input gets, to rule on what it has.
 const LAST_WORD: Duration = Duration::from_millis(500);

@@ -14,6 +14,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+pub use trial::{Rerun, Trial};
+pub use validator::{ShapeFile, Validator, read_input};
+use verdict::Ran;
 
 use crate::model::diff::{self, Diff};
 use crate::model::styled::Line;
@@ -22,10 +25,6 @@ use crate::model::{
 };
 use crate::programs::{Builder, Executable};
 use crate::sys::{Machine, Worker, files, text};
-use verdict::Ran;
-
-pub use trial::{Rerun, Trial};
-pub use validator::{ShapeFile, Validator, read_input};
 
 /// The worker's scratch file for what a solution prints.
 const OUTPUT: &str = "output";

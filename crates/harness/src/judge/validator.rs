@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use crate::model::shape::Shape;
-use crate::model::units;
-use crate::sys::{files, text};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::checker;
 use super::verdict::{self, Ran};
-use crate::model::{Exit, Limits, Problem, preview};
+use crate::model::shape::Shape;
+use crate::model::{Exit, Limits, Problem, preview, units};
 use crate::programs::{Builder, Built, Executable};
-use crate::sys::Worker;
+use crate::sys::{Worker, files, text};
 
 /// A shape reads an input whole.
 const LARGEST_INPUT: u64 = 256 * units::MIB;

@@ -1,9 +1,8 @@
 //! Which verdicts a solution is supposed to get.
 
+use super::score::{self, Score};
 use super::{CaseResult, Verdict};
 use crate::model::names::glob_covers;
-
-use super::score::{self, Score};
 
 /// Every requirement must hold.
 #[derive(Clone, Debug)]

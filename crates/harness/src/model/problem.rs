@@ -7,6 +7,8 @@ use super::{Program, Rules, Verdict};
 
 pub struct Problem {
     pub name: String,
+    /// What to type to start the judge.
+    pub invocation: &'static str,
     /// What to type to mean this problem.
     pub target: String,
     /// The folder of cases. It is absolute, and may not exist yet.

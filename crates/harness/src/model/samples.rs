@@ -33,6 +33,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
     };
     Problem {
         name: name.into(),
+        invocation: "judge-harness",
         target: name.into(),
         dir: format!("/nowhere/{name}").into(),
         cases: cases.iter().map(|&name| Case { name: name.into(), ..Case::default() }).collect(),

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::score::{self, Score, Scoring};
-
 use super::text::styled::Line;
 use super::{Case, Limits, Outcome, Problem, Program, Verdict};
 

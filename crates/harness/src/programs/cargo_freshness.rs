@@ -1,13 +1,15 @@
 //! Catching what Cargo misses. It goes by modification times, so an older file that is moved over
 //! a source leaves the old program in place.
 
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use serde_json::Value;
+
 use super::dependencies::Listed;
 use super::stamp::Stamp;
 use crate::sys::files;
-use anyhow::Result;
-use serde_json::Value;
-use std::path::Path;
-use std::time::SystemTime;
 
 /// The packages with an artifact that was not made from its sources as they now are.
 ///

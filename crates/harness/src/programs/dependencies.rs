@@ -4,12 +4,13 @@
 //! A compiler's own list has only the first kind, and many compilers give none. So the sources are
 //! searched for the names of files too. That finds too much at times, which only costs a rebuild.
 
-use super::languages::Language;
-use crate::sys::files::{self, RealPath};
-use crate::sys::process::Command;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use super::languages::Language;
+use crate::sys::files::{self, RealPath};
+use crate::sys::process::Command;
 
 const SYSTEM_HEADERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 /// A variable with one of these in its name may steer a compiler.

@@ -18,23 +18,20 @@ mod stamp;
 mod variants;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Mutex, OnceLock};
-
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use crate::model::{preview, units};
-use crate::sys::config::Config;
-use crate::sys::files;
 use anyhow::{Result, bail};
-
-use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace};
-use crate::sys::process::Command;
-use crate::sys::{self, Machine};
-
 pub use languages::Languages;
 pub use variants::{Variant, Variants};
+
+use crate::model::styled::Line;
+use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace, preview, units};
+use crate::sys::config::Config;
+use crate::sys::process::Command;
+use crate::sys::{self, Machine, files};
 
 /// The variable by which a program can tell that it is being judged.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
@@ -132,11 +129,8 @@ impl<'a> Builder<'a> {
     fn show_warnings(&self, name: &str, said: &[u8]) {
         let lines = preview::head(said.trim_ascii(), 20);
         if !lines.is_empty() {
-            self.events.warn(
-                lines.iter().fold(format!("the compiler says of {name}:"), |text, line| {
-                    format!("{text}\n  {line}")
-                }),
-            );
+            let lines = Vec::from_iter(lines.iter().map(Line::indented));
+            self.events.warn(preview::captioned(format!("the compiler says of {name}:"), &lines));
         }
     }
 
@@ -277,7 +271,7 @@ impl Built {
 
 fn does_not_compile(who: &str, message: &[u8]) -> String {
     let lines = Outcome::compile_error(message).evidence;
-    lines.iter().fold(format!("{who} does not compile:"), |text, line| format!("{text}\n{line}"))
+    preview::captioned(format!("{who} does not compile:"), &lines)
 }
 
 /// Searches the PATH once, and not again for every run.

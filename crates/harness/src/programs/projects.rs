@@ -84,15 +84,12 @@ fn name_of(file: &Path) -> String {
 }
 
 fn manifest_of(file: &Path, dependencies: &[Dependency]) -> String {
-    let (name, path) = (name_of(file), Value::from(file.to_string_lossy().into_owned()));
     let lines = String::from_iter(
         dependencies
             .iter()
             .map(|Dependency { entry: (key, value), .. }| format!("{key} = {value}\n")),
     );
-    format!(
-        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[[bin]]\nname = \"{name}\"\npath = {path}\n[workspace]\n[dependencies]\n{lines}"
-    )
+    manifest::for_one_source(&name_of(file), &file.to_string_lossy(), &lines)
 }
 
 /// Those of a file's package, theirs in turn, and our workspace's libraries. Each comes before all

@@ -1,10 +1,10 @@
 //! Keeping the judge's own files below a size, by removing those that have gone unused the longest.
 
-use crate::model::Sorting;
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use crate::model::Sorting;
 use crate::sys::files;
 
 /// The folders whose entries can each be made again.

@@ -9,6 +9,7 @@ use super::cache::CachedBuilds;
 use super::compile::fingerprint;
 use super::stamp::Stamp;
 use super::{Builder, Built};
+use crate::model::Event;
 use crate::sys::files;
 use crate::sys::process::{self, Command};
 
@@ -22,7 +23,7 @@ pub fn build(builder: &Builder, dir: &Path) -> Result<Built> {
         let (copy, originals) = (out.join("copy"), files::below(dir)?);
         files::copy_into(dir, &copy)?;
         files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
-        builder.events.emit(crate::model::Event::Building(files::name(dir)));
+        builder.events.emit(Event::Building(files::name(dir)));
         if copy.join("build").is_file()
             && let Err(message) = compile(
                 &mut *builder.machine.worker()?,

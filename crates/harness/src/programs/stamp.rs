@@ -1,12 +1,14 @@
 //! A record of files and variables as a build found them, which tells whether the build still holds.
 
-use crate::sys::files::{self, Digest};
-use crate::sys::process::{self, Revision};
-use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::sys::files::{self, Digest};
+use crate::sys::process::{self, Revision};
 
 const ABSENT: &str = "absent";
 const VARIABLE: &str = "variable";

@@ -6,7 +6,7 @@ use super::record::Record;
 use super::{results, table};
 use crate::model::event::{Answers, Comparison, Ranked};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten_name};
-use crate::model::{Sheet, Verdict, score, units};
+use crate::model::{Sheet, Verdict, score, styled, units};
 
 /// A matrix of up to this many cases is shown whole.
 const UNFOLDED: usize = 6;
@@ -265,10 +265,7 @@ fn ranking(comparison: &Comparison) -> Vec<Line> {
                 .filter(|cases| !cases.is_empty())?;
             Some(Line::new(
                 Role::Faint,
-                crate::model::styled::shorten(
-                    &format!("{} wins on {cases}", ranked.solution),
-                    2 * SCREEN_WIDTH,
-                ),
+                styled::shorten(&format!("{} wins on {cases}", ranked.solution), 2 * SCREEN_WIDTH),
             ))
         };
         return lines.into_iter().chain(comparison.ranking.iter().filter_map(wins)).collect();

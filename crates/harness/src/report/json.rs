@@ -1,8 +1,12 @@
 //! `--json`. Scripts depend on these fields: add to them, and never change one.
 
-use super::record::Record;
-use crate::model::units::{KIB, milliseconds};
 use serde::Serialize;
+
+use super::record::Record;
+use crate::model::event::Merit;
+use crate::model::growth::Curve;
+use crate::model::hardening::Hardening;
+use crate::model::units::{KIB, milliseconds};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -14,9 +18,9 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     ranking: Option<Vec<Ranked<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hardening: Option<&'a crate::model::hardening::Hardening>,
+    hardening: Option<&'a Hardening>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    growth: Option<&'a [crate::model::growth::Curve]>,
+    growth: Option<&'a [Curve]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
@@ -81,7 +85,7 @@ struct Ranked<'a> {
     slowest_case: &'a str,
     slowest_cpu_ms: f64,
     #[serde(flatten)]
-    merit: Option<&'a crate::model::event::Merit>,
+    merit: Option<&'a Merit>,
     memory_kib: u64,
 }
 

@@ -20,15 +20,15 @@ mod tests;
 use std::path::PathBuf;
 
 use anyhow::Result;
-
-use crate::model::Status;
-use crate::model::event::Event;
-use crate::model::styled::Role;
-use crate::sys::cancel::{Cancel, Cancelled};
-use crate::sys::files;
 use record::Record;
 use screen::Screen;
 use terminal::Terminal;
+
+use crate::model::event::Event;
+use crate::model::styled::Role;
+use crate::model::{Status, styled};
+use crate::sys::cancel::{Cancel, Cancelled};
+use crate::sys::files;
 
 /// Writes a report file. A new one is a module here, and a flag.
 pub type Format = fn(&Record) -> String;
@@ -111,6 +111,6 @@ impl Reporters {
 
 /// Makes text safe inside an XML or HTML element or quoted attribute.
 fn escape_markup(text: &str) -> String {
-    let text = crate::model::styled::printable(text);
+    let text = styled::printable(text);
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

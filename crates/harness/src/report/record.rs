@@ -1,6 +1,8 @@
 //! The events of a run, gathered for whatever is shown at its end.
 
 use crate::model::event::{Comparison, Event, Skip};
+use crate::model::growth::Growth;
+use crate::model::hardening::Hardening;
 use crate::model::{CaseResult, Sheet, Verdict};
 
 #[derive(Default)]
@@ -9,8 +11,8 @@ pub struct Record {
     pub skipped: Vec<Skip>,
     pub warnings: Vec<String>,
     pub comparison: Option<Comparison>,
-    pub growth: Option<crate::model::growth::Growth>,
-    pub hardening: Option<crate::model::hardening::Hardening>,
+    pub growth: Option<Growth>,
+    pub hardening: Option<Hardening>,
     /// The error or interruption that ended the run early.
     pub stopped_by: Option<String>,
 }

@@ -46,8 +46,8 @@ impl Screen {
     }
 
     /// Whether what is printed goes to a person, and not to a pipe or a file.
-    pub fn is_watched(&self) -> bool {
-        self.shows_progress
+    pub fn is_terminal(&self) -> bool {
+        if self.stdout_is_data { io::stderr().is_terminal() } else { io::stdout().is_terminal() }
     }
 
     pub fn print(&mut self, lines: &[Line]) {

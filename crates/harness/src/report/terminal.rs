@@ -31,7 +31,7 @@ impl Terminal {
     pub fn show(&mut self, event: &Event, record: &Record, screen: &mut Screen) {
         let mut lines = self.draw(event, record);
         match event {
-            Event::Judged(result) if screen.is_watched() && is_plain_pass(result) => {
+            Event::Judged(result) if screen.is_terminal() && is_plain_pass(result) => {
                 lines = lines.into_iter().filter_map(|line| self.passes.add(line)).collect();
             }
             _ if lines.is_empty() => {}

@@ -1,10 +1,11 @@
 //! Stopping work early: on Ctrl-C, on a closed pipe, or because its result is no longer wanted.
 
-use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
+
+use anyhow::Result;
 
 /// The longest that a blocked thread goes without looking at its token.
 pub const PATIENCE: Duration = Duration::from_millis(25);

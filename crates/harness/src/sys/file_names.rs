@@ -1,6 +1,13 @@
-//! Names that this system allows no file to have.
+//! Which names a file may be given.
+
+use std::path::{Component, Path};
 
 use anyhow::{Result, bail};
+
+/// Whether a folder joined with it would be, or hold, the result.
+pub fn stays_inside(path: impl AsRef<Path>) -> bool {
+    path.as_ref().components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
 
 /// For a relative path, with `/` between its parts.
 pub fn check(path: &str) -> Result<()> {

@@ -1,14 +1,16 @@
 //! Writing files so that nobody ever sees half of one, and small questions about paths.
 
-use crate::model::Sorting;
-use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::process;
+use crate::model::Sorting;
+use crate::sys::cancel::Cancel;
 
 pub const DRAFT: &str = ".draft-";
 const DRAFT_END: &str = ".tmp";
@@ -144,7 +146,7 @@ pub fn create_dir(path: &Path) -> Result<()> {
 }
 
 /// Keeps other processes that lock `dir` waiting until the result is dropped.
-pub fn lock(dir: &Path, cancel: &crate::sys::cancel::Cancel) -> Result<File> {
+pub fn lock(dir: &Path, cancel: &Cancel) -> Result<File> {
     create_dir(dir)?;
     let handle =
         process::folder_lock(dir).with_context(|| format!("cannot lock {}", dir.display()))?;

@@ -10,6 +10,14 @@ use crate::model::Manifest;
 
 pub const FILE: &str = "Cargo.toml";
 
+/// The text of a package that is one source, and belongs to no workspace.
+pub fn for_one_source(name: &str, source: &str, dependencies: &str) -> String {
+    let [name, source] = [name, source].map(toml::Value::from);
+    format!(
+        "[package]\nname = {name}\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[[bin]]\nname = {name}\npath = {source}\n\n[workspace]\n\n[dependencies]\n{dependencies}"
+    )
+}
+
 /// Each with its source.
 pub fn binaries(dir: &Path, manifest: &Manifest) -> Result<Vec<(String, PathBuf)>> {
     let mut targets = vec![(manifest.package.name.clone(), dir.join("src/main.rs"))];

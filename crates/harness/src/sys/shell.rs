@@ -2,7 +2,7 @@
 
 use shell_words::ParseError;
 
-use crate::model::names;
+use crate::model::{Problem, names};
 
 /// What ends typed input.
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
@@ -10,6 +10,16 @@ pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "C
 /// One word, in which nothing is expanded.
 pub fn quote(word: &str) -> String {
     if cfg!(windows) { quote_for_powershell(word) } else { names::quote(word) }
+}
+
+/// `start` is taken as it is.
+pub fn join(start: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    words.into_iter().fold(start.into(), |line, word| format!("{line} {}", quote(word.as_ref())))
+}
+
+/// A whole command on a problem, as a message quotes it.
+pub fn hint(command: &str, problem: &Problem, arguments: &[&str]) -> String {
+    format!("`{}`", join(problem.invocation, [command, &problem.target].iter().chain(arguments)))
 }
 
 pub fn split(line: &str) -> Result<Vec<String>, ParseError> {

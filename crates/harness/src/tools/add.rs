@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::formats::cases::{self, Refusal, Store};
 use crate::judge::{Judge, Validator};
 use crate::model::event::Event;
-use crate::model::{Case, Events, Problem, Program};
+use crate::model::{Case, Events, Problem, Program, Verdict};
 use crate::programs::Builder;
 use crate::sys::process::NULL_DEVICE;
 use crate::sys::{files, shell, text};
@@ -144,7 +144,7 @@ fn answer_from(
     let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
     let answer = case.input.with_file_name("answer");
     let outcome = judge.answer(&mut *judge.machine.worker()?, &program, case, &answer)?;
-    if outcome.verdict != crate::model::Verdict::Accepted {
+    if outcome.verdict != Verdict::Accepted {
         let cause = text::lookalike_as_cause(&case.input)?;
         bail!("nothing was stored, because {name} got {}{}", outcome.complaint(), cause);
     }

@@ -10,6 +10,7 @@ use super::case_batch::CaseBatch;
 use crate::formats::scaffold::{Naming, Plot, Starter};
 use crate::formats::{Home, Overrides, SETTINGS_FILE, Settings, Source, cases};
 use crate::judge::Judge;
+use crate::model::score::Scoring;
 use crate::model::{Events, Helper, Problem, Program, Status, Workspace};
 use crate::programs::Builder;
 use crate::sys::files;
@@ -32,9 +33,7 @@ pub fn import(
     let scratch = builder.machine.scratch_dir()?;
     let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
     source.problem.findings.warnings.iter().for_each(|warning| events.warn(warning));
-    if source.binds_rules
-        && !matches!(*source.problem.rules.scoring, crate::model::score::Scoring::PassOrFail)
-    {
+    if source.binds_rules && !matches!(*source.problem.rules.scoring, Scoring::PassOrFail) {
         events.warn("the package's groups and points are not copied; write them as [subtasks] in problem.toml");
     }
     let mut settings = Settings { case_flags: BTreeMap::new(), ..source.settings.clone() };

@@ -1,9 +1,9 @@
 //! Running a solution on the user's own terminal, with no verdict on its output.
 
+use std::io::IsTerminal;
 use std::{io, thread};
 
 use anyhow::Result;
-use std::io::IsTerminal;
 
 use crate::judge::Judge;
 use crate::judge::verdict::{self, Ran};

@@ -9,9 +9,9 @@ use crate::formats::SHAPE_FILE;
 use crate::judge::Validator;
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
-use crate::model::{Event, Events, Problem, Status, units};
+use crate::model::{Event, Events, Problem, Status, styled, units};
 use crate::programs::Builder;
-use crate::sys::{Worker, files, text};
+use crate::sys::{Worker, files, shell, text};
 
 /// How many inputs a `validate` program may reject before `generate` gives up.
 const TRIES: u64 = 200;
@@ -22,7 +22,7 @@ pub fn show(problem: &Problem, events: &Events) -> Result<()> {
         (Some(_), Some(path)) => text::read(path)?,
         _ => guess(problem)?,
     };
-    let printable = |line: &str| crate::model::styled::printable(&line.replace('\t', " ")) + "\n";
+    let printable = |line: &str| styled::printable(&line.replace('\t', " ")) + "\n";
     events.emit(Event::Produced(text.lines().map(printable).collect::<String>().into()));
     Ok(())
 }
@@ -77,7 +77,10 @@ pub fn generate(builder: &Builder, problem: &Problem, seed: Seed) -> Result<()> 
         None => Inputs::of_shape(problem, &Events::new(false, |_| {}), &|_| Ok(true))?,
     };
     if inputs.is_guess() {
-        builder.events.note("this input rests on a guess from the samples; `shape` shows it");
+        builder.events.note(format!(
+            "this input rests on a guess from the samples; {} shows it",
+            shell::hint("shape", problem, &[])
+        ));
     }
     let worker = &mut *builder.machine.worker()?;
     let made = inputs.make(worker, &Validator::build(builder, problem)?, seed, TRIES)?;

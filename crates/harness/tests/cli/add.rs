@@ -1,8 +1,10 @@
-use crate::sandbox::Sandbox;
+use std::process::{Command, Stdio};
+
 use assert_cmd::assert::OutputAssertExt;
 use predicates::prelude::*;
 use predicates::str::contains;
-use std::process::{Command, Stdio};
+
+use crate::sandbox::Sandbox;
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::workspace();

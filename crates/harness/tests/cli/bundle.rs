@@ -1,5 +1,6 @@
-use crate::sandbox::Sandbox;
 use predicates::str::contains;
+
+use crate::sandbox::Sandbox;
 
 const KIT: &str = r#"//! A kit.
 mod shape;

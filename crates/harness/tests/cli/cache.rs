@@ -1,8 +1,10 @@
 //! A build is reused only while all that it depended on is as it was.
 
-use crate::sandbox::{Sandbox, lacks, printing};
-use assert_cmd::assert::OutputAssertExt;
 use std::fs;
+
+use assert_cmd::assert::OutputAssertExt;
+
+use crate::sandbox::{Sandbox, lacks, printing};
 
 const PRINTS_N: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
 

@@ -1,5 +1,6 @@
-use crate::sandbox::{Sandbox, lacks};
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, lacks};
 
 #[track_caller]
 fn check(protocol: &str, checker: &str, verdict: &str, message: &str) {

@@ -1,7 +1,8 @@
-use crate::sandbox::{Sandbox, column};
 use predicates::prelude::*;
 use predicates::str::contains;
 use unicode_width::UnicodeWidthStr;
+
+use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn only_right_solutions_are_ranked() {

@@ -1,7 +1,8 @@
-use crate::sandbox::{Sandbox, column, lacks};
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
+
+use crate::sandbox::{Sandbox, column, lacks};
 
 const SHAPE: &str = "N\nA[N]\n1 <= N <= 500\n-10^9 <= A <= 10^9\n";
 /// The length of the longest rising run. No input tells `best < run` from `best <= run`.
@@ -144,7 +145,7 @@ fn the_trusted_solution_has_to_be_right() {
 fn a_guess_stores_nothing_and_a_generator_will_do() {
     let sandbox = Sandbox::new();
     sandbox.case("sample-1", "3\n1 2 3\n", "6\n").write("main.sh", SUM);
-    sandbox.refuses("harden .", "`shape --write .`");
+    sandbox.refuses("harden .", "`judge-harness shape . --write`");
     assert_eq!(inputs(&sandbox).len(), 1);
     sandbox.write("gen.sh", "echo $(($2 * 3 + 1)); seq -s ' ' $1 $(($1 + $2 * 3))");
     assert!(column(&harden(&sandbox, "", 0)["cases"], "name").contains("largest-1"));

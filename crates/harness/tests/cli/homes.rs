@@ -1,8 +1,9 @@
 //! People's own folders: source files as targets, repositories, and new problems.
 
-use crate::sandbox::{Sandbox, column, lacks};
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column, lacks};
 
 /// As `problem case` for each result.
 pub fn judged(sandbox: &Sandbox, line: &str, code: i32) -> String {

@@ -1,8 +1,10 @@
-use crate::sandbox::Sandbox;
+use std::io::{Cursor, Write};
+
 use predicates::prelude::*;
 use predicates::str::contains;
-use std::io::{Cursor, Write};
 use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::sandbox::Sandbox;
 
 fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

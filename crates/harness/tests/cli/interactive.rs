@@ -1,6 +1,7 @@
-use crate::sandbox::{Sandbox, column, lacks};
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column, lacks};
 
 /// Says a number, wants it doubled, and answers a mistake with -1 a moment before it exits.
 const INTERACTOR: &str = r#"read n < "$1"; echo $n

@@ -1,8 +1,10 @@
 //! A program reaches no stored file through what it is handed, and nothing of the run before.
 
-use crate::sandbox::{Sandbox, lacks};
-use assert_cmd::assert::OutputAssertExt;
 use std::fs::File;
+
+use assert_cmd::assert::OutputAssertExt;
+
+use crate::sandbox::{Sandbox, lacks};
 
 const SCRIBBLER: &str = "echo 0 > /dev/stdin; echo 1";
 

@@ -1,9 +1,11 @@
-use crate::sandbox::{Sandbox, column};
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
-use std::os::unix::fs::symlink;
-use std::process::Stdio;
+
+use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn results_come_in_natural_order_with_the_place_of_the_fault() {

@@ -1,8 +1,10 @@
 //! What a killed command leaves, and what the next one makes of it.
 
-use crate::sandbox::{Sandbox, eventually, lacks};
-use predicates::str::contains;
 use std::process::Command;
+
+use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, eventually, lacks};
 
 /// Kills the process as it starts its nth rename.
 const KILLER: &str = r#"#define _GNU_SOURCE

@@ -1,5 +1,6 @@
-use crate::sandbox::{Sandbox, column, lacks, printing};
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column, lacks, printing};
 
 /// "한글" in code page 949, which is not UTF-8.
 const LEGACY: &[u8] = b"\xc7\xd1\xb1\xdb";

@@ -1,8 +1,9 @@
 //! The user's own headers, modules and crates: in builds, under `--watch` and in bundles.
 
-use crate::sandbox::{Sandbox, lacks};
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, lacks};
 
 fn seven() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -1,6 +1,7 @@
-use crate::sandbox::{Sandbox, eventually, lacks, misbehaving};
 use predicates::str::contains;
 use rustix::process::{Pid, test_kill_process};
+
+use crate::sandbox::{Sandbox, eventually, lacks, misbehaving};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();

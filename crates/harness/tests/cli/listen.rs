@@ -1,7 +1,9 @@
-use crate::sandbox::{Background, Sandbox};
-use serde_json::json;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
+
+use serde_json::json;
+
+use crate::sandbox::{Background, Sandbox};
 
 fn start(sandbox: &Sandbox) -> (Background, String) {
     let listener = sandbox.spawn("listen --port 0");

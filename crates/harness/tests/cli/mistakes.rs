@@ -1,8 +1,9 @@
 //! Slips that would otherwise go unnoticed.
 
-use crate::sandbox::{Sandbox, column};
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -1,8 +1,9 @@
 //! Cases that other tools have stored, read where they lie.
 
+use predicates::str::contains;
+
 use crate::homes::judged;
 use crate::sandbox::{Sandbox, column};
-use predicates::str::contains;
 
 #[test]
 fn editors_keep_cases_by_the_sources_name() {

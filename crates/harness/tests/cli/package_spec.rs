@@ -1,9 +1,11 @@
 //! The finer points of the package format, and juries' programs from other days.
 
+use std::os::unix::fs::PermissionsExt;
+
+use predicates::str::contains;
+
 use crate::packages::small_package;
 use crate::sandbox::{Sandbox, column, lacks};
-use predicates::str::contains;
-use std::os::unix::fs::PermissionsExt;
 
 fn current(metadata: &str) -> Sandbox {
     small_package(&format!("problem_format_version: 2025-09\n{metadata}"))

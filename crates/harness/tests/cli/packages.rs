@@ -1,7 +1,9 @@
-use crate::sandbox::{Sandbox, column, lacks};
-use predicates::str::contains;
 use std::fs;
 use std::path::Path;
+
+use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column, lacks};
 
 /// Copies one of fixtures/packages to `p`.
 fn with_package(sandbox: Sandbox, name: &str) -> Sandbox {

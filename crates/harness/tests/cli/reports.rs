@@ -1,5 +1,6 @@
-use crate::sandbox::{Sandbox, lacks};
 use std::process::Command;
+
+use crate::sandbox::{Sandbox, lacks};
 
 const HOSTILE: &str = "<script>alert(1)<|script> & ]]> ``` *x*";
 

@@ -1,13 +1,14 @@
 //! A throwaway folder in which to run the harness.
 
-use assert_cmd::assert::Assert;
-use predicates::str::contains;
-use serde_json::Value;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
+
+use assert_cmd::assert::Assert;
+use predicates::str::contains;
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub struct Sandbox(TempDir);

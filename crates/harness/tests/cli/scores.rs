@@ -1,9 +1,10 @@
 //! Subtasks, partial credit, heuristic problems, scoring packages, growth and a class.
 
-use crate::sandbox::{Sandbox, column};
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
+
+use crate::sandbox::{Sandbox, column};
 
 const SUBTASKS: &str = "[subtasks.small]\npoints = 30\ncases = \"small-*\"\n[subtasks.large]\npoints = 70\ncases = [\"large-*\"]\nscoring = \"sum\"\nneeds = \"small\"\n";
 

@@ -1,6 +1,7 @@
-use crate::sandbox::Sandbox;
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::Sandbox;
 
 pub const ARRAY: &str = "N\nA[N]\n\n1 <= N <= 100,000\n1 <= A <= 1000\n";
 /// The largest element, and the same without a look at the last of several.

@@ -1,6 +1,7 @@
+use predicates::str::contains;
+
 use crate::sandbox::Sandbox;
 use crate::shapes::{ARRAY, MAX, WRONG_MAX};
-use predicates::str::contains;
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();

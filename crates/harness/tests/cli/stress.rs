@@ -1,6 +1,7 @@
-use crate::sandbox::Sandbox;
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::Sandbox;
 
 /// The input is a row of up to SIZE letters. The solution is wrong from five on.
 fn sandbox() -> Sandbox {

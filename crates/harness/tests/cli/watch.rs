@@ -1,5 +1,6 @@
-use crate::sandbox::{Sandbox, eventually};
 use std::fs;
+
+use crate::sandbox::{Sandbox, eventually};
 
 const WAITING: &str = "watching for changes";
 

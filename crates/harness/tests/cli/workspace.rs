@@ -1,7 +1,8 @@
-use crate::sandbox::{Sandbox, column, printing};
 use assert_cmd::assert::OutputAssertExt;
 use predicates::prelude::*;
 use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, column, printing};
 
 #[test]
 fn each_problem_runs_its_own_brute() {

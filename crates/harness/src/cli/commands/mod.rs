@@ -8,16 +8,17 @@ mod list;
 mod new;
 mod stress;
 
-use crate::tools::inputs::Seed;
+use std::hash::{BuildHasher, RandomState};
+
 use anyhow::Result;
 use clap::CommandFactory;
-use std::hash::{BuildHasher, RandomState};
 
 use super::context::Context;
 use super::{Cli, Command, select};
 use crate::formats::lookup;
 use crate::model::{Event, Status};
 use crate::tools;
+use crate::tools::inputs::Seed;
 
 pub fn run(context: &Context, command: &Command) -> Result<Status> {
     let Context { home, builder, .. } = context;

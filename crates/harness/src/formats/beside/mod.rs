@@ -2,7 +2,7 @@
 //! it, and those of its folder unless that holds other problems too.
 
 mod compete;
-mod cph;
+pub mod cph;
 mod keys;
 mod neighbours;
 
@@ -11,12 +11,11 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-
 pub use keys::key;
 pub use neighbours::{CASE_FOLDERS, Neighbours};
 
 use super::draft::Draft;
-use super::{Home, SETTINGS_FILE, SHAPE_FILE, Settings, folder};
+use super::{Home, Settings, folder};
 use crate::model::{Case, Origin, Program, Storage, names, units};
 use crate::sys::files::{self, Digest};
 use crate::sys::shell;
@@ -101,7 +100,7 @@ fn gather(draft: &mut Draft, home: &Home, source: &Path, neighbours: &Neighbours
             .filter(|first| CASE_FOLDERS[..5].contains(first))
             .map_or(String::new(), |first| format!("{first}/"))
     };
-    let is_marked = [SETTINGS_FILE, SHAPE_FILE].iter().any(|file| base.join(file).exists());
+    let is_marked = super::is_marked(base);
     let has_the_folder = !is_flat && own_folder.is_none() && (is_marked || !common.is_empty());
     let dir = if has_the_folder { base.clone() } else { base.join(own_folder.unwrap_or(&usual)) };
     draft.storage = Some(match (own_folder, own.last(), common.last()) {

@@ -1,14 +1,16 @@
 //! Unpacking a zip of cases into a scratch folder.
 
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use zip::ZipArchive;
+
 use crate::model::units::{self, GIB, MIB};
 use crate::sys::cancel::Cancel;
 use crate::sys::{file_names, files};
-use anyhow::{Context, Result, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use std::fs::File;
-use std::io::{self, BufReader, Read};
-use std::path::{Component, Path, PathBuf};
-use zip::ZipArchive;
 
 const MOST_ENTRIES: usize = 100_000;
 const MOST_BYTES: u64 = 4 * GIB;
@@ -64,10 +66,10 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         let name = String::from_utf8(entry.name_raw().to_vec())
             .unwrap_or_else(|_| code_page.decode_without_bom_handling(entry.name_raw()).0.into())
             .replace('\\', "/");
-        let stays_inside = Path::new(&name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !stays_inside || name.contains('\0') || name.matches('/').count() > DEEPEST {
+        if !file_names::stays_inside(&name)
+            || name.contains('\0')
+            || name.matches('/').count() > DEEPEST
+        {
             rejected
                 .push(format!("{name}: its path leads outside the folder, or too deep into it"));
         } else if let Err(forbidden) = file_names::check(&name) {

@@ -1,6 +1,5 @@
 //! Walking a folder and pairing its inputs with their answers.
 
-use crate::model::Sorting;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,8 @@ use anyhow::{Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
 use super::layout;
-use crate::model::Case;
+use crate::formats::icpc;
+use crate::model::{Case, Sorting};
 use crate::sys::{files, process};
 
 const MOST_ENTRIES: usize = 1_000_000;
@@ -129,9 +129,9 @@ fn is_in_package(file: &File, warnings: &mut Vec<String>) -> bool {
     if file.relative.contains(".files/") {
         return false;
     }
-    let is_named_well = file.relative.split('/').all(crate::formats::icpc::is_valid_name);
+    let is_named_well = file.relative.split('/').all(icpc::is_valid_name);
     if !is_named_well && file.readings.iter().any(|reading| reading.is_input) {
-        warnings.push(crate::formats::icpc::ignored(&file.relative));
+        warnings.push(icpc::ignored(&file.relative));
     }
     is_named_well
 }

@@ -5,14 +5,14 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use crate::sys::files::{self, Digest};
-use crate::sys::{process, text};
+use crate::sys::{file_names, process, text};
 
 pub const JOURNAL: &str = ".draft-journal";
 /// The folder in which files wait for their turn.
@@ -94,6 +94,9 @@ impl Drafts {
 
     /// No file is placed before all of them are safely on the disk.
     pub fn place(&mut self) -> Result<()> {
+        if self.moves.is_empty() {
+            return Ok(());
+        }
         let (moves, journal) = (std::mem::take(&mut self.moves), std::mem::take(&mut self.journal));
         let (record, failed) =
             (self.dir.join(JOURNAL), |path: &Path| format!("cannot write {}", path.display()));
@@ -173,10 +176,7 @@ impl Entry {
     }
 
     fn stays_inside(&self) -> bool {
-        self.paths()
-            .iter()
-            .flat_map(|path| Path::new(path).components())
-            .all(|part| matches!(part, Component::Normal(_)))
+        self.paths().iter().all(file_names::stays_inside)
     }
 }
 

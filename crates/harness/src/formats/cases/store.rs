@@ -5,9 +5,9 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::journal::Drafts;
 use anyhow::{Context, Result, bail, ensure};
 
+use super::journal::Drafts;
 use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;

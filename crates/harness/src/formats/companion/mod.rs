@@ -2,13 +2,12 @@
 
 mod naming;
 
+pub use naming::naming;
 use serde::Deserialize;
 
 use super::Settings;
 use crate::model::names;
 use crate::model::units::{self, MIB};
-
-pub use naming::naming;
 
 /// One problem, as the extension sends it.
 #[derive(Deserialize)]

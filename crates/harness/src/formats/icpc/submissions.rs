@@ -8,7 +8,7 @@ use super::{ignored, is_program, is_valid_name, program};
 use crate::formats::yaml::Document;
 use crate::model::names::glob_covers;
 use crate::model::{Expectation, Program, Requirement, Verdict};
-use crate::sys::files;
+use crate::sys::{files, text};
 
 /// Each folder with its permitted and required verdicts. An empty list asks for nothing.
 const LEGACY: &[(&str, &[&str], &[&str])] = &[
@@ -193,7 +193,7 @@ fn verdicts(codes: &[impl AsRef<str>], source: &Document) -> Result<Option<Vec<V
             other => bail!(
                 "{}: `{}` is no verdict; use AC, WA, TLE or RTE",
                 source.name(),
-                crate::sys::text::bounded(other)
+                text::bounded(other)
             ),
         }
     }

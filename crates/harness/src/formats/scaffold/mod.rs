@@ -2,7 +2,7 @@
 
 mod solver;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -65,9 +65,8 @@ impl Naming {
                 .map(|part| file_names::allowed(part.trim_matches(['-', '_'])))
                 .filter(|part| !part.is_empty()),
         );
-        let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(
-            is_inside
+            file_names::stays_inside(&path)
                 && !filled.contains('{')
                 && (config.path.contains("{id}") || config.path.contains("{name}")),
             "config.toml: `{}` is no pattern for paths; write one like \"{{judge}}/{{contest}}/{{id}}\", with {{id}} or {{name}}, and perhaps .{{ext}}",
@@ -151,7 +150,12 @@ impl<'a> Plot<'a> {
                 if !dependencies.is_empty() {
                     files::create(
                         &files::parent(&self.source).join(manifest::FILE),
-                        solver::lone_manifest(&self.source, &dependencies).as_bytes(),
+                        manifest::for_one_source(
+                            "solution",
+                            &files::name(&self.source),
+                            &dependencies,
+                        )
+                        .as_bytes(),
                     )?;
                 }
                 files::create(

@@ -1,7 +1,7 @@
 //! Making a solver crate. A half-made one would break Cargo for the whole workspace, so it is
 //! put together elsewhere and renamed into place.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -27,14 +27,6 @@ pub fn create(
         files::create(&staged.join("src/main.rs"), &own.unwrap_or(TEMPLATE.into())).map(drop)
     })?;
     Ok(solver.join("src/main.rs"))
-}
-
-/// For a source outside any workspace.
-pub fn lone_manifest(source: &Path, dependencies: &str) -> String {
-    let path = toml::Value::from(files::name(source));
-    format!(
-        "[package]\nname = \"solution\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[[bin]]\nname = \"solution\"\npath = {path}\n\n[workspace]\n\n[dependencies]\n{dependencies}"
-    )
 }
 
 /// The problem's name, with a prefix if Cargo forbids it or another package has it.

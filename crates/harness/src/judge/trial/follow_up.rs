@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::Trial;
 use crate::judge::Validator;
+use crate::model::score::Scoring;
 use crate::model::{
     Case, CaseResult, Exit, FailureContext, Outcome, Program, Sheet, Verdict, names,
 };
@@ -27,12 +28,7 @@ impl Trial<'_> {
         let mut result = CaseResult::new(self.problem, solution, Some(&case.name), outcome);
         let saved_output = match result.verdict() {
             // A heuristic's output is kept for a visualiser.
-            Verdict::Accepted
-                if matches!(
-                    *self.problem.rules.scoring,
-                    crate::model::score::Scoring::Heuristic(_)
-                ) =>
-            {
+            Verdict::Accepted if matches!(*self.problem.rules.scoring, Scoring::Heuristic(_)) => {
                 files::move_over(
                     &result.outcome.output,
                     &self.saved_outputs(solution)?.join(output_name(case)),

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use super::Judge;
 use crate::model::{Case, CaseResult, Event, Outcome, Problem, Program, Sheet, Verdict};
 use crate::programs::{Builder, Built};
-use crate::sys::Worker;
+use crate::sys::{Worker, files};
 
 /// The command line that judges a solution on one case again.
 pub type Rerun = dyn Fn(&Problem, &Program, &Case) -> String + Sync;
@@ -179,7 +179,7 @@ impl<'a> Trial<'a> {
             self.builder.events.note(format!(
                 "the outputs of {} are in {}",
                 solution.name,
-                crate::sys::files::shown(&self.saved_outputs(solution)?)
+                files::shown(&self.saved_outputs(solution)?)
             ));
         }
         judged

@@ -4,6 +4,7 @@ use super::*;
 use crate::model::Verdict::{Accepted, JudgeError, TimeLimit, WrongAnswer};
 use crate::model::{Events, Expectation, Requirement, Status, samples};
 use crate::sys::Machine;
+use crate::sys::config::Config;
 
 #[derive(Default)]
 struct Script {
@@ -27,7 +28,7 @@ impl Script {
         let jobs = 1 + usize::from(self.is_parallel);
         let machine =
             Machine::new(Some(dir.path().into()), jobs, Default::default(), events.clone());
-        let config = crate::sys::config::Config::load().unwrap();
+        let config = Config::load().unwrap();
         let builder = Builder::new(&machine, &events, None, &config, false);
         let mut trial = Trial::new(&builder, &problem, &|_, _, case| case.name.clone()).unwrap();
         trial.fail_fast = self.fail_fast;

@@ -1,8 +1,9 @@
 //! The `lines` and `exact` checks. On a mismatch, both streams are left at it.
 
+use std::io;
+
 use super::is_space;
 use super::stream::Stream;
-use std::io;
 
 pub fn matches_exactly(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
     expected.skip_common(actual)?;

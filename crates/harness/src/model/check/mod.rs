@@ -6,11 +6,11 @@ mod stream;
 mod tests;
 mod tokens;
 
+use std::io::{self, Read};
+
+use stream::Stream;
 pub use stream::{Excerpt, Place};
 pub use tokens::TokenRules;
-
-use std::io::{self, Read};
-use stream::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Check {

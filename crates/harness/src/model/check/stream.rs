@@ -1,7 +1,8 @@
 //! A window that slides over an output and knows which line and column it is at.
 
-use super::common_prefix;
 use std::io::{self, Read};
+
+use super::common_prefix;
 
 /// How much is kept before the cursor, and read after it, to explain a mismatch.
 const BEFORE: usize = 8 << 10;

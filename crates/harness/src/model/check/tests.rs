@@ -1,6 +1,7 @@
-use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use super::*;
 
 const TOKENS: Check = Check::Tokens(TokenRules {
     ignore_case: false,

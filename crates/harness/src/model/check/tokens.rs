@@ -1,9 +1,11 @@
 //! The `tokens` check, and the default comparison of ICPC packages, which is a variant of it.
 
+use std::io;
+
+use anyhow::{Result, bail};
+
 use super::stream::Stream;
 use super::{common_prefix, is_space};
-use anyhow::{Result, bail};
-use std::io;
 
 /// A token of this length or more is compared piece by piece, and only as text.
 const PIECE: usize = 4096;

@@ -1,7 +1,8 @@
 //! A line as a row of cells, one for each column, each of them visible.
 
-use crate::model::styled::{escape, escape_byte};
 use unicode_width::UnicodeWidthChar;
+
+use crate::model::styled::{escape, escape_byte};
 
 /// Enough to reach past a fault from the start of any excerpt.
 const MOST_BYTES: usize = 12 << 10;

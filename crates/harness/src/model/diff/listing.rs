@@ -1,5 +1,8 @@
 //! Expected (-) and actual (+) lines under each other, for outputs whose lines do not pair up.
 
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffOp, DiffTag};
+
 use super::cells::Row;
 use super::side::Side;
 use super::window::Window;
@@ -7,8 +10,6 @@ use super::{CONTEXT, MOST_ROWS, View, marks};
 use crate::model::check::{Check, TokenRules};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH};
 use crate::model::units::count;
-use similar::algorithms::{Capture, Replace, myers};
-use similar::{DiffOp, DiffTag};
 
 /// `similar` is quadratic at worst, so it sees only this many lines of each side.
 const WINDOW: usize = 200;

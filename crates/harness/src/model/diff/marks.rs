@@ -1,9 +1,10 @@
 //! Which cells of two paired lines are wrong.
 
+use std::ops::Range;
+
 use super::cells::{Cell, Row};
 use super::side::words;
 use crate::model::check::{Check, TokenRules};
-use std::ops::Range;
 
 pub fn lines_differ(expected: &[u8], actual: &[u8], check: &Check) -> bool {
     let Check::Tokens(rules) = check else {

@@ -9,9 +9,10 @@ mod side;
 mod tests;
 mod window;
 
+use side::Side;
+
 use crate::model::check::{Check, Mismatch, Place, TokenRules};
 use crate::model::styled::{Line, Role, decode, shorten};
-use side::Side;
 
 /// The most rows that a diff shows.
 const MOST_ROWS: usize = 12;

@@ -1,8 +1,9 @@
-use super::*;
-use crate::model::styled::SCREEN_WIDTH;
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::model::styled::SCREEN_WIDTH;
 
 fn diff(check: Check, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Option<Diff> {
     let mismatch = check.compare(&mut expected.as_ref(), &mut actual.as_ref()).unwrap()?;

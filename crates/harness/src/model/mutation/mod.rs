@@ -9,11 +9,11 @@ mod swaps;
 #[cfg(test)]
 mod tests;
 
-use crate::model::Sorting;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tokens::{self, Syntax, Token};
+use crate::model::Sorting;
 
 /// No solution for a judge is longer, and a longer one gets no mutants.
 pub const MOST_BYTES: usize = 256 << 10;

@@ -2,9 +2,8 @@
 
 mod group;
 
-use serde::{Deserialize, Serialize};
-
 pub use group::{Aggregation, Group, Legacy};
+use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Verdict};
 

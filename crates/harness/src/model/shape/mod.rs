@@ -30,7 +30,6 @@ use expr::{Condition, Expr};
 use groups::Group;
 pub use profile::Profile;
 pub use scales::Scale;
-
 use spelling::Spelling;
 pub use tree::Input;
 use tree::Node;

@@ -63,6 +63,11 @@ pub fn section(title: &str, lines: &[Line]) -> Vec<Line> {
     [title].into_iter().chain(lines.iter().map(Line::indented)).collect()
 }
 
+/// A message with lines under it.
+pub fn captioned(message: String, lines: &[Line]) -> String {
+    lines.iter().fold(message, |text, line| format!("{text}\n{line}"))
+}
+
 /// A message from another program, for use inside one of ours.
 pub fn message(bytes: &[u8]) -> String {
     let lines: Vec<String> = head(bytes.trim_ascii(), 12).iter().map(Line::to_string).collect();

@@ -1,6 +1,7 @@
 //! Lines of text with roles in place of colours. Control codes cannot get into one.
 
 use std::fmt::{self, Display};
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Everything that is drawn fits a terminal this wide.

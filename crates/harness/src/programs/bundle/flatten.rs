@@ -1,10 +1,12 @@
 //! A crate as one text: its modules inlined and its tests left out.
 
-use super::syntax::{self, Edit, Item};
-use crate::sys::{files, text};
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 use proc_macro2::Literal;
-use std::path::Path;
+
+use super::syntax::{self, Edit, Item};
+use crate::sys::{files, text};
 
 const DEEPEST: usize = 32;
 const MOST_BYTES: usize = 16 << 20;

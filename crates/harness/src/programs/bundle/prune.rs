@@ -3,9 +3,11 @@
 //! Going by names alone keeps too much at times and never too little, bar tricks with macros,
 //! which compiling the bundle then shows.
 
-use super::syntax::{self, Item};
-use anyhow::Result;
 use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::syntax::{self, Item};
 
 /// `users` is all the code that may use the library.
 pub fn prune(library: &str, users: &str) -> Result<String> {

@@ -1,10 +1,12 @@
 //! Just enough of Rust's syntax to find items. Edits are made to the text, so comments and
 //! layout survive; they are found in the tokens, so strings and comments are never mistaken.
 
-use crate::model::Sorting;
+use std::ops::Range;
+
 use anyhow::{Result, anyhow};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use std::ops::Range;
+
+use crate::model::Sorting;
 
 /// A replacement for part of a text. A list of them must not overlap.
 pub type Edit = (Range<usize>, String);

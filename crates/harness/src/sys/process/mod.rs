@@ -9,14 +9,14 @@ use std::ffi::OsString;
 use std::time::SystemTime;
 use std::{fmt, io};
 
-use crate::sys::shell;
-
 pub use os::disk::{
     NULL_DEVICE, cache_folder, claim, folder_lock, is_abandoned, is_executable, is_held_open,
     keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
     sync_file_system, widen_stack,
 };
 pub use os::{LANGUAGES, Monitor, largest_stack, linger_on, prepare, raise_on_interrupt};
+
+use crate::sys::shell;
 
 /// What changes whenever a file is written or replaced, even by an older one.
 pub struct Revision {

@@ -9,10 +9,11 @@ use crate::judge::{Trial, Validator};
 use crate::model::growth::{Curve, Growth, Point, Stop};
 use crate::model::shape::{Scale, Shape};
 use crate::model::units::{self, KIB};
-use crate::model::{Case, Event, Outcome, Program, Status, Verdict, names};
+use crate::model::{Case, Event, Outcome, Program, Status, Verdict};
 use crate::programs::{Built, Executable};
-use crate::sys::{Worker, files};
+use crate::sys::{Worker, files, shell};
 use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
+use crate::tools::stress;
 
 /// A quick run is repeated up to so often, or for so long, and the least time is taken.
 const REPEATS: (usize, Duration) = (5, Duration::from_millis(350));
@@ -137,12 +138,7 @@ fn tell_of_a_failure(
     outcome: &Outcome,
     made: &Made,
 ) -> Result<Status> {
-    let dir = trial
-        .judge
-        .machine
-        .state_dir()?
-        .join("stress")
-        .join(names::as_file_name(&trial.problem.name));
+    let dir = stress::folder_of_finds(trial.judge.machine, trial.problem)?;
     let kept = dir.join(format!("{:08x}.in", made.digest as u32));
     files::create(&kept, &files::read(&made.path)?)?;
     let what = if outcome.verdict == Verdict::WrongAnswer && !other.is_empty() {
@@ -150,9 +146,12 @@ fn tell_of_a_failure(
     } else {
         "fails".into()
     };
+    let kept = files::shown(&kept);
+    let mut flags = vec!["--input", &kept, "-s", name];
+    flags.extend(["--against", other].iter().filter(|_| !other.is_empty()));
+    let shrink = shell::hint("shrink", trial.problem, &flags);
     trial.builder.events.warn(format!(
-        "{name} {what} on {}: {}\n`shrink --input` makes that input small",
-        files::shown(&kept),
+        "{name} {what} on {kept}: {}\n{shrink} makes that input small",
         outcome.complaint()
     ));
     Ok(if outcome.verdict == Verdict::JudgeError { Status::Broken } else { Status::Failed })

@@ -9,12 +9,13 @@ mod timing;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use timing::{Contender, Race};
 
 use crate::judge::{Judge, Trial};
 use crate::model::event::{Answers, Comparison};
+use crate::model::score::Scoring;
 use crate::model::{Case, Event, FailureContext, Plan, Sheet, Status, Verdict};
 use crate::programs::Built;
-use timing::{Contender, Race};
 
 /// With no number of `runs`, they are timed until the ranking is settled.
 pub fn compare(trial: &Trial, plan: &Plan, runs: Option<usize>) -> Result<Status> {
@@ -49,7 +50,7 @@ fn judge_and_race(
             contenders.push(Contender::new(trial, solution, program, &sheets[index]));
         }
     }
-    if let crate::model::score::Scoring::Heuristic(objective) = *plan.problem.rules.scoring {
+    if let Scoring::Heuristic(objective) = *plan.problem.rules.scoring {
         let race = Race {
             ranking: scores::rank(objective, sheets),
             caveats: Vec::new(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::panel::Dissent;
 use super::supply::Order;
-use super::{Session, Step};
+use super::{Campaign, Step};
 use crate::model::{Case, Outcome, Verdict, preview, units};
 use crate::sys::{files, text};
 use crate::tools::stress::{self, Tester};
@@ -61,7 +61,7 @@ impl Disputes {
     }
 }
 
-impl Session<'_> {
+impl Campaign<'_> {
     pub(super) fn describe_disputes(&self) -> Vec<String> {
         let name = |member: usize| &self.panel.members[member].program.name;
         let describe = |Dispute { member, outcome, inputs, .. }: &Dispute| {
@@ -119,9 +119,7 @@ impl Session<'_> {
             None => {
                 let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
                 let complaint = format!("{} got {}", other.program.name, outcome.complaint());
-                tester
-                    .events
-                    .note(input.iter().fold(complaint, |text, line| format!("{text}\n{line}")));
+                tester.events.note(preview::captioned(complaint, &input));
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::panel::{Dissent, Hearing, Panel};
 use super::pool::{Entry, Files, Standing};
 use super::supply::Order;
-use super::{Session, Step};
+use super::{Campaign, Step};
 use crate::judge::read_input;
 use crate::model::{Case, Sorting, Verdict, units};
 use crate::sys::{Worker, files};
@@ -54,10 +54,10 @@ pub fn adopt(tester: &Tester, files: &Files, input: &Path) -> Result<Case> {
     files::move_over(input, &case.input).map(|()| case)
 }
 
-impl Session<'_> {
+impl Campaign<'_> {
     /// Runs the trusted solution on the problem's cases. Returns false if it fails one.
     pub(super) fn survey(&mut self) -> Result<bool> {
-        let Session { tester, panel, supply, request, .. } = *self;
+        let Campaign { tester, panel, supply, request, .. } = *self;
         let files = self.pool.files.clone();
         let (judge, mut cases, mut seen, mut passes) =
             (&tester.judge, tester.problem.cases.clone(), 0, true);
@@ -163,7 +163,7 @@ impl Session<'_> {
 
     /// Returns an objection for each order that gave no valid input.
     pub(super) fn fill(&mut self, orders: &[Order], step: Step) -> Result<Vec<String>> {
-        let Session { tester, panel, supply, .. } = *self;
+        let Campaign { tester, panel, supply, .. } = *self;
         let files = self.pool.files.clone();
         let task = |worker: &mut Worker, index: usize| {
             let (made, profile) = match supply.make(worker, &tester.validator, orders[index])? {

@@ -1,13 +1,13 @@
 //! What a set of cases should do, and which inputs of the pool do it.
 
-use crate::model::Sorting;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use super::Session;
+use super::Campaign;
 use super::answers::Kind;
 use super::pool::{Entry, Pool, Scale};
 use super::supply::Order;
+use crate::model::Sorting;
 use crate::model::hardening::Source;
 
 /// With more different ones, words are what the problem computes, and none is special.
@@ -69,11 +69,11 @@ impl Goal {
 }
 
 /// All but those about answers and about rejecting a program.
-pub(super) fn of_inputs(session: &mut Session) -> Vec<Goal> {
-    mark_largest_cases(&mut session.pool);
-    let mut goals = of_edges(session);
-    goals.extend(of_random_inputs(session));
-    goals.extend(of_the_slowest(&session.pool, &goals));
+pub(super) fn of_inputs(campaign: &mut Campaign) -> Vec<Goal> {
+    mark_largest_cases(&mut campaign.pool);
+    let mut goals = of_edges(campaign);
+    goals.extend(of_random_inputs(campaign));
+    goals.extend(of_the_slowest(&campaign.pool, &goals));
     for (source, count) in [(Source::Largest, 2), (Source::Edge, 1), (Source::Variety, 1)] {
         let first = goals.iter_mut().filter(|goal| goal.source == source).take(count);
         first.for_each(|goal| goal.urgency = Urgency::First);
@@ -93,7 +93,7 @@ fn mark_largest_cases(pool: &mut Pool) {
     }
 }
 
-fn of_edges(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
+fn of_edges(Campaign { pool, supply, .. }: &Campaign) -> Vec<Goal> {
     if supply.edges.is_empty() {
         let smallest = (0..pool.entries.len()).min_by_key(|&index| pool[index].bytes);
         return vec![Goal::of_one(
@@ -136,7 +136,7 @@ fn of_edges(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
 
 /// Of each scale, those whose answers are the least common and the richest, since they are the least
 /// likely to come out right by chance.
-fn of_random_inputs(Session { pool, supply, .. }: &Session) -> Vec<Goal> {
+fn of_random_inputs(Campaign { pool, supply, .. }: &Campaign) -> Vec<Goal> {
     let mut alike = HashMap::new();
     pool.entries.iter().for_each(|entry| *alike.entry(&entry.answer.start).or_insert(0) += 1);
     let is_random =

@@ -10,7 +10,7 @@ use super::gather::{self, FIRST_RANDOM};
 use super::pool::{Entry, Scale, Standing};
 use super::supply::Order;
 use super::suspects::{self, Original, Role, Suspect, Suspects};
-use super::{Session, Step};
+use super::{Campaign, Step};
 use crate::model::{Events, Sorting, Verdict};
 use crate::sys::Worker;
 use crate::tools::stress::{self, Tester};
@@ -19,7 +19,7 @@ use crate::tools::stress::{self, Tester};
 const BATCHES: usize = 4;
 const SHRINK_TIME: Duration = Duration::from_secs(3);
 
-impl Session<'_> {
+impl Campaign<'_> {
     pub(super) fn hunt(&mut self, originals: &[Original], suspects: &mut Suspects) -> Result<()> {
         let stored = self.pool.such_that(Entry::is_stored);
         let mut planned =

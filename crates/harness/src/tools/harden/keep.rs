@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Session;
+use super::Campaign;
 use super::goals::{self, Goal, Urgency};
 use super::pool::{Entry, Standing};
 use super::suspects::{Role, Suspect, Suspects};
@@ -12,9 +12,9 @@ use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{self, Hardening, NewCase, Source, Strength, Survivor};
 use crate::model::{Event, Sorting, names, units};
 use crate::sys::cancel::Cancel;
-use crate::sys::shell;
+use crate::sys::{files, shell};
 
-impl Session<'_> {
+impl Campaign<'_> {
     /// Whether its answer may be stored. Once two solutions disagree, one alone is not believed.
     fn is_sound(&self, entry: &Entry) -> bool {
         !self.disputes.doubt_the_answers() || !entry.hearing.vouched_by.is_empty()
@@ -147,15 +147,32 @@ impl Session<'_> {
             let solution = suspect.solution.clone();
             match &suspect.role {
                 Role::Wrong(_) if differs => {}
-                Role::Wrong(_) => self.tester.events.warn(format!("no input was found on which {solution} gets its expected verdict; `stress -s {}` searches longer", shell::quote(&solution))),
-                Role::Mutant { .. } if !differs && (suspect.slow_on.is_some() || suspect.tried.is_empty()) => strength.untried += 1,
+                Role::Wrong(_) => {
+                    let stress = shell::hint("stress", self.tester.problem, &["-s", &solution]);
+                    self.tester.events.warn(format!(
+"no input was found on which {solution} gets its expected verdict; {stress} searches longer"
+))
+                }
+                Role::Mutant { .. }
+                    if !differs && (suspect.slow_on.is_some() || suspect.tried.is_empty()) =>
+                {
+                    strength.untried += 1
+                }
                 Role::Mutant { line, diff, .. } => {
                     strength.tried += 1;
                     strength.known_to_differ += usize::from(differs);
-                    strength.rejected_before += usize::from(suspect.rejected_by.iter().any(|&entry| self.pool[entry].is_stored()));
+                    strength.rejected_before += usize::from(
+                        suspect.rejected_by.iter().any(|&entry| self.pool[entry].is_stored()),
+                    );
                     strength.rejected_after += usize::from(is_rejected);
                     let [before, after] = diff.clone();
-                    report.survivors.extend((!is_rejected).then_some(Survivor { solution, line: *line, before, after, is_known_to_differ: differs }));
+                    report.survivors.extend((!is_rejected).then_some(Survivor {
+                        solution,
+                        line: *line,
+                        before,
+                        after,
+                        is_known_to_differ: differs,
+                    }));
                 }
             }
         }
@@ -170,10 +187,7 @@ fn goal_of(suspect: &Suspect) -> Goal {
     let (solution, rejected_by) = (&suspect.solution, suspect.rejected_by.clone());
     match &suspect.role {
         Role::Wrong(_) => {
-            let name = format!(
-                "wrong-{}",
-                names::as_file_name(&crate::sys::files::stem(solution.as_ref()))
-            );
+            let name = format!("wrong-{}", names::as_file_name(&files::stem(solution.as_ref())));
             Goal {
                 urgency: Urgency::WrongSolution,
                 ..Goal::new(Source::WrongSolution, name, format!("rejects {solution}"), rejected_by)

@@ -18,18 +18,18 @@ mod suspects;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-
-use super::add;
-use super::stress::Tester;
-use crate::model::{Problem, Program, Status};
-use crate::programs::Builder;
-use crate::sys::cancel::{Cancel, Cancelled};
 use disputes::Disputes;
 use goals::Goal;
 use panel::Panel;
 use pool::Pool;
 use supply::Supply;
 use suspects::Suspects;
+
+use super::add;
+use super::stress::Tester;
+use crate::model::{Problem, Program, Status};
+use crate::programs::Builder;
+use crate::sys::cancel::{Cancel, Cancelled};
 
 pub struct Request {
     pub trusted: Program,
@@ -53,7 +53,7 @@ enum Step {
     Shrink = 98,
 }
 
-struct Session<'a> {
+struct Campaign<'a> {
     request: &'a Request,
     /// Its solution is the trusted one.
     tester: &'a Tester<'a>,
@@ -79,7 +79,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     let tester = Tester { judge: tester.judge.for_references(), ..tester };
     let supply = Supply::of(builder, problem, request.seed)?;
     let panel = Panel::convene(builder, &tester, &request.trusted)?;
-    let mut session = Session {
+    let mut campaign = Campaign {
         request,
         tester: &tester,
         panel: &panel,
@@ -90,19 +90,19 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
         goals: Vec::new(),
         disputes: Disputes::default(),
     };
-    if !session.survey()? {
+    if !campaign.survey()? {
         return Ok(Status::Failed);
     }
     let mut suspects = Suspects::default();
-    match session.search(builder, &mut suspects) {
+    match campaign.search(builder, &mut suspects) {
         Err(error) if !error.is::<Cancelled>() => return Err(error),
-        _ => session.keep(&suspects)?,
+        _ => campaign.keep(&suspects)?,
     }
     builder.machine.cancel.check()?;
-    Ok(Status::passed_if(session.disputes.is_empty()))
+    Ok(Status::passed_if(campaign.disputes.is_empty()))
 }
 
-impl Session<'_> {
+impl Campaign<'_> {
     fn search(&mut self, builder: &Builder, suspects: &mut Suspects) -> Result<()> {
         // A precompiled header takes seconds, so it is made meanwhile.
         let (panel, end) = (self.panel, self.end_of(Step::Mutants));

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use tempfile::TempDir;
@@ -13,9 +14,8 @@ use super::panel::Hearing;
 use super::supply::Order;
 use crate::model::Case;
 use crate::model::shape::Profile;
-use crate::sys::Machine;
 use crate::sys::files::{self, Digest};
-use crate::sys::text;
+use crate::sys::{Machine, text};
 
 /// An input of this many bytes can be read at a glance.
 const SMALL: u64 = 300;

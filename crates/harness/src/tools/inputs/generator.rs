@@ -47,8 +47,7 @@ impl Generator {
 
     /// Such as `gen 7 100`.
     pub fn call(&self, seed: Seed) -> String {
-        self.arguments(seed)
-            .fold("gen".into(), |line, word| format!("{line} {}", shell::quote(&word)))
+        shell::join("gen", self.arguments(seed))
     }
 
     /// The inner error is the generator's own failure.

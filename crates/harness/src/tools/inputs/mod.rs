@@ -7,7 +7,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-
 pub use generator::Generator;
 
 use crate::judge::{ShapeFile, Validator};
@@ -188,8 +187,6 @@ impl Inputs {
             Inputs::Guessed(_) | Inputs::Mutated(_) => "the guess".into(),
         };
         let lines = text::preview(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();
-        preview::section(&format!("the input, from {source}"), &lines)
-            .iter()
-            .fold(message, |message, line| format!("{message}\n{line}"))
+        preview::captioned(message, &preview::section(&format!("the input, from {source}"), &lines))
     }
 }

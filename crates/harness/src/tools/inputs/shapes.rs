@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use crate::formats::SHAPE_FILE;
 use crate::judge::{ShapeFile, read_input};
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
@@ -75,11 +76,11 @@ pub fn show(events: &Events, problem: &Problem, guess: &Guess) {
 }
 
 pub fn saving_command(problem: &Problem) -> String {
-    format!("`shape --write {}`", shell::quote(&problem.target))
+    shell::hint("shape", problem, &["--write"])
 }
 
 pub fn how_to_write(problem: &Problem) -> String {
-    let path = files::shown(&problem.dir.join(crate::formats::SHAPE_FILE));
+    let path = files::shown(&problem.dir.join(SHAPE_FILE));
     format!(
         "write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
     )

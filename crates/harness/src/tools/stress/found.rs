@@ -8,9 +8,9 @@ use super::smallest::Smallest;
 use super::tester::{Failure, Tester};
 use crate::formats::cases::{Refusal, Store};
 use crate::model::event::Counterexample;
-use crate::model::{Event, Verdict, names};
+use crate::model::{Event, Problem, Verdict, names};
 use crate::sys::cancel::Cancel;
-use crate::sys::{files, text};
+use crate::sys::{Machine, files, text};
 use crate::tools::add;
 
 const SHOWN_LINES: usize = 40;
@@ -68,13 +68,7 @@ impl Found {
         solution: &str,
         reproduce: String,
     ) -> Result<(PathBuf, Option<PathBuf>)> {
-        let dir = tester
-            .judge
-            .machine
-            .state_dir()?
-            .join("stress")
-            .join(names::as_file_name(&tester.problem.name));
-        files::create_dir(&dir)?;
+        let dir = folder_of_finds(tester.judge.machine, tester.problem)?;
         let keep = |ending: &str, contents: &[u8]| {
             let path = dir.join(format!("{:08x}{ending}", self.failure.digest as u32));
             files::replace(&path, contents).map(|()| path)
@@ -117,4 +111,10 @@ impl Found {
         }
         Ok(())
     }
+}
+
+/// Where the inputs that break a problem's solutions outlast the run that found them.
+pub fn folder_of_finds(machine: &Machine, problem: &Problem) -> Result<PathBuf> {
+    let dir = machine.state_dir()?.join("stress").join(names::as_file_name(&problem.name));
+    files::create_dir(&dir).map(|()| dir)
 }

@@ -1,14 +1,15 @@
 //! Making a failing input small, by whatever is known of it: its draws, its shape, or only its seed.
 
-use crate::model::Sorting;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 
 use super::smallest::Smallest;
 use super::{draws, search};
+use crate::model::Sorting;
 use crate::model::shape::guess::{Guess, Stages};
 use crate::model::shape::shrink::Oracle;
 use crate::model::shape::{Request, Shape};

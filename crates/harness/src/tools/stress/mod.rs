@@ -13,18 +13,19 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-
-pub use found::Found;
+pub use found::{Found, folder_of_finds};
 pub use search::Bounds;
+use smallest::Smallest;
 pub use tester::Tester;
+use tester::{ANSWER, Attempt, Failure};
 
 use super::inputs::{Inputs, Made, Seed, shapes};
+use crate::judge;
+use crate::judge::verdict::Ran;
 use crate::model::shape::guess::Stages;
 use crate::model::{Case, Verdict, units};
 use crate::sys::cancel::Cancelled;
-use crate::sys::{files, text};
-use smallest::Smallest;
-use tester::{ANSWER, Attempt, Failure};
+use crate::sys::{files, shell, text};
 
 /// Returns how many inputs were tried, and what was found.
 pub fn stress(
@@ -93,7 +94,7 @@ pub fn can_read(tester: &Tester, inputs: &Inputs) -> Result<bool> {
         )? {
             let ran =
                 tester.judge.run(worker, program, &tester.problem.loose_case("", &made.path))?;
-            failures += usize::from(matches!(ran, crate::judge::verdict::Ran::Failed(_)));
+            failures += usize::from(matches!(ran, Ran::Failed(_)));
         }
     }
     Ok(failures < 2)
@@ -102,7 +103,7 @@ pub fn can_read(tester: &Tester, inputs: &Inputs) -> Result<bool> {
 /// Shrinks an input from anywhere. `None` if the solution is right on it.
 pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Option<Found>> {
     let (machine, name) = (tester.judge.machine, files::shown(&case.input));
-    let input = crate::judge::read_input(&case.input)?;
+    let input = judge::read_input(&case.input)?;
     if let Some(objection) = tester.validator.objection(&mut *machine.worker()?, &case.input)? {
         bail!("{name} is not valid, so a failure on it shows nothing: {objection}");
     }
@@ -152,7 +153,8 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
     if found.is_none() {
         machine.cancel.check()?;
         bail!(
-            "the reference is too slow for {name}, and the solution is right on {pieces} of it; raise --time-limit or --shrink-time, give a faster reference, or run `stress`"
+            "the reference is too slow for {name}, and the solution is right on {pieces} of it; raise --time-limit or --shrink-time, give a faster reference, or run {}",
+            shell::hint("stress", tester.problem, &[])
         );
     }
     Ok(found)

@@ -1,14 +1,14 @@
 //! Looking for the first input on which the solution is wrong.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 
 use super::coverage::Coverage;
 use super::tester::{Attempt, Failure, Tester, Unjudged};
-
 use crate::model::{Verdict, units};
 use crate::sys::{Worker, text};
 use crate::tools::inputs::{Inputs, Made, Seed, shapes};

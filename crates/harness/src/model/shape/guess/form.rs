@@ -4,6 +4,8 @@
 
 use std::rc::Rc;
 
+use crate::model::shape::read;
+
 /// A set of columns is a `u64`.
 pub const MOST_COLUMNS: usize = 64;
 const MOST_KEYS: usize = 10;
@@ -299,5 +301,5 @@ impl<'a> Column<'a> {
 }
 
 pub fn integer(token: &str) -> Option<i64> {
-    crate::model::shape::read::number(token, 0)?.try_into().ok()
+    read::number(token, 0)?.try_into().ok()
 }

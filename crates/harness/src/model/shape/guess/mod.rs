@@ -16,14 +16,13 @@ mod text;
 mod words;
 
 pub use mutate::mutate;
-pub use stages::Stages;
-
-use crate::model::Sorting;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};
 use sketch::Sketch;
+pub use stages::Stages;
 
 use super::{Node, Request, Shape};
+use crate::model::Sorting;
 
 /// The layout is searched for in the smallest few inputs, and then tried on the rest.
 const MOST_SEARCHED: usize = 8;

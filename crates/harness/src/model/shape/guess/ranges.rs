@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::shape::{Id, Node, ROOT, Shape, Span};
+use crate::model::shape::{Id, Node, ROOT, Shape, Span, Variable};
 
 /// What the samples show of one variable's numbers.
 pub struct Seen {
@@ -46,7 +46,7 @@ pub enum Reach {
 const MOST_DIFFERENT: usize = 24;
 
 pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
-    let unseen = |(id, variable): (Id, &crate::model::shape::Variable)| {
+    let unseen = |(id, variable): (Id, &Variable)| {
         let counts = Vec::from_iter(
             shape
                 .loops
@@ -114,7 +114,7 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
     let has_variety =
         |seen: &Seen| shape.variables[seen.id].scope != ROOT && seen.different.len() > 1;
     let choices: f64 = all.iter().map(|seen| (seen.span.high - seen.span.low + 1) as f64).product();
-    let letters = |variable: &crate::model::shape::Variable| {
+    let letters = |variable: &Variable| {
         variable
             .spelling()
             .map_or(1, |spelling| spelling.alphabet().map_or(9, |alphabet| alphabet.size()))

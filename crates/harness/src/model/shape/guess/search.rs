@@ -4,13 +4,13 @@
 //! and spelling out what it would count is dear, so the layout that explains the most wins. Parts are
 //! proposed from one input, the guide, and tried on all.
 
-use crate::model::Sorting;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::form::{Count, Cursor, FORMULAS, Form, Kind, Lines, MOST_COLUMNS, Matcher};
+use crate::model::Sorting;
 
 /// The search ends after laying forms over this many lines.
 const MOST_LINES_READ: usize = 300_000;

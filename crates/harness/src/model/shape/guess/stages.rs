@@ -3,7 +3,6 @@
 use super::ranges::{Reach, Seen};
 use super::rules::Ladder;
 use super::rules::Strength::{self, Likely, Possible, Slight, Sure};
-
 use super::{Guess, holding};
 use crate::model::shape::{Id, Input, Loop, ROOT, Request, Shape, Span, tree};
 

@@ -5,11 +5,12 @@ use super::ranges::{Reach, Seen};
 use super::rules::Strength;
 use super::words::{self, Type};
 use crate::model::shape::tree::show;
+use crate::model::units;
 
 impl Guess {
     /// The guess as a user would write it, with comments on what is unsure.
     pub fn printed(&self) -> String {
-        let cases = crate::model::units::count(self.inputs, "case");
+        let cases = units::count(self.inputs, "case");
         let mut text = format!(
             "# A guess from {cases}. Check it against the statement; `shape --help` has the language.\n"
         );

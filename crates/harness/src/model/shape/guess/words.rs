@@ -1,8 +1,8 @@
 //! Telling from a column's tokens whether it holds numbers, and if not, how its words are spelled.
 
-use crate::model::Sorting;
 use std::collections::BTreeSet;
 
+use crate::model::Sorting;
 use crate::model::shape::read::number;
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use crate::model::shape::expr::Relation::{AtMost, Below, Unequal};
 use crate::model::shape::expr::{Comparison, Condition, Expr, LARGEST};
 use crate::model::shape::groups::{Group, Property};
 use crate::model::shape::spelling::Spelling;
-use crate::model::shape::{End, Id, Measure, Mistake, Part, ROOT, Rule, Shape, Span, read};
+use crate::model::shape::{End, Id, Item, Measure, Mistake, Part, ROOT, Rule, Shape, Span, read};
 
 /// Each with the rule that it follows from.
 type Implied = Vec<(Id, Vec<Comparison>)>;
@@ -67,7 +67,7 @@ impl Shape {
                 && repeat.body.iter().position(|item| item.ends_line)
                     == Some(mark.split_ascii_whitespace().count() - 1)
             {
-                let differs = |(token, item): (&str, &crate::model::shape::Item)| match item.part {
+                let differs = |(token, item): (&str, &Item)| match item.part {
                     Part::Value(id) if self.variables[id].spelling.is_none() => Some(Comparison(
                         Expr::Variable(id),
                         Unequal,

@@ -9,16 +9,15 @@ mod link;
 mod properties;
 mod traits;
 
-pub(super) use traits::Traits;
-
-use crate::model::Sorting;
 use formula::Formula;
 use lex::{Cursor, Line};
+pub(super) use traits::Traits;
 
 use super::expr::{Comparison, Condition, Relation};
 use super::groups::{Group, Property};
 use super::ties::Tie;
 use super::{Id, Mistake, Part, Place, ROOT, Rule, Shape};
+use crate::model::{Sorting, styled};
 
 const MOST_BYTES: usize = 64 << 10;
 const MOST_CONDITIONS: usize = 5000;
@@ -60,10 +59,9 @@ impl Shape {
             (shape.rules, shape.conditions, shape.groups, shape.totals, shape.tables, shape.ties) =
                 Default::default();
             for line in &constraints {
-                shape.rules.push(Rule {
-                    place: line.place(),
-                    text: crate::model::styled::shorten(&line.text, 100),
-                });
+                shape
+                    .rules
+                    .push(Rule { place: line.place(), text: styled::shorten(&line.text, 100) });
                 shape
                     .constraint(line)
                     .or_else(|mistake| if is_last_pass { Err(mistake) } else { Ok(()) })?;

@@ -1,7 +1,7 @@
 //! What building and shrinking need to know of each variable.
 
 use crate::model::shape::expr::{Comparison, Expr, LARGEST, Operator, Relation};
-use crate::model::shape::{Id, Loop, Mistake, Shape, Span};
+use crate::model::shape::{Id, Loop, Mistake, Shape, Span, Spelling, Variable};
 
 #[derive(Default)]
 pub struct Traits {
@@ -38,9 +38,10 @@ impl Shape {
             };
             self.variables[id].traits = Traits {
                 widest: Some(widest),
-                is_size: self.variables[id].spelling().is_some_and(|spelling| {
-                    !matches!(spelling, crate::model::shape::Spelling::OneOf(_))
-                }) && length.is_none(),
+                is_size: self.variables[id]
+                    .spelling()
+                    .is_some_and(|spelling| !matches!(spelling, Spelling::OneOf(_)))
+                    && length.is_none(),
                 length_from: length.map(Expr::variables).unwrap_or_default(),
                 indexes: last.and_then(|last| last.variables().first().copied()),
                 is_independent: self.is_independent(id),
@@ -155,7 +156,7 @@ impl Shape {
     }
 }
 
-impl crate::model::shape::Variable {
+impl Variable {
     pub(in crate::model::shape) fn widest(&self) -> Span {
         self.traits.widest.unwrap_or(Span::ALL)
     }

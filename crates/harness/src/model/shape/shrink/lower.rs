@@ -1,12 +1,12 @@
 //! Making the values plain: small numbers, and few different letters.
 
-use crate::model::Sorting;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
 
 use super::{Dimension, Orphans, Shrinker};
+use crate::model::Sorting;
 use crate::model::shape::{Id, Node, Shape};
 
 /// With more values than this, they are not tried one by one.

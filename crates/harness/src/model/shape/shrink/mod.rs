@@ -7,9 +7,9 @@ mod lower;
 use std::cmp::Ordering;
 
 use anyhow::Result;
+use cut::{Dimension, Orphans};
 
 use super::{Input, Node, Shape};
-use cut::{Dimension, Orphans};
 
 /// Past this many bytes, small pieces are tried before anything large.
 const LARGE: usize = 1000;

@@ -14,6 +14,7 @@ use super::wire::{self, Request};
 use super::{Command, monitor, platform};
 use crate::model::{Limits, Run};
 use crate::sys::cancel::{Cancel, PATIENCE};
+use crate::sys::files;
 use crate::sys::process::Streams;
 
 const SHORT_RUN: std::time::Duration = std::time::Duration::from_millis(3);
@@ -111,7 +112,7 @@ fn undo_cargo_run(command: &mut process::Command) {
         return;
     };
     let is_cargos = |dir: &Path| {
-        dir.starts_with(crate::sys::files::parent(&executable))
+        dir.starts_with(files::parent(&executable))
             || dir.iter().any(|part| part == "rustlib" || part == "toolchains")
     };
     match env::join_paths(env::split_paths(&list).filter(|dir| !is_cargos(dir))) {

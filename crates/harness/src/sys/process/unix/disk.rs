@@ -3,14 +3,13 @@
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read};
+pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::sys::process::Revision;
-
 pub use super::platform::{memory_file, sync_file_system};
-pub use std::os::unix::fs::symlink;
+use crate::sys::process::Revision;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 

@@ -3,12 +3,13 @@
 //! Stdout is a pipe even though it ends up in a file. Given the file itself, a program that opens
 //! /dev/stdout would erase what it had printed, and a wrong output could pass.
 
-use super::platform;
-use crate::sys::process::bounds::HeadAndTail;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
+
+use super::platform;
+use crate::sys::process::bounds::HeadAndTail;
 
 /// After a trickle, the pipe is left alone this long. A program that flushes every line would
 /// otherwise pay for waking us each time.

@@ -1,10 +1,12 @@
 //! macOS: only the child's memory is sampled. The wall deadline stops a busy loop, and a process
 //! that leaves the group is not found.
 
-use crate::model::Usage;
-use rustix::process::Pid;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io, mem};
+
+use rustix::process::Pid;
+
+use crate::model::Usage;
 
 pub const MAXRSS_UNIT: u64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;

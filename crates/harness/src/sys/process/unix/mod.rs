@@ -15,17 +15,17 @@ mod platform;
 mod supervise;
 mod wire;
 
+pub use std::os::fd::OwnedFd as Handle;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::Command;
-
 pub use child::largest_stack;
 pub use client::Monitor;
 pub use monitor::prepare;
-pub use std::os::fd::OwnedFd as Handle;
+
+use super::Command;
 
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = "";

@@ -1,12 +1,11 @@
 //! Files, on Windows.
 
-use std::env;
 use std::fs::{self, File};
-use std::io;
 use std::os::windows::fs::{FileExt, OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{env, io};
 
 use windows_sys::Win32::Storage::FileSystem::{
     FILE_BASIC_INFO, FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx,

@@ -8,10 +8,12 @@ mod job;
 mod monitor;
 
 use std::io;
+pub use std::os::windows::io::OwnedHandle as Handle;
 use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+pub use monitor::Monitor;
 use windows_sys::Win32::System::Console::{
     CTRL_CLOSE_EVENT, ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, SetConsoleCtrlHandler,
     SetConsoleMode,
@@ -20,9 +22,6 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
-
-pub use monitor::Monitor;
-pub use std::os::windows::io::OwnedHandle as Handle;
 
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = include_str!("../../../../templates/languages-windows.toml");

@@ -3,9 +3,11 @@
 //! Lowering a size alone shifts every later cell, which breaks up the pattern that a bug needs.
 //! How many draws one unit of a size stands for is learned by replaying with it one lower.
 
-use super::shrink::Shrinker;
-use anyhow::Result;
 use std::ops::Range;
+
+use anyhow::Result;
+
+use super::shrink::Shrinker;
 
 /// How many other draws, such as the second side, may come between a size and its items.
 const HEADER: usize = 4;

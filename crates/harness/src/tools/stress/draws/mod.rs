@@ -10,11 +10,11 @@ use std::fs;
 use std::io::Write;
 
 use anyhow::Result;
+use shrink::{Oracle, Sample};
 
 use super::smallest::Smallest;
 use crate::sys::{Worker, files};
 use crate::tools::inputs::{Generator, Made, Seed};
-use shrink::{Oracle, Sample};
 
 struct Replayer<'a, 's> {
     generator: &'a Generator,

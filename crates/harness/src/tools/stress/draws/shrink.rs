@@ -1,10 +1,12 @@
 //! Shrinking an input by editing the draws that its generator made. It knows nothing of the
 //! problem, of files or of time: the oracle does, and ends the work early with an error.
 
-use super::record::Draw;
-use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use anyhow::Result;
+
+use super::record::Draw;
 
 /// The edits that try every draw wait until there are no more than this many.
 const FEW_DRAWS: usize = 400;

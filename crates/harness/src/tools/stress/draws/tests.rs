@@ -1,9 +1,10 @@
 //! The shrinker against generators and bugs that live in memory.
 
+use anyhow::Result;
+
 use super::record::Draw;
 use super::shrink::{Oracle, Sample, shrink};
 use crate::tools::stress::search::size_at;
-use anyhow::Result;
 
 type Grid = Vec<Vec<u64>>;
 /// Takes a way to draw from `low..=high`.
