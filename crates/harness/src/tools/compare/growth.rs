@@ -1,5 +1,6 @@
 //! Running solutions on inputs of rising size.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -15,8 +16,10 @@ use crate::sys::{Worker, files, shell};
 use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
 use crate::tools::stress;
 
-/// A quick run is repeated up to so often, or for so long, and the least time is taken.
-const REPEATS: (usize, Duration) = (5, Duration::from_millis(350));
+/// Runs of under so many milliseconds are repeated, and their times averaged.
+const QUICK_MS: f64 = 175.0;
+/// That goes on for so many rounds, or for so long for each solution.
+const ROUNDS: (usize, Duration) = (20, Duration::from_secs(3));
 /// With more doublings than this up to the limit, sizes rise by more than twice.
 const MOST_STEPS: u32 = 24;
 /// The solutions are first judged on up to so many of the problem's cases, of up to so many bytes.
@@ -52,6 +55,7 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
     }
     let (worker, steps, mut last, mut is_whole) =
         (&mut *judge.machine.worker()?, ladder.steps(), 0, true);
+    let kept = judge.machine.scratch_dir()?;
     for (index, &step) in steps.iter().enumerate() {
         if curves.iter().all(|curve| curve.stopped.is_some()) {
             is_whole = false;
@@ -62,7 +66,11 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
         if size > last + last / 4 {
             last = size;
             status = status.max(run_all(trial, worker, &made, size, &programs, &mut curves)?);
+            files::move_over(&made.path, &kept.path().join(size.to_string()))?;
         }
+    }
+    if !judge.task.is_interactive() {
+        repeat_quick_runs(trial, worker, kept.path(), &programs, &mut curves)?;
     }
     ensure!(
         last > 0 || curves.is_empty(),
@@ -95,8 +103,7 @@ fn run_all(
         (trial.problem.loose_case("", &made.path), String::new(), Status::Passed);
     for (program, curve) in programs.iter().zip(curves).filter(|(_, curve)| curve.stopped.is_none())
     {
-        let (started, gives_the_answer) =
-            (Instant::now(), case.answer.is_none() && !judge.task.is_interactive());
+        let gives_the_answer = case.answer.is_none() && !judge.task.is_interactive();
         let outcome = if gives_the_answer {
             judge.answer(worker, program, &case, &answer)?
         } else {
@@ -114,21 +121,41 @@ fn run_all(
         } else if gives_the_answer {
             (case.answer, answered_by) = (Some(answer.clone()), curve.solution.clone());
         }
-        let mut cpu = outcome.usage.cpu;
-        for _ in (1..REPEATS.0)
-            .take_while(|_| started.elapsed() < REPEATS.1 && !judge.task.is_interactive())
-        {
-            if let Ran::Finished(run) = judge.run(worker, program, &case)? {
-                cpu = cpu.min(run.usage.cpu);
-            }
-        }
         curve.points.push(Point {
             size,
-            cpu_ms: units::milliseconds(cpu),
+            cpu_ms: units::milliseconds(outcome.usage.cpu),
             memory_kib: outcome.usage.memory / KIB,
         });
     }
     Ok(status)
+}
+
+/// A machine's speed changes from one moment to the next. So each round goes through all the sizes,
+/// and a slow moment cannot bend the curve. The files in `inputs` are named by their sizes.
+fn repeat_quick_runs(
+    Trial { builder, problem, judge, .. }: &Trial,
+    worker: &mut Worker,
+    inputs: &Path,
+    programs: &[Executable],
+    curves: &mut [Curve],
+) -> Result<()> {
+    let deadline = Instant::now() + ROUNDS.1 * programs.len() as u32;
+    for round in (0..ROUNDS.0).take_while(|_| Instant::now() < deadline) {
+        builder
+            .events
+            .progress("timing the quick runs again".into(), round as f64 / ROUNDS.0 as f64);
+        for (program, curve) in programs.iter().zip(&mut *curves) {
+            for point in curve.points.iter_mut().filter(|point| point.cpu_ms < QUICK_MS) {
+                let case = problem.loose_case("", &inputs.join(point.size.to_string()));
+                if let Ran::Finished(run) = judge.run(worker, program, &case)? {
+                    let mean = point.cpu_ms
+                        + (units::milliseconds(run.usage.cpu) - point.cpu_ms) / (round + 2) as f64;
+                    point.cpu_ms = (mean * 1000.0).round() / 1000.0;
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 fn tell_of_a_failure(
