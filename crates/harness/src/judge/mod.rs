@@ -9,7 +9,7 @@ mod validator;
 pub mod verdict;
 
 use std::borrow::Cow;
-use std::fs;
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
@@ -150,14 +150,24 @@ impl<'a> Judge<'a> {
 
     /// Runs a program, and leaves its output unjudged.
     pub fn run(&self, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Ran> {
+        self.run_into(&worker.file(OUTPUT), worker, program, case)
+    }
+
+    fn run_into(
+        &self,
+        output: &Path,
+        worker: &mut Worker,
+        program: &Executable,
+        case: &Case,
+    ) -> Result<Ran> {
         if self.rules.input_file.is_some() || self.rules.output_file.is_some() {
-            return own_files::run(&self.for_program(program), worker, program, case);
+            return own_files::run(&self.for_program(program), output, worker, program, case);
         }
         let (input, limits) = (
             worker.input(&case.input, self.rules.check_for(case)?.is_literal())?,
             program.limits(self.limits),
         );
-        let run = worker.run(program.command.clone(), limits, Some(input), OUTPUT)?;
+        let run = worker.run(program.command.clone(), limits, Some(input), output)?;
         Ok(verdict::of_run(run, program, &limits))
     }
 
@@ -179,8 +189,8 @@ impl<'a> Judge<'a> {
         Ok(outcome)
     }
 
-    /// Runs a trusted program and moves its output to `answer`. That is `AC` unless it failed or the
-    /// checker rejects the output.
+    /// Runs a trusted program with its output going to the scratch file `answer`. That is `AC` unless
+    /// it failed or the checker rejects the output.
     pub fn answer(
         &self,
         worker: &mut Worker,
@@ -188,15 +198,15 @@ impl<'a> Judge<'a> {
         case: &Case,
         answer: &Path,
     ) -> Result<Outcome> {
-        let run = match self.for_references().run(worker, program, case)? {
+        let mut run = match self.for_references().run_into(answer, worker, program, case)? {
             Ran::Finished(run) => run,
             Ran::Failed(outcome) => return Ok(outcome),
         };
-        files::move_over(&run.output, answer)?;
         let Some(checker) = self.task.checker() else {
             return Ok(verdict::of_comparison(run, None));
         };
-        fs::copy(answer, &run.output)?;
+        run.output = worker.file(OUTPUT);
+        io::copy(&mut files::open(answer)?, &mut files::recreate(&run.output)?)?;
         let answered = Case { answer: Some(answer.into()), ..case.clone() };
         let mut outcome = checker::check(self, worker, checker, &answered, &run.output)?.on(run);
         if outcome.verdict != Verdict::Accepted {

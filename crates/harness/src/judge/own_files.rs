@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::Judge;
 use super::verdict::{self, Ran};
-use super::{Judge, OUTPUT};
 use crate::model::tokens::{self, Kind, Syntax, Token};
 use crate::model::{Case, Limit, Outcome, Rules};
 use crate::programs::Executable;
@@ -25,7 +25,13 @@ const OPENERS: [&str; 9] = [
     "StreamReader",
 ];
 
-pub fn run(judge: &Judge, worker: &mut Worker, program: &Executable, case: &Case) -> Result<Ran> {
+pub fn run(
+    judge: &Judge,
+    output: &Path,
+    worker: &mut Worker,
+    program: &Executable,
+    case: &Case,
+) -> Result<Ran> {
     let (Rules { input_file, output_file, .. }, literal) =
         (judge.rules, judge.rules.check_for(case)?.is_literal());
     let mut command = program.command.clone();
@@ -44,7 +50,7 @@ pub fn run(judge: &Judge, worker: &mut Worker, program: &Executable, case: &Case
     }
     let stdin =
         (input_file.is_none() || judge.allows_streams).then(|| worker.input(&case.input, literal));
-    let mut run = worker.run(command.in_dir(&dir), judge.limits, stdin.transpose()?, OUTPUT)?;
+    let mut run = worker.run(command.in_dir(&dir), judge.limits, stdin.transpose()?, output)?;
     let Some(name) = output_file else { return Ok(verdict::of_run(run, program, &judge.limits)) };
     match dir.join(name).metadata().ok().filter(fs::Metadata::is_file) {
         Some(written) if written.len() > judge.limits.output => {

@@ -125,6 +125,12 @@ pub fn recreate(path: &Path) -> Result<File> {
     File::create_new(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Opens a scratch file to be written over and then cut to length, which is cheaper than a new one.
+pub fn reuse(path: &Path) -> Result<File> {
+    let opened = File::options().write(true).create(true).truncate(false).open(path);
+    opened.with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Moves a scratch file. Renaming over the old one would make ext4 flush it to disk.
 pub fn move_over(from: &Path, to: &Path) -> Result<()> {
     if fs::remove_file(to).is_err() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::model::{Events, Limits, Run};
 use crate::sys::cancel::Cancel;
@@ -113,20 +113,17 @@ impl Worker {
         Ok(run)
     }
 
-    /// Runs a program with its stdout going to the scratch file of that name.
+    /// Runs a program with its stdout going to the scratch file of that name, or at that full path.
     pub fn run(
         &mut self,
         command: Command,
         limits: Limits,
         input: Option<File>,
-        stdout: &str,
+        stdout: impl AsRef<Path>,
     ) -> Result<Run> {
         let input = input.map_or_else(|| files::open(process::NULL_DEVICE.as_ref()), Ok)?;
-        let output = self.file(stdout);
-        // The monitor cuts it to length. Writing over the last output is cheaper than a new file.
-        let opened = File::options().write(true).create(true).truncate(false).open(&output);
-        let sink = opened.with_context(|| format!("cannot write {}", output.display()))?;
-        self.start(command, limits, Streams::new(input, sink))?;
+        let output = self.dir.join(stdout);
+        self.start(command, limits, Streams::new(input, files::reuse(&output)?))?;
         Ok(Run { output, ..self.finish()? })
     }
 

@@ -66,7 +66,9 @@ impl Made {
 
     pub fn of_text(worker: &Worker, text: &str) -> Result<Made> {
         let (path, mut digest) = (worker.file(GENERATED), Digest::default());
-        files::recreate(&path)?.write_all(text.as_bytes())?;
+        let mut file = files::reuse(&path)?;
+        file.write_all(text.as_bytes())?;
+        file.set_len(text.len() as u64)?;
         digest.write_all(text.as_bytes())?;
         Ok(Made { path, bytes: text.len() as u64, digest: digest.finish(), sizes: Vec::new() })
     }

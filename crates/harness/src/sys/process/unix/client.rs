@@ -1,12 +1,16 @@
 //! The harness's handle on a monitor.
 
-use std::env;
 use std::io::{ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Child, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -17,7 +21,12 @@ use crate::sys::cancel::{Cancel, PATIENCE};
 use crate::sys::files;
 use crate::sys::process::Streams;
 
-const SHORT_RUN: std::time::Duration = std::time::Duration::from_millis(3);
+const SHORT_RUN: Duration = Duration::from_millis(3);
+
+/// How many programs are being waited for, on all monitors.
+static AWAITED: AtomicUsize = AtomicUsize::new(0);
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// Runs one program at a time.
 pub struct Monitor {
@@ -52,10 +61,18 @@ impl Monitor {
 
     /// Waits until the program and all that it started have ended. `stop` ends them early.
     pub fn finish(&mut self, stop: &Cancel) -> Result<Run> {
-        let mut message = Vec::new();
-        let mut stopped = false;
         self.running = false;
-        super::linger_on(&self.socket, SHORT_RUN);
+        // Lingering takes a core for each program, and slows the programs if there are too few.
+        if 2 * (AWAITED.fetch_add(1, Relaxed) + 1) <= *CORES {
+            super::linger_on(&self.socket, SHORT_RUN);
+        }
+        let reply = self.reply(stop);
+        AWAITED.fetch_sub(1, Relaxed);
+        reply
+    }
+
+    fn reply(&mut self, stop: &Cancel) -> Result<Run> {
+        let (mut message, mut stopped) = (Vec::new(), false);
         loop {
             if !stopped && stop.is_cancelled() {
                 stopped = true;

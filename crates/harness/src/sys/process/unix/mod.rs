@@ -24,6 +24,7 @@ use std::{io, thread};
 pub use child::largest_stack;
 pub use client::Monitor;
 pub use monitor::prepare;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Command;
 
@@ -41,7 +42,9 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
 /// that has gone idle is a large part of a short run, and most of a quick exchange.
 pub fn linger_on(stream: &impl std::os::fd::AsFd, moment: Duration) {
     let deadline = Instant::now() + moment;
-    while rustix::io::ioctl_fionread(stream) == Ok(0) && Instant::now() < deadline {
+    // Asking for the number of bytes would take the lock that the writer needs. This does not.
+    let mut watched = [PollFd::new(stream, PollFlags::IN)];
+    while poll(&mut watched, Some(&Timespec::default())) == Ok(0) && Instant::now() < deadline {
         thread::yield_now();
     }
 }
