@@ -35,7 +35,7 @@ pub struct Draft {
     pub timing: Option<Timing>,
     /// A package's own groups.
     pub groups: Option<Group>,
-    pub read_only: Option<&'static str>,
+    pub is_read_only: bool,
     /// Where new cases go, if not into `dir`.
     pub storage: Option<Storage>,
     /// Why it cannot be judged, unless the user brings a checker.
@@ -44,9 +44,6 @@ pub struct Draft {
     pub is_partial: bool,
     pub findings: Findings,
 }
-
-pub const IN_A_PACKAGE: &str =
-    "nothing is written into a problem package; `import` it, and add to that";
 
 /// What the user has asked for in place of a problem's own settings.
 #[derive(Default)]
@@ -132,7 +129,7 @@ impl Draft {
             shape: Some(self.dir.join(super::SHAPE_FILE))
                 .filter(|path| path.symlink_metadata().is_ok()),
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
-            read_only: self.read_only,
+            is_read_only: self.is_read_only,
             storage: self.storage.unwrap_or(Storage {
                 dir: self.dir.clone(),
                 prefix: String::new(),

@@ -45,15 +45,15 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 }
 
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
+    let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
     let is_new = draft.strays.iter().any(|file| file == SETTINGS_FILE);
     if draft.strays.iter().any(|file| {
         file != SETTINGS_FILE
             && file != super::SHAPE_FILE
             && !(is_new && (home.is_source)(file.as_ref()))
     }) {
-        return draft.explain_strays();
+        return format!("{}\n`{} add {target}` makes one", draft.explain_strays(), home.invocation);
     }
-    let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
     format!(
         "{} has no cases yet; put NAME.in and NAME.out in {dir}, or run `{} add {target}`",
         draft.name, home.invocation

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use roxmltree::Node;
 
-use super::draft::{Draft, IN_A_PACKAGE};
+use super::draft::Draft;
 use super::{SETTINGS_FILE, Settings};
 use crate::model::Verdict::{
     Accepted, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer,
@@ -55,7 +55,7 @@ fn fill(draft: &mut Draft, problem: Node) -> Result<()> {
         output_file: file("output-file", "stdout"),
         ..Settings::default()
     };
-    draft.read_only = Some(IN_A_PACKAGE);
+    draft.is_read_only = true;
     let count = value("test-count")?
         .parse()
         .ok()

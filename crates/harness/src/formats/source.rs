@@ -41,7 +41,7 @@ impl Source {
             rejected.push(in_users_terms(&draft.explain_strays()));
             bail!([draft.findings.warnings, rejected].concat().join("\n"));
         }
-        let (settings, binds_rules) = (draft.settings.clone(), draft.read_only.is_some());
+        let (settings, binds_rules) = (draft.settings.clone(), draft.is_read_only);
         Ok(Source {
             problem: draft.finish(home, &Overrides::default())?,
             settings,

@@ -23,8 +23,8 @@ pub struct Problem {
     pub shape: Option<PathBuf>,
     /// By a solution's name, for one that is given as a file too.
     pub expected_verdicts: BTreeMap<String, Verdict>,
-    /// Why nothing may be written into its folder.
-    pub read_only: Option<&'static str>,
+    /// Nothing is written into a package's folder.
+    pub is_read_only: bool,
     pub storage: Storage,
     pub findings: Findings,
 }

@@ -43,7 +43,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         shape: None,
         validators: Vec::new(),
         expected_verdicts: Default::default(),
-        read_only: None,
+        is_read_only: false,
         storage: Storage { dir: "/nowhere".into(), prefix: String::new(), is_shared: false },
         findings: Findings::default(),
     }

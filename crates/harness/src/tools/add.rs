@@ -69,9 +69,7 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
 
 /// Refuses before the user has pasted anything or waited for anything.
 pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Result<()> {
-    if let Some(reason) = problem.read_only {
-        bail!(reason);
-    }
+    check_writable(problem)?;
     name.map_or(Ok(()), cases::check_name)?;
     // A kill may have left this very case half written, and a refusal must not leave it so.
     cases::mend(&problem.storage.dir)?;
@@ -79,6 +77,15 @@ pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Resu
         Some(case) => bail!(Refusal::NameTaken(case.input.clone())),
         None => Ok(()),
     }
+}
+
+pub fn check_writable(problem: &Problem) -> Result<()> {
+    ensure!(
+        !problem.is_read_only,
+        "nothing is written into a problem package; `{}` makes a copy to work on",
+        shell::join(problem.invocation, ["import", "copy", &problem.target])
+    );
+    Ok(())
 }
 
 pub fn announce(events: &Events, case: &Case) {

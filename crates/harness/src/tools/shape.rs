@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::add::check_writable;
 use super::inputs::{Generator, Inputs, Seed, shapes};
 use crate::formats::SHAPE_FILE;
 use crate::judge::Validator;
@@ -28,9 +29,7 @@ pub fn show(problem: &Problem, events: &Events) -> Result<()> {
 }
 
 pub fn write_guess(problem: &Problem, events: &Events, replaces: bool) -> Result<()> {
-    if let Some(reason) = problem.read_only {
-        bail!(reason);
-    }
+    check_writable(problem)?;
     let (path, text) = (problem.dir.join(SHAPE_FILE), guess(problem)?);
     let is_written = if replaces {
         files::replace(&path, text.as_bytes()).map(|()| true)
@@ -46,6 +45,10 @@ pub fn write_guess(problem: &Problem, events: &Events, replaces: bool) -> Result
         title: format!("wrote {}", files::shown(&path)),
         lines: text.lines().map(|line| Line::new(Role::Plain, line)).collect(),
     });
+    events.note(format!(
+        "next, put the statement's constraints in that file; then {} makes the cases",
+        shell::hint("harden", problem, &[])
+    ));
     Ok(())
 }
 

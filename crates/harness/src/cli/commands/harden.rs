@@ -1,7 +1,7 @@
 use anyhow::{Context as _, Result, ensure};
 
+use crate::cli;
 use crate::cli::context::Context;
-use crate::cli::{self};
 use crate::formats::lookup;
 use crate::model::{Status, Verdict};
 use crate::tools::harden::{self, Request};

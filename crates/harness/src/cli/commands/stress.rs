@@ -198,7 +198,7 @@ fn conclude(
     let (input, answer) = found.show(tester, &solution.name, context.command_line(&rerun))?;
     match name {
         Ok(name) => found.save(tester, name)?,
-        Err(_) if tester.problem.read_only.is_some() => {}
+        Err(_) if tester.problem.is_read_only => {}
         Err(name) => {
             let words = match found.is_repeatable {
                 true => [rerun, vec!["--save".into(), name]].concat(),

@@ -266,7 +266,7 @@ impl fmt::Display for Refusal {
             Refusal::NameTaken(path) => {
                 write!(
                     formatter,
-                    "{} already exists; choose another name, or replace it with `add --force`",
+                    "{} already exists; choose another name, or give --force to replace it",
                     files::shown(path)
                 )
             }

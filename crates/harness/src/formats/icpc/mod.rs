@@ -138,7 +138,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
             ));
         }
     }
-    problem.read_only = Some(super::draft::IN_A_PACKAGE);
+    problem.is_read_only = true;
     problem.timing = Some(timing(&metadata, is_legacy)?);
     problem.findings.no_cases = problem.cases.is_empty().then(|| problem.explain_strays());
     Ok(())

@@ -16,6 +16,7 @@ use crate::model::event::{Answers, Comparison};
 use crate::model::score::Scoring;
 use crate::model::{Case, Event, FailureContext, Plan, Sheet, Status, Verdict};
 use crate::programs::Built;
+use crate::sys::shell;
 
 /// With no number of `runs`, they are timed until the ranking is settled.
 pub fn compare(trial: &Trial, plan: &Plan, runs: Option<usize>) -> Result<Status> {
@@ -31,6 +32,10 @@ pub fn compare(trial: &Trial, plan: &Plan, runs: Option<usize>) -> Result<Status
         time_limit: trial.judge.limits.cpu,
     }));
     caveats.iter().for_each(|caveat| events.warn(caveat.advice()));
+    if let [only] = &plan.solutions[..] {
+        let more = shell::hint("compare", &plan.problem, &["--all", "-s", "FILE"]);
+        events.note(format!("{} is the only solution; {more} takes in another", only.name));
+    }
     Ok(status.unwrap_or(Status::Broken).max(Status::passed_if(!had_flake)))
 }
 
