@@ -1,6 +1,12 @@
-//! What `--help` adds to the arguments' own descriptions: the commands by job, and examples.
+//! What `--help` adds to the arguments' own descriptions: the commands by job, examples and tips.
 
-use clap::Command;
+use std::path::Path;
+
+use clap::error::{ContextKind, ContextValue};
+use clap::{Command, Error};
+
+use crate::model::styled::printable;
+use crate::sys::shell;
 
 /// A command's name, and the arguments of each of its examples.
 type Examples = (&'static str, &'static [&'static str]);
@@ -69,6 +75,25 @@ pub fn described(mut command: Command, invocation: &'static str, more_help: &str
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n\
          {listing}{header}Options:{header:#}\n{{options}}{{after-help}}"
     ))
+}
+
+/// Says what to do with a file that stands where a command or a flag should.
+pub fn with_tips(mut error: Error, invocation: &str) -> Error {
+    let file =
+        |kind| error.get(kind).map(ToString::to_string).filter(|word| Path::new(word).exists());
+    let tip = match (file(ContextKind::InvalidSubcommand), file(ContextKind::InvalidArg)) {
+        (Some(file), _) => {
+            format!("to judge it, run `{}`", shell::join(invocation, ["judge", &file]))
+        }
+        (_, Some(file)) => {
+            let file = shell::quote(&file);
+            format!("a file goes after a flag, as in `-s {file}` or `--against {file}`")
+        }
+        _ => return error,
+    };
+    error.remove(ContextKind::SuggestedSubcommand);
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![printable(&tip).into()]));
+    error
 }
 
 #[cfg(test)]

@@ -74,8 +74,8 @@ impl Cli {
     /// Exits on bad usage, and after `--help`.
     pub fn parse_as(invocation: &'static str, more_help: &str) -> Cli {
         let command = help::described(Cli::command(), invocation, more_help);
-        let cli =
-            Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+        let parsed = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+        let cli = parsed.unwrap_or_else(|error| help::with_tips(error, invocation).exit());
         if let Some(mistake) = cli.reports().mistake() {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,

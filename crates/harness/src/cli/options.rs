@@ -1,17 +1,18 @@
 //! Options that mean the same on every command that has them.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::formats::{Overrides, Settings, cases, parse_tolerance};
+use crate::formats::{Overrides, Settings, parse_tolerance};
 use crate::model::score::Objective;
 use crate::model::units::{self, parse_size, parse_time};
 use crate::model::{CheckKind, Protocol};
-use crate::programs::Languages;
 use crate::report::{self, Format};
-use crate::sys::{files, text};
+use crate::sys::files;
 
 #[derive(Args, Clone, Default)]
 pub struct Selection {
@@ -100,42 +101,48 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn files(&self) -> Vec<(PathBuf, Format)> {
-        let all: [(_, Format); 5] = [
-            (&self.csv, report::csv::render),
-            (&self.json, report::json::render),
-            (&self.junit, report::junit::render),
-            (&self.html, report::html::render),
-            (&self.markdown, report::markdown::render),
+    /// Each with the extensions that only a report is likely to have. A `.csv` may be a class list.
+    fn asked(&self) -> impl Iterator<Item = (&PathBuf, Format, &'static [&'static str])> {
+        let all: [(_, Format, &[&str]); 5] = [
+            (&self.csv, report::csv::render, &[]),
+            (&self.json, report::json::render, &["json"]),
+            (&self.junit, report::junit::render, &["xml"]),
+            (&self.html, report::html::render, &["html", "htm"]),
+            (&self.markdown, report::markdown::render, &["md"]),
         ];
-        all.into_iter().filter_map(|(path, format)| Some((path.clone()?, format))).collect()
+        all.into_iter().filter_map(|(path, format, own)| Some((path.as_ref()?, format, own)))
     }
-    /// Two reports in one place, or one where a case or a source is, as in `--json a.cpp`.
+
+    pub fn files(&self) -> Vec<(PathBuf, Format)> {
+        self.asked().map(|(path, format, _)| (path.clone(), format)).collect()
+    }
+
+    /// Two reports in one place, or one over somebody's work, as in `--json a.cpp`.
     pub fn mistake(&self) -> Option<String> {
-        const REPORT_STARTS: [&str; 5] =
-            ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run"];
-        let paths: Vec<PathBuf> = self.files().into_iter().map(|(path, _)| path).collect();
-        let is_data = |extension| {
-            cases::is_case_extension(extension) || ["toml", "yaml", "shape"].contains(&extension)
-        };
-        let is_source =
-            |path| Languages::load().is_ok_and(|languages| languages.of(path).is_some());
-        let is_report = |path| {
-            text::read(path).is_ok_and(|text| {
-                text.is_empty() || REPORT_STARTS.iter().any(|start| text.starts_with(start))
-            })
-        };
-        paths.iter().enumerate().find_map(|(index, path)| {
-            if paths[..index].contains(path) {
+        self.asked().enumerate().find_map(|(index, (path, _, extensions))| {
+            if self.asked().take(index).any(|(earlier, ..)| earlier == path) {
                 return Some(format!("two reports cannot both go to `{}`", path.display()));
             }
             let is_precious = path.is_file()
-                && (is_data(files::extension(path)) || is_source(path))
-                && !is_report(path);
-            is_precious
-                .then(|| format!("a report would overwrite {}; name another file", path.display()))
+                && !path.starts_with("/dev")
+                && !extensions.contains(&files::extension(path))
+                && !is_a_report(path);
+            is_precious.then(|| {
+                format!(
+                    "a report would overwrite {}; name another file, or remove it",
+                    path.display()
+                )
+            })
         })
     }
+}
+
+fn is_a_report(path: &Path) -> bool {
+    const STARTS: [&str; 6] =
+        ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run", "\u{feff}solution,"];
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    read.is_ok() && (start.is_empty() || STARTS.iter().any(|own| start.starts_with(own.as_bytes())))
 }
 
 impl Options {

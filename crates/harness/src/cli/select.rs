@@ -93,9 +93,7 @@ fn report_findings(problem: &Problem, takes_all: bool, events: &Events) -> Resul
 }
 
 fn obstacle(problem: &Problem, solutions: &[Program]) -> Option<String> {
-    let no_solution = || {
-        format!("{} has no solution to run; give one with -s FILE or --cmd 'COMMAND'", problem.name)
-    };
+    let no_solution = || lookup::no_main_solution(problem, "-s") + ", or use --cmd 'COMMAND'";
     let Findings { unsupported, no_cases, .. } = &problem.findings;
     unsupported.clone().or(no_cases.clone()).or_else(|| solutions.is_empty().then(no_solution))
 }

@@ -108,8 +108,9 @@ impl Draft {
         self.findings.near_misses = near_misses::find(&self, &rules);
         if matches!(rules.task, Task::InteractorMissing) {
             self.findings.unsupported = Some(format!(
-                "{} is interactive; write a program called `interact` for it, or give --interactor FILE",
-                self.name
+                "{} is interactive; write a program called `interact` in {}, or give --interactor FILE",
+                self.name,
+                files::shown(&self.solver.as_ref().map_or(self.dir.clone(), |dir| dir.join("alt")))
             ));
         }
         if rules.task.checker().is_none() {

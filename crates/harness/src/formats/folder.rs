@@ -46,6 +46,15 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
     let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
+    if let (None, [first, _, ..]) = (&draft.solver, &draft.solutions[..])
+        && !super::is_marked(&draft.dir)
+        && draft.solutions.iter().all(|solution| !solution.is_default)
+        && draft.strays.iter().all(|file| (home.is_source)(file.as_ref()))
+    {
+        let source = first.source().map(files::shown).unwrap_or_default();
+        let add = shell::join(home.invocation, ["add", &source]);
+        return format!("{dir} has sources and no cases yet; `{add}` gives that one a case");
+    }
     let is_new = draft.strays.iter().any(|file| file == SETTINGS_FILE);
     if draft.strays.iter().any(|file| {
         file != SETTINGS_FILE

@@ -1,11 +1,13 @@
 //! Finding the program that the user means, and naming programs so that the user can tell which.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::model::styled::shorten;
 use crate::model::{Origin, Problem, Program, names};
 use crate::sys::files::{self, RealPath};
+use crate::sys::shell;
 
 /// A solution or helper by its name, or else a file.
 pub fn find(problem: &Problem, wanted: &Path) -> Option<Program> {
@@ -22,15 +24,20 @@ pub fn program(problem: &Problem, wanted: &Path) -> Result<Program> {
 
 /// Each file or subfolder, under its own name.
 pub fn class(folder: &Path) -> Result<Vec<Program>> {
-    let entrant = |path: &std::path::PathBuf| {
+    let entrant = |path: &PathBuf| {
         let program = Program::new(&files::name(path), Origin::Source(std::path::absolute(path)?));
         Ok(Program { typed: path.display().to_string(), is_entrant: true, ..program })
     };
+    ensure!(
+        !folder.is_file(),
+        "{} is a file, and --solutions takes a folder; if it is an archive, unpack it first",
+        folder.display()
+    );
     let mut paths = files::children(folder)?;
     paths.retain(|path| {
         !["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&&*files::name(path))
     });
-    anyhow::ensure!(
+    ensure!(
         !paths.is_empty(),
         "{} is no folder of solutions, or is empty; check the path",
         folder.display()
@@ -43,8 +50,22 @@ pub fn solution(problem: &Problem, wanted: Option<&Path>) -> Result<Program> {
     match (wanted, problem.default_solutions().next()) {
         (Some(wanted), _) => program(problem, wanted),
         (None, Some(main)) => Ok(main.clone()),
-        (None, None) => bail!("{} has no main solution; give one with -s FILE", problem.name),
+        (None, None) => bail!(no_main_solution(problem, "-s")),
     }
+}
+
+/// `flag` is the one that names a solution.
+pub fn no_main_solution(problem: &Problem, flag: &str) -> String {
+    let Problem { name, solutions, .. } = problem;
+    let Some(first) = solutions.iter().find(|one| !one.is_called("brute")) else {
+        return format!("{name} has no solution to run; give one with {flag} FILE");
+    };
+    let all = Vec::from_iter(solutions.iter().map(|solution| &*solution.name)).join(", ");
+    format!(
+        "{name} has {}, and none is called `main`; name one, as in `{flag} {}`",
+        shorten(&all, 120),
+        shell::quote(&first.name)
+    )
 }
 
 /// By name, then as a file, then by name with or without an extension.

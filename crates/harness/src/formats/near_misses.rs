@@ -5,7 +5,7 @@ use std::path::Path;
 use super::SETTINGS_FILE;
 use super::draft::Draft;
 use crate::model::check::Check;
-use crate::model::{Helper, Rules, Sorting};
+use crate::model::{Helper, Program, Rules, Sorting};
 use crate::sys::{config, files, folders};
 
 const SETTINGS_FILES: [&str; 9] = [
@@ -25,9 +25,12 @@ pub fn find(draft: &Draft, rules: &Rules) -> Vec<String> {
     let parts = ["submissions", "data", "data/sample", "data/secret"];
     folders.extend(parts.iter().filter(|_| draft.is_package()).map(|part| draft.dir.join(part)));
     folders.extend(draft.solver.iter().flat_map(|solver| [solver.clone(), solver.join("alt")]));
+    let sources = draft.solutions.iter().filter(|one| one.is_default).filter_map(Program::source);
+    folders.extend(sources.filter(|_| !draft.is_package()).map(|path| files::parent(path).into()));
     let all = folders.iter().flat_map(|dir| std::fs::read_dir(dir).into_iter().flatten().flatten());
     let mut found: Vec<String> = all.filter_map(|entry| draft.misnamed(&entry.path())).collect();
     found.order_by(Ord::cmp);
+    found.dedup();
     found.extend(draft.unused_helpers().chain(draft.loose_tolerance(rules)));
     found
 }
@@ -65,7 +68,7 @@ impl Draft {
             .then(|| format!("{shown} is not read; rename it to {meant}"))
     }
 
-    /// As `checker.cpp` or `Validate.java`.
+    /// As `checker.cpp`, `b_checker.cpp` or `Validate.java`.
     fn unused_helpers(&self) -> impl Iterator<Item = String> {
         let roles = [Helper::Validator, Helper::Checker, Helper::Interactor].into_iter();
         let vacant = roles.filter(|role| !self.is_package() && !self.helpers.contains_key(role));
@@ -78,12 +81,16 @@ impl Draft {
                     )
             });
             let mut names = self.solutions.iter().map(|solution| &solution.name).chain(loose);
-            let near = names.find(|name| {
+            let (near, prefix) = names.find_map(|name| {
                 let stem = files::stem(name.as_ref());
-                stem != role.name() && [role.name(), role.noun()].contains(&&*stem.to_lowercase())
+                let own = format!("{}_", self.name);
+                let (prefix, rest) =
+                    stem.split_at(if stem.starts_with(&own) { own.len() } else { 0 });
+                let is_near = [role.name(), role.noun()].contains(&&*rest.to_lowercase());
+                (is_near && rest != role.name()).then(|| (name, prefix.to_string()))
             })?;
             Some(format!(
-                "{}: {near} is not used as the {}; to use it, call it `{}`",
+                "{}: {near} is not used as the {}; to use it, call it `{prefix}{}`",
                 self.name,
                 role.noun(),
                 role.name()
@@ -101,10 +108,11 @@ impl Draft {
             _ => None,
         });
         let tolerance = tolerance.filter(|_| rules.task.programs().next().is_none())?;
-        let meant = if tolerance > 1.0 {
-            format!("; did you mean {:e}?", tolerance.recip())
-        } else {
-            String::new()
+        // A count of digits, or an exponent that has lost its sign.
+        let meant = match tolerance {
+            2.0..=18.0 if tolerance.fract() == 0.0 => format!("; did you mean 1e-{tolerance}?"),
+            100.0.. => format!("; did you mean {:e}?", tolerance.recip()),
+            _ => String::new(),
         };
         Some(format!(
             "{}: a tolerance of {tolerance:e} accepts numbers that are far from the answer{meant}",

@@ -141,12 +141,21 @@ impl Home<'_> {
         let glob = typed.trim_end_matches('/').replace('/', "-");
         all.retain(|site| site.names().iter().any(|name| fast_glob::glob_match(&glob, name)));
         if all.is_empty() {
-            bail!(
-                "there is no problem or folder `{typed}`{}",
-                names::suggest(&typed, known.iter().map(String::as_str))
-            );
+            let hint = match self.source_much_like(target) {
+                Some(source) => format!("; did you mean `{}`?", files::with_slashes(&source)),
+                None => names::suggest(&typed, known.iter().map(String::as_str)),
+            };
+            bail!("there is no problem or folder `{typed}`{hint}");
         }
         Ok(all)
+    }
+
+    /// `a.cpp` for `a`, or `Main.java` for `main.java`.
+    fn source_much_like(&self, target: &Path) -> Option<PathBuf> {
+        let stem = files::stem(target).to_lowercase();
+        let sources = self.sources_in(files::parent(target)).ok()?;
+        let source = sources.iter().find(|source| files::stem(source).to_lowercase() == stem)?;
+        Some(target.with_file_name(files::name(source)))
     }
 
     pub(super) fn below(&self, dir: &Path) -> Result<Vec<Site>> {

@@ -2,23 +2,70 @@
 
 use std::cell::LazyCell;
 use std::fs;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
 use super::Judge;
 use super::verdict::protocol::{self, Feedback, Reply, Ruling};
 use crate::model::score::Marks;
-use crate::model::{Case, Helper, Protocol, Run};
+use crate::model::{Case, Helper, Protocol, Run, Verdict};
 use crate::programs::Executable;
 use crate::sys::process::Command;
 use crate::sys::{Worker, files, text};
 
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "nextpass.in";
+/// What no checker that looks at the output accepts both of.
+const NONSENSE: [&str; 2] = ["", "?! no #answer* to (any) problem -\n"];
 
 pub fn check(
+    judge: &Judge,
+    worker: &mut Worker,
+    checker: &Executable,
+    case: &Case,
+    output: &Path,
+) -> Result<Ruling> {
+    let ruling = ask(judge, worker, checker, case, output)?;
+    let is_void = ruling.verdict == Verdict::Accepted
+        && needs_proof(judge, case, output)?
+        && accepts_nonsense(judge, worker, checker, case)?;
+    Ok(if is_void { protocol::of_a_checker_that_accepts_anything() } else { ruling })
+}
+
+/// Under testlib any program that exits with 0 says yes, even a script that is only called `check`.
+/// What an interactor hands on is not the solution's to choose.
+fn needs_proof(judge: &Judge, case: &Case, output: &Path) -> Result<bool> {
+    if judge.rules.protocol != Protocol::Testlib
+        || judge.task.is_interactive()
+        || judge.checker_has_rejected.load(Relaxed)
+    {
+        return Ok(false);
+    }
+    let differs = |answer| Ok(judge.difference(case, answer, output)?.is_some());
+    case.answer.as_deref().map_or(Ok(true), differs)
+}
+
+fn accepts_nonsense(
+    judge: &Judge,
+    worker: &mut Worker,
+    checker: &Executable,
+    case: &Case,
+) -> Result<bool> {
+    let output = worker.file("nonsense");
+    for nonsense in NONSENSE {
+        files::recreate(&output)?.write_all(nonsense.as_bytes())?;
+        if ask(judge, worker, checker, case, &output)?.verdict != Verdict::Accepted {
+            judge.checker_has_rejected.store(true, Relaxed);
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn ask(
     judge: &Judge,
     worker: &mut Worker,
     checker: &Executable,

@@ -198,13 +198,14 @@ fn relay(
     let mut chunk = vec![0; 64 << 10];
     let (mut total, mut jammed) = (0, false);
     while let Ok(count @ 1..) = from.read(&mut chunk) {
-        let mut kept = dialogue.lock().unwrap();
-        kept.extend(
-            chunk[count.saturating_sub(KEPT_BYTES)..count].iter().map(|&byte| (speaker, byte)),
-        );
-        let excess = kept.len().saturating_sub(KEPT_BYTES);
-        kept.drain(..excess);
-        drop(kept);
+        // What a solution babbles at end-of-file would push out the lines that it was ruled on.
+        if speaker == Speaker::Interactor || !stop.is_cancelled() {
+            let mut kept = dialogue.lock().unwrap();
+            let last = &chunk[count.saturating_sub(KEPT_BYTES)..count];
+            kept.extend(last.iter().map(|&byte| (speaker, byte)));
+            let excess = kept.len().saturating_sub(KEPT_BYTES);
+            kept.drain(..excess);
+        }
         total += count as u64;
         if total > limit {
             stop.cancel();

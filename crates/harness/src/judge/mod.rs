@@ -11,6 +11,8 @@ pub mod verdict;
 use std::borrow::Cow;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -39,10 +41,13 @@ pub struct Judge<'a> {
     pub limits: Limits,
     /// Whether stdin and stdout will do where the problem has files, as for a reference.
     allows_streams: bool,
+    is_debugging: bool,
     /// From 1.
     pass: usize,
     /// What some solution is expected to make the checker say.
     sought_messages: Vec<String>,
+    /// Whether the checker is known to be able to say no.
+    checker_has_rejected: Arc<AtomicBool>,
 }
 
 impl<'a> Judge<'a> {
@@ -72,8 +77,10 @@ impl<'a> Judge<'a> {
             task,
             limits: rules.limits(),
             allows_streams: false,
+            is_debugging: builder.debug,
             pass: 1,
             sought_messages,
+            checker_has_rejected: Arc::default(),
         };
         if let TimeLimit::Derived(timing) = rules.time_limit {
             judge.limits = rules.limits_with(time_limit::derive(&judge, builder, problem, timing)?);
@@ -142,8 +149,7 @@ impl<'a> Judge<'a> {
         };
         if !matches!(outcome.verdict, Verdict::Accepted | Verdict::JudgeError) {
             let written = before_the_check.unwrap_or_else(|| written(worker));
-            outcome.hints =
-                own_files::hints(self.rules, written, &outcome, program.source.as_deref());
+            outcome.hints = own_files::hints(self, written, &outcome, program.source.as_deref());
         }
         Ok(outcome)
     }

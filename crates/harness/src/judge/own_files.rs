@@ -70,16 +70,24 @@ pub fn run(
 
 /// What a failed run did with files, if the problem does not expect that.
 pub fn hints(
-    rules: &Rules,
+    Judge { rules, is_debugging, .. }: &Judge,
     left_behind: Vec<String>,
     outcome: &Outcome,
     source: Option<&Path>,
 ) -> Vec<String> {
+    let code = source.and_then(|path| text::read(path).ok()).unwrap_or_default();
+    let guard = ["ONLINE_JUDGE", "LOCAL"].into_iter().find(|guard| code.contains(guard));
+    let in_the_code = source.and_then(|path| opened_file(path, &code));
+    if let (Some(guard), Some(name), true) = (guard, &in_the_code, *is_debugging) {
+        return vec![format!(
+            "it may be reading `{name}` in place of the case, since --debug builds as you would at home; take out the code that {guard} guards"
+        )];
+    }
     let written = left_behind
         .into_iter()
         .find(|name| rules.output_file.is_none() && Some(name) != rules.input_file.as_ref());
     let opened = missing_file(&String::from_utf8_lossy(&outcome.stderr))
-        .or_else(|| source.and_then(opened_file))
+        .or(in_the_code.filter(|_| guard.is_none()))
         .filter(|name| {
             rules.input_file.is_none()
                 && Some(name) != written.as_ref()
@@ -114,11 +122,8 @@ fn missing_file(stderr: &str) -> Option<String> {
 }
 
 /// C and C++ go on in silence when a file is missing, so only the source can tell.
-fn opened_file(source: &Path) -> Option<String> {
-    let text = text::read(source)
-        .ok()
-        .filter(|text| !text.contains("ONLINE_JUDGE") && !text.contains("LOCAL"))?;
-    let tokens = tokens::lex(&text, Syntax::of(files::extension(source)));
+fn opened_file(source: &Path, code: &str) -> Option<String> {
+    let tokens = tokens::lex(code, Syntax::of(files::extension(source)));
     let opened = |call: &[Token]| {
         let name = call[1..4]
             .iter()

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::Verdict;
+
 /// The top of a curve says most about larger inputs, so only so many points are fitted.
 const FITTED: usize = 5;
 /// How far a long run's time may be off, as a share of it.
@@ -64,6 +66,9 @@ impl Growth {
     pub fn conclude(&mut self) {
         for curve in &mut self.curves {
             curve.exponent = curve.fit();
+            if curve.is_belied_by_its_stop(self.limit_ms) {
+                curve.exponent = None;
+            }
             curve.at_largest = self.largest.and_then(|size| {
                 let (cpu_ms, extrapolated) = curve.time_at(size)?;
                 Some(Forecast {
@@ -122,6 +127,12 @@ impl Curve {
             .then_some((slope * 100.0).round() / 100.0)
     }
 
+    /// Whether it ran out of time where its exponent promises far less, as an exponential curve does.
+    fn is_belied_by_its_stop(&self, limit_ms: f64) -> bool {
+        let stop = self.stopped.as_ref().filter(|stop| stop.verdict == Verdict::TimeLimit.code());
+        stop.and_then(|stop| self.time_at(stop.size)).is_some_and(|(ms, _)| ms < limit_ms / 3.0)
+    }
+
     /// In milliseconds, and whether that is extrapolated.
     pub fn time_at(&self, size: u64) -> Option<(f64, bool)> {
         if let Some(point) = self.points.iter().find(|point| point.size == size) {
@@ -178,6 +189,18 @@ mod tests {
             points: (3..=sizes).map(point).collect(),
             ..Curve::default()
         }
+    }
+
+    #[test]
+    fn an_exponent_that_cannot_explain_a_time_out_is_withheld() {
+        let stopped_at = |size| Curve {
+            stopped: Some(Stop { size, verdict: "TLE" }),
+            ..curve("linear", 20, |n| 1.0 + n / 1e4)
+        };
+        let curves = vec![stopped_at(1 << 21), stopped_at(1 << 25)];
+        let mut growth = Growth { unit: "N".into(), limit_ms: 2000.0, largest: None, curves };
+        growth.conclude();
+        assert!(growth.curves[0].exponent.is_none() && growth.curves[1].exponent.is_some());
     }
 
     #[test]

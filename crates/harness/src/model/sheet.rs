@@ -26,6 +26,8 @@ pub struct Sheet {
     /// Whether the user asked for this solution in particular.
     pub is_named: bool,
     pub cases: Vec<String>,
+    /// Whether the problem has other cases too.
+    pub is_partial: bool,
     /// In the order of `cases`; or one compile error.
     pub results: Vec<CaseResult>,
     /// What was required of the solution and did not happen.
@@ -110,6 +112,7 @@ impl Sheet {
             check: problem.rules.describe_check(),
             is_named: solution.is_named,
             cases: cases.iter().map(|case| case.name.clone()).collect(),
+            is_partial: cases.len() < problem.cases.len(),
             results: Vec::new(),
             unmet: None,
             scoring: problem.rules.scoring.clone(),

@@ -8,11 +8,12 @@ use anyhow::{Result, ensure};
 use super::attempt::Attempt;
 use super::cache::CachedBuilds;
 use super::staging::{Encoding, Source};
-use super::{Builder, Built, dependencies, header, scripts};
+use super::{Builder, Built, Languages, dependencies, header, scripts};
 use crate::model::units::{self, MIB};
 use crate::model::{Event, Limits, Program};
 use crate::sys::files::{self, Digest};
 use crate::sys::process::{self, Command};
+use crate::sys::shell;
 
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
 
@@ -28,10 +29,10 @@ pub fn build(
     }
     let (all, languages) = (files::below(path)?, builder.languages()?);
     let stated = program.language.as_deref().map(|name| languages.named(name));
-    let Some(language) = stated.unwrap_or_else(|| {
-        languages.by_shebang(path).or_else(|| all.iter().find_map(|file| languages.of(file)))
-    }) else {
-        return Ok(without_language(program, path));
+    let Some(language) =
+        stated.unwrap_or_else(|| languages.by_shebang(path).or_else(|| languages.of_folder(&all)))
+    else {
+        return Ok(without_language(program, path, languages));
     };
     let key = fingerprint(path)?;
     // Python 2 and 3 share their files' extension, and so do C and C++ where a package says so.
@@ -51,8 +52,12 @@ pub fn build(
         .chain([&language.run])
         .any(|template| template.contains("{source}"));
     if sources.is_empty() || needs_entry && Source::entry(&sources).is_none() {
+        let class = match program.is_named {
+            true => format!(", or give --solutions {} to judge each", shell::quote(&program.typed)),
+            false => String::new(),
+        };
         return Ok(Built::Unavailable(format!(
-            "cannot tell which file of {} to start; call it `main`",
+            "cannot tell which file of {} to start; call it `main`{class}",
             files::name(path)
         )));
     }
@@ -86,7 +91,10 @@ pub fn build(
     first_that_compiles(program, &attempts, key.finish())
 }
 
-fn without_language(program: &Program, path: &Path) -> Built {
+fn without_language(program: &Program, path: &Path, languages: &Languages) -> Built {
+    if let Some(why) = misunderstanding(path, languages) {
+        return Built::Unavailable(format!("{} {why}", files::name(path)));
+    }
     let obstacle = process::is_executable(path).then(|| process::launch_obstacle(path));
     let (what, also) = match (&program.language, obstacle) {
         (None, Some(None)) => return Built::plain(Command::new([path])),
@@ -97,6 +105,19 @@ fn without_language(program: &Program, path: &Path) -> Built {
     Built::Unavailable(format!(
         "no language is known for {what}{also}; add one to .judge/languages.toml"
     ))
+}
+
+/// Why no entry in the table of languages would help.
+fn misunderstanding(path: &Path, languages: &Languages) -> Option<String> {
+    let stem = files::stem(path);
+    match &*files::extension(path).to_lowercase() {
+        _ if path.is_dir() => files::below(path).ok()?.is_empty().then(|| "is empty".into()),
+        "zip" | "7z" | "rar" | "tar" | "gz" | "tgz" => Some("is an archive; unpack it".into()),
+        "txt" if languages.of(stem.as_ref()).is_some() => {
+            Some(format!("is saved as text; rename it to {stem}"))
+        }
+        _ => None,
+    }
 }
 
 fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Result<Built> {

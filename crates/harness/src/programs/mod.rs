@@ -7,6 +7,7 @@ mod cargo;
 mod cargo_freshness;
 mod compile;
 mod dependencies;
+mod entrants;
 mod header;
 mod java;
 mod languages;
@@ -150,14 +151,28 @@ impl<'a> Builder<'a> {
     }
 
     pub fn solution(&self, program: &Program, limits: &Limits) -> Result<Built> {
-        let mut built = match self.build(program, limits, self.debug) {
+        let build = |program: &Program| self.build(program, limits, self.debug);
+        let built = match program.is_entrant {
+            true => entrants::apart(self, program).and_then(|apart| build(&apart)),
+            false => build(program),
+        };
+        let mut built = match built {
             Err(error) if program.is_entrant && !self.machine.cancel.is_cancelled() => {
                 Built::Unavailable(format!("{error:#}"))
             }
             built => built?,
         };
-        if let (Built::Ready(executable), true) = (&mut built, self.debug) {
-            executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()));
+        match (&mut built, program.source()) {
+            (Built::Ready(executable), _) if self.debug => {
+                executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()))
+            }
+            (Built::Failed(message), Some(source))
+                if !program.is_entrant && !program.is_from_jury && !program.is_alone =>
+            {
+                let advice = projects::how_to_add_a_crate(self, source, message);
+                message.splice(..0, advice.unwrap_or_default().into_bytes());
+            }
+            _ => {}
         }
         Ok(built)
     }

@@ -9,7 +9,7 @@ use super::bundle::rust::uses_crate;
 use super::{Builder, cargo};
 use crate::model::Manifest;
 use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::{manifest, text};
+use crate::sys::{manifest, shell, text};
 
 pub struct Dependency {
     /// As code spells it.
@@ -75,6 +75,34 @@ pub fn manifest_for_a_bundle(
             && uses_crate(bundle, &dependency.name).unwrap_or(true)
     });
     Ok((!provided.is_empty()).then(|| manifest_of(files::name(source).as_ref(), &provided)))
+}
+
+/// A line to go before the compiler's complaint, whose own advice fits only a user who stands in a package.
+pub fn how_to_add_a_crate(builder: &Builder, file: &Path, complaint: &[u8]) -> Option<String> {
+    let complaint = String::from_utf8_lossy(complaint);
+    let name = complaint.split_once("a crate named `")?.1.split_once('`')?.0;
+    let mut known = builder.config.provided_crates.iter();
+    let package = known.find(|package| library_of(package) == name).map_or(name, String::as_str);
+    let add = |dir: &Path| {
+        let manifest = files::shown(&dir.join(manifest::FILE));
+        shell::join("cargo add", [package, "--manifest-path", &manifest])
+    };
+    let file = file.real_path().ok()?;
+    let commands = match package_of(builder, &file).ok()? {
+        Some((dir, _)) => format!("`{}`", add(&dir)),
+        None => {
+            let dir = files::parent(&file);
+            let init =
+                shell::join("cargo init --lib --vcs none --name solutions", [files::shown(dir)]);
+            format!("`{init}` and then `{}`", add(dir))
+        }
+    };
+    Some(format!("if `{name}` is a crate, run {commands}\n"))
+}
+
+/// As code spells it. One well-known crate's library is not named after its package.
+fn library_of(package: &str) -> String {
+    package.replace("ac-library-rs", "ac-library").replace('-', "_")
 }
 
 fn name_of(file: &Path) -> String {
@@ -169,9 +197,7 @@ fn dependencies(dir: &Path, with_its_library: bool) -> Result<Vec<Dependency>> {
             found = library(path.as_ref())?;
         }
         let (own_name, root) = found.map(|library| (library.name, library.root)).unzip();
-        // This crate's library is not named after its package.
-        let usual = key.replace("ac-library-rs", "ac-library").replace('-', "_");
-        let name = own_name.filter(|_| renamed.is_none()).unwrap_or(usual);
+        let name = own_name.filter(|_| renamed.is_none()).unwrap_or(library_of(&key));
         all.push(Dependency {
             name,
             package: renamed.unwrap_or(key.clone()),

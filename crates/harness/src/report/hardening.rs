@@ -131,6 +131,7 @@ fn strength(
     let title = Line::new(Role::Heading, "strength: ");
     let rest = if untried > 0 { format!(", and no time for {untried}") } else { String::new() };
     match tried {
+        0 if untried == 0 => title.then(Role::Plain, "unknown, as there was no mutant to try"),
         0 => title.then(Role::Plain, format!("unknown, as no mutant was tried{rest}; more --time may help")),
         _ => title.then(Role::Plain, format!("{rejected_before} → {rejected_after} of the {known_to_differ} mutants known to differ are rejected")).then(Role::Faint, format!(" ({tried} tried{rest})")),
     }

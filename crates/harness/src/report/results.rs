@@ -89,10 +89,11 @@ pub fn points(sheet: &Sheet) -> Option<String> {
     let parts = Vec::from_iter(
         score.parts.iter().map(|(name, points, _)| format!("{name} {}", score::show(*points))),
     );
+    let caveat = if sheet.is_partial { " (not all cases were judged)" } else { "" };
     Some(if parts.is_empty() {
-        score.to_string()
+        format!("{score}{caveat}")
     } else {
-        format!("{score}: {}", parts.join(", "))
+        format!("{score}: {}{caveat}", parts.join(", "))
     })
 }
 

@@ -80,6 +80,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
             return Ok(fs::write(path, contents)?);
         }
         let target = path.real_path().unwrap_or(path.into());
+        create_dir(parent(&target))?;
         let mut draft = filled_draft(&target, contents)?;
         // Unlike `persist`, this can replace a file that is being read on Windows.
         fs::rename(&draft, &target)?;

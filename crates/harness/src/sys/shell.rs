@@ -2,7 +2,8 @@
 
 use shell_words::ParseError;
 
-use crate::model::{Problem, names};
+use super::files;
+use crate::model::{Case, Problem, names};
 
 /// What ends typed input.
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
@@ -20,6 +21,12 @@ pub fn join(start: &str, words: impl IntoIterator<Item = impl AsRef<str>>) -> St
 /// A whole command on a problem, as a message quotes it.
 pub fn hint(command: &str, problem: &Problem, arguments: &[&str]) -> String {
     format!("`{}`", join(problem.invocation, [command, &problem.target].iter().chain(arguments)))
+}
+
+/// The command that gives a stored case an answer, or another one.
+pub fn how_to_answer(problem: &Problem, case: &Case) -> String {
+    let input = files::shown(&case.input);
+    hint("add", problem, &[&case.name, "--input", &input, "--force", "--from", "SOLUTION"])
 }
 
 pub fn split(line: &str) -> Result<Vec<String>, ParseError> {

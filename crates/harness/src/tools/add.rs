@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::formats::cases::{self, Refusal, Store};
 use crate::judge::{Judge, Validator};
@@ -35,7 +35,7 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
         io::stdin().is_terminal() || !is_stdin(new.input) && new.answer.is_some();
     ensure!(
         !takes_answer || !is_stdin(new.answer) || stdin_has_answer,
-        "the expected output is missing; give --output FILE or --from SOLUTION"
+        "the expected output is missing; give --output FILE, or --from with a right solution's name or file"
     );
 
     let (machine, inbox) = (builder.machine, builder.machine.scratch_dir()?);
@@ -61,7 +61,12 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
 
     let mut store = Store::open(problem, &machine.cancel)?;
     let name = new.name.map_or_else(|| store.next_name(), String::from);
-    let case = store.add(&name, &input, answer.as_deref(), new.replaces)?;
+    let case = store.add(&name, &input, answer.as_deref(), new.replaces).map_err(|error| {
+        error
+            .downcast_ref()
+            .map(|refusal: &Refusal| anyhow!(refusal.with_remedy(problem)))
+            .unwrap_or(error)
+    })?;
     announce(builder.events, &case);
     case_batch::warn_of_lookalikes(builder.events, &case)?;
     Ok(Case { flags: problem.rules.flags_for(&name).into(), ..case })
@@ -124,16 +129,25 @@ pub fn receive(
         copied > 0 || source.is_some(),
         "no {what} was given; for an empty one, use {flag} {NULL_DEVICE}"
     );
-    if is_typed
-        && files::read(&copy)?
-            .split(|&byte| byte == b'\n')
-            .any(|line| line.len() >= LONGEST_TYPED_LINE)
-    {
-        bail!(
+    if is_typed {
+        let typed = files::read(&copy)?;
+        ensure!(
+            typed.split(|&byte| byte == b'\n').all(|line| line.len() < LONGEST_TYPED_LINE),
             "the terminal cuts a pasted line at {LONGEST_TYPED_LINE} characters; save the text, and use {flag} FILE"
         );
+        files::replace(&copy, without_last_empty_lines(&typed))?;
     }
     Ok(copy)
+}
+
+/// People press Enter a few times to reach the empty line that they are asked for.
+fn without_last_empty_lines(mut typed: &[u8]) -> &[u8] {
+    while let Some(rest) = typed.strip_suffix(b"\r\n").or(typed.strip_suffix(b"\n"))
+        && rest.ends_with(b"\n")
+    {
+        typed = rest;
+    }
+    typed
 }
 
 /// The answer is written beside the input.
@@ -160,4 +174,18 @@ fn answer_from(
         lines: text::preview(&answer, 20)?.lines,
     });
     Ok(answer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_paste_loses_only_the_empty_lines_at_its_end() {
+        for (typed, kept) in
+            [("a\n\nb \n\n\n", "a\n\nb \n"), ("a\r\n\r\n", "a\r\n"), ("a", "a"), ("\n", "\n")]
+        {
+            assert_eq!(without_last_empty_lines(typed.as_bytes()), kept.as_bytes());
+        }
+    }
 }

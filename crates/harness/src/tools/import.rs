@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, mem};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::case_batch::CaseBatch;
 use crate::formats::scaffold::{Naming, Plot, Starter};
@@ -13,7 +13,7 @@ use crate::judge::Judge;
 use crate::model::score::Scoring;
 use crate::model::{Events, Helper, Problem, Program, Status, Workspace};
 use crate::programs::Builder;
-use crate::sys::files;
+use crate::sys::{files, shell};
 
 pub fn import(
     home: &Home,
@@ -23,6 +23,12 @@ pub fn import(
     starter: &Starter,
 ) -> Result<Status> {
     let events = builder.events;
+    ensure!(
+        path.exists() || !Path::new(name).exists(),
+        "there is no {}; the problem comes first, as in `{}`",
+        path.display(),
+        shell::join(home.invocation, ["import", &path.to_string_lossy(), name])
+    );
     let is_known = home.problems()?.iter().any(|known| known == name)
         || home.workspace.is_none() && Path::new(name).exists();
     let plot = match Plot::new(home, &Naming::of(name), starter) {

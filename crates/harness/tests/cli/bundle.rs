@@ -80,3 +80,13 @@ fn what_cannot_be_bundled_is_named() {
         sandbox.write("crates/solvers/a/src/elsewhere.rs", source).refuses("bundle a", message);
     }
 }
+
+#[test]
+fn an_unchanged_copy_is_replaced_until_someone_edits_it() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "1", "1").write("t/main.sh", "cat").run("bundle t -o submit.sh").success();
+    sandbox.write("t/main.sh", "cat -").run("bundle t -o submit.sh").success();
+    assert_eq!(sandbox.read("submit.sh"), "cat -");
+    sandbox.write("submit.sh", "mine").refuses("bundle t -o submit.sh", "not an earlier bundle");
+    sandbox.refuses("bundle t -o t/main.sh --force", "is the source itself");
+}

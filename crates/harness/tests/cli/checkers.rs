@@ -8,7 +8,7 @@ fn check(protocol: &str, checker: &str, verdict: &str, message: &str) {
     sandbox
         .case("t/1", "in\r\n", "answer\r\n")
         .write("t/problem.toml", "helper_time_limit = \"3s\"")
-        .write("check.sh", checker);
+        .write("check.sh", format!("test -s \"$2\" || exit 1; {checker}"));
     let code = ["AC", "WA", "JE"].iter().position(|known| *known == verdict).unwrap() as i32;
     let report = sandbox
         .json(&format!("judge t --cmd 'echo out' --checker check.sh --protocol {protocol}"), code);
@@ -29,6 +29,23 @@ fn testlib() {
     check("testlib", "exit 7", "JE", "scoring");
     check("testlib", "exit 42", "JE", "--protocol kattis");
     check("testlib", "echo 0.5", "JE", "--protocol cms");
+}
+
+#[test]
+fn exiting_with_0_is_not_enough_to_accept() {
+    for says in ["echo WA", "echo 'Wrong answer: 3 != 4' >&2", "echo False", "echo 틀렸습니다"]
+    {
+        check("testlib", says, "JE", "says that the output is wrong, but exits with 0");
+    }
+    check("testlib", "echo 'ok, nothing wrong'", "AC", "");
+
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "", "yes\n").write("t/check.sh", "echo all done");
+    sandbox.run("judge t --cmd 'echo no'").code(2).stdout(contains("accepts an empty output"));
+    assert_eq!(sandbox.verdicts("judge t --cmd 'echo yes'", 0), "AC");
+    // An empty output may well be right.
+    sandbox.write("t/check.sh", "! grep -q answer \"$2\"");
+    assert_eq!(sandbox.verdicts("judge t --cmd true", 0), "AC");
 }
 
 #[test]
@@ -84,8 +101,8 @@ fn a_problems_own_checker_finds_its_header_and_needs_no_answer() {
 #[test]
 fn a_checker_cannot_write_over_the_case() {
     let sandbox = Sandbox::new();
-    sandbox.case("t/1", "in\n", "out\n").write("t/check.sh", "echo lost | tee \"$@\"");
-    sandbox.run("judge t --cmd true").success();
+    sandbox.case("t/1", "in\n", "out\n").write("t/check.sh", "echo lost | tee \"$@\"; exit 1");
+    assert_eq!(sandbox.verdicts("judge t --cmd true", 1), "WA");
     assert_eq!([sandbox.read("t/1.in"), sandbox.read("t/1.out")], ["in\n", "out\n"]);
 }
 

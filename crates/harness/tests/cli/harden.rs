@@ -182,3 +182,10 @@ fn ctrl_c_keeps_what_there_is() {
     assert_eq!(run.interrupt(), Some(130));
     assert!(inputs(&sandbox).len() > 3, "{}", run.log());
 }
+
+#[test]
+fn a_copy_does_not_vouch_for_its_original() {
+    let sandbox = sums();
+    let run = sandbox.write("submit.sh", SUM).run("harden . --time 600s --dry-run").success();
+    run.stdout(contains("only main.sh vouches").and(contains("there was no mutant to try")));
+}

@@ -105,3 +105,9 @@ fn an_interactor_that_trips_over_a_crashed_solution_is_excused() {
         );
     }
 }
+
+#[test]
+fn what_a_solution_babbles_after_the_ruling_does_not_hide_the_dialogue() {
+    let babbler = "read n; echo 0; while read n; do :; done; while :; do echo again; done";
+    sandbox(1, babbler).run("judge t").code(1).stdout(contains("interactor > -1"));
+}

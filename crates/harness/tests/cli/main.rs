@@ -8,6 +8,7 @@ mod bundle;
 mod cache;
 mod checkers;
 mod compare;
+mod dead_ends;
 mod harden;
 mod homes;
 mod import;

@@ -112,3 +112,16 @@ fn a_report_never_lands_on_a_case_or_a_source() {
     sandbox.refuses("judge t --cmd cat --json - --junit -", "two reports");
     assert_eq!([sandbox.read("t/1.out"), sandbox.read("a.cpp")], ["1", "mine"]);
 }
+
+#[test]
+fn a_report_replaces_an_earlier_one_but_no_notes_or_class_list() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "1", "1").write("notes.txt", "mine").write("class.csv", "name\n민지");
+    sandbox.refuses("judge t --cmd cat --json notes.txt", "would overwrite notes.txt");
+    sandbox.refuses("judge t --cmd cat --csv class.csv", "would overwrite class.csv");
+    let all =
+        "judge t --cmd cat --csv new/c --json new/j --junit new/x --html new/h --markdown new/m";
+    sandbox.run(all).success();
+    sandbox.run(all).success();
+    assert_eq!(sandbox.files("new"), ["c", "h", "j", "m", "x"]);
+}

@@ -4,7 +4,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Sandbox, column, lacks};
 
 const SUBTASKS: &str = "[subtasks.small]\npoints = 30\ncases = \"small-*\"\n[subtasks.large]\npoints = 70\ncases = [\"large-*\"]\nscoring = \"sum\"\nneeds = \"small\"\n";
 
@@ -32,6 +32,7 @@ fn subtasks_are_all_or_nothing_or_summed_and_may_need_another() {
         [100.0, 65.0, 0.0]
     );
     assert_eq!(points("cat", "--case small-1", 0), 0.0);
+    sandbox.run("judge p -s a.sh --case small-1").stdout(contains("not all cases were judged"));
     sandbox
         .run("judge p -s a.sh")
         .success()
@@ -241,4 +242,28 @@ fn growth_runs_to_the_constraints_and_checks_that_they_agree() {
         .run("compare . --growth")
         .code(1)
         .stderr(contains("b.sh disagrees with a.sh"));
+}
+
+#[test]
+fn one_students_file_is_out_of_the_others_reach() {
+    if lacks("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "", "1").write("in/a.py", "import heapq\nprint(1)");
+    sandbox.write("in/b.py", "import a").write("in/heapq.py", "print(2)");
+    assert_eq!(sandbox.verdicts("judge p --solutions in", 1), "AC RE WA");
+}
+
+#[test]
+fn what_a_student_should_not_have_handed_in_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "1", "1").write("in/a.zip", "").write("in/b.sh.txt", "cat");
+    sandbox.write("in/c/gen.py", "").write("in/c/main.sh", "cat").write("in/d/.hidden", "");
+    let report = sandbox.json("judge p --solutions in", 1);
+    assert_eq!(column(&report["results"], "verdict"), "CE CE AC CE");
+    for reason in ["a.zip is an archive", "rename it to b.sh", "d is empty", "several languages"] {
+        assert!(report.to_string().contains(reason), "{reason} in {report}");
+    }
+    sandbox.refuses("judge p --solutions in/a.zip", "unpack it first");
 }

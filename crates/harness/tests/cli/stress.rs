@@ -39,7 +39,7 @@ fn the_printed_command_stores_the_input() {
 fn a_checker_decides() {
     let sandbox = sandbox();
     sandbox
-        .write("check.sh", "exit 0")
+        .write("check.sh", "test -s \"$2\"")
         .run("stress . --iterations 20")
         .success()
         .stdout(contains("no difference in 20 inputs, of sizes up to 100"));

@@ -5,7 +5,6 @@ use crate::cli::options::Selection;
 use crate::cli::{self, select};
 use crate::formats::lookup;
 use crate::model::{Event, Status, units};
-use crate::sys::files;
 use crate::tools::bundle::Submission;
 
 pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
@@ -14,8 +13,8 @@ pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
     let solution = lookup::solution(&problem, arguments.solution.as_deref())?;
     let submission = Submission::of(&solution, builder)?;
     let output = arguments.output.as_deref().filter(|path| *path != "-");
-    if let Some(path) = output.filter(|_| !arguments.force) {
-        submission.check_may_replace(path)?;
+    if let Some(path) = output {
+        submission.check_may_replace(path, arguments.force)?;
     }
 
     let built = builder.solution(&submission.program, &problem.rules.limits())?;
@@ -40,7 +39,7 @@ pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
 
     match output {
         Some(path) => {
-            files::replace(path, &submission.text)?;
+            submission.write_to(path)?;
             events.note(format!(
                 "wrote {} ({})",
                 path.display(),

@@ -11,9 +11,11 @@ pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
     problem.findings.ensure_no_faults()?;
     let trusted = match &arguments.from {
         Some(wanted) => lookup::program(&problem, wanted)?,
-        None => problem.default_solutions().next().cloned().with_context(|| {
-            format!("{} has no main solution; name a right one with --from FILE", problem.name)
-        })?,
+        None => problem
+            .default_solutions()
+            .next()
+            .cloned()
+            .with_context(|| lookup::no_main_solution(&problem, "--from"))?,
     };
     ensure!(
         trusted.expectation.required().iter().all(|verdict| *verdict != Verdict::WrongAnswer),

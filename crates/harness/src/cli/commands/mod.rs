@@ -55,11 +55,7 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
                 .load_for(&arguments.target, selection.solutions.first().map(AsRef::as_ref))?;
             if arguments.growth {
                 let solutions = select::solutions(&problem, &selection, false)?;
-                anyhow::ensure!(
-                    !solutions.is_empty(),
-                    "{} has no solution to run; give one with -s FILE",
-                    problem.name
-                );
+                anyhow::ensure!(!solutions.is_empty(), lookup::no_main_solution(&problem, "-s"));
                 builder.prefetch(solutions.iter().chain(problem.helpers()))?;
                 return tools::compare::growth::growth(&context.trial(&problem)?, &solutions);
             }

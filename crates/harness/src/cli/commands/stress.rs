@@ -203,8 +203,11 @@ fn conclude(
             let words = match found.is_repeatable {
                 true => [rerun, vec!["--save".into(), name]].concat(),
                 false => {
-                    let output =
-                        answer.iter().flat_map(|answer| ["--output".into(), files::shown(answer)]);
+                    let output = match &answer {
+                        Some(answer) => vec!["--output".into(), files::shown(answer)],
+                        None if tester.problem.rules.task.programs().next().is_some() => vec![],
+                        None => vec!["--from".into(), "SOLUTION".into()],
+                    };
                     [
                         "add".into(),
                         tester.problem.target.clone(),

@@ -12,7 +12,7 @@ use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;
 use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::{file_names, text};
+use crate::sys::{file_names, shell, text};
 
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
@@ -35,6 +35,23 @@ pub struct Store {
 pub enum Refusal {
     NameTaken(PathBuf),
     SameInput(String),
+}
+
+impl Refusal {
+    /// Somebody who stores an input again often means to give it an answer.
+    pub fn with_remedy(&self, problem: &Problem) -> String {
+        let twin = problem.cases.iter().find(|case| {
+            matches!(self, Refusal::SameInput(name) if *name == case.name)
+                && case.input.starts_with(&problem.storage.dir)
+        });
+        match twin {
+            Some(twin) => {
+                let answer = if twin.answer.is_some() { "another answer" } else { "an answer" };
+                format!("{self}\n{} gives it {answer}", shell::how_to_answer(problem, twin))
+            }
+            None => self.to_string(),
+        }
+    }
 }
 
 impl Store {

@@ -12,7 +12,7 @@ use crate::model::score::Scoring;
 use crate::model::{
     Case, CaseResult, Exit, FailureContext, Outcome, Program, Sheet, Verdict, names,
 };
-use crate::sys::{Worker, files, text};
+use crate::sys::{Worker, files, shell, text};
 
 /// The most lines that an input shown in full has.
 const SHORT_INPUT: usize = 16;
@@ -43,7 +43,15 @@ impl Trial<'_> {
             }
             _ => None,
         };
-        let Outcome { exit, stderr, hints, .. } = &mut result.outcome;
+        let Outcome { verdict, exit, stderr, hints, .. } = &mut result.outcome;
+        if *verdict == Verdict::Unchecked
+            && case.answer.is_none()
+            && !self.judge.task.is_interactive()
+            && !self.problem.is_read_only
+            && case.input.starts_with(&self.problem.storage.dir)
+        {
+            hints.push(format!("{} gives it one", shell::how_to_answer(self.problem, case)));
+        }
         if matches!(exit, Some(Exit::Signal(_, Some("SIGSEGV" | "SIGBUS" | "an access violation"))))
             && stderr.is_empty()
             && !self.builder.debug

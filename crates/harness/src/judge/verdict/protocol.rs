@@ -71,6 +71,9 @@ pub fn ruling(
         _ if run.exit == Exit::Code(1) && run.stderr_has(helper.crashed.as_deref()) => {
             Err("it crashed".into())
         }
+        _ if protocol == Protocol::Testlib && says_wrong_yet_succeeds(role, &reply) => {
+            Err("it says that the output is wrong, but exits with 0, which accepts; exit with 1 to reject".into())
+        }
         _ => accepts(protocol, &reply),
     };
     let weighed = accepted.and_then(|is_valid| match feedback.asks_for_another_pass {
@@ -98,6 +101,24 @@ pub fn ruling(
         ),
     };
     Ruling { verdict, message, award, matched_messages: reply.feedback.matched_messages }
+}
+
+pub fn of_a_checker_that_accepts_anything() -> Ruling {
+    let message = "the checker accepts an empty output, and nonsense too\nit is called with INPUT OUTPUT ANSWER, and has to exit with 1 to reject; if it is no checker, rename it";
+    let (verdict, message) = (Verdict::JudgeError, message.into());
+    Ruling { verdict, message, award: None, matched_messages: Vec::new() }
+}
+
+fn says_wrong_yet_succeeds(role: Helper, Reply { run, stdout, .. }: &Reply) -> bool {
+    const WORDS: [&str; 9] =
+        ["wa", "wrong", "incorrect", "false", "fail", "failed", "rejected", "오답", "틀렸습니다"];
+    let says_wrong = |said: &[u8]| {
+        let said = String::from_utf8_lossy(said).to_lowercase();
+        let first = said.trim_start().split([' ', '\r', '\n', ':', '!', '.', ',', '_']).next();
+        first.is_some_and(|word| WORDS.contains(&word))
+    };
+    run.exit == Exit::Code(0)
+        && (says_wrong(&run.stderr) || role == Helper::Checker && says_wrong(stdout))
 }
 
 /// Whether it found the output valid, if perhaps not worth full marks; or how it broke the protocol.

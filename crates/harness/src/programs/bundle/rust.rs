@@ -33,8 +33,9 @@ pub fn bundle(builder: &Builder, source: &Path, text: &str) -> Result<String> {
             continue;
         }
         let Some(root) = root else {
+            let provided = Vec::from_iter(builder.config.provided_crates.iter().chain([package]));
             bail!(
-                "{} uses the crate `{package}`, which is not given by path; if the judge has it, add it to `provided_crates` in .judge/config.toml",
+                "{} uses the crate `{package}`, which is not given by path; if the judge has it, put this in .judge/config.toml:\nprovided_crates = {provided:?}",
                 files::shown(source)
             );
         };

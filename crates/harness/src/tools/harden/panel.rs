@@ -9,8 +9,8 @@ use anyhow::{Result, bail};
 
 use crate::judge::Judge;
 use crate::model::{Case, Outcome, Program, Sorting, Verdict};
-use crate::programs::{Builder, Built, Executable};
-use crate::sys::{Worker, files};
+use crate::programs::{Builder, Built, Executable, bundle};
+use crate::sys::{Worker, files, text};
 use crate::tools::stress::Tester;
 
 /// Past this many bytes, `brute` may fail without that meaning anything.
@@ -59,9 +59,8 @@ impl<'a> Panel<'a> {
             members: vec![Member::new(trusted, tester.solution.clone())],
             wrong: Vec::new(),
         };
-        let others = Vec::from_iter(
-            problem.solutions.iter().filter(|other| other.source() != trusted.source()),
-        );
+        let others =
+            Vec::from_iter(problem.solutions.iter().filter(|other| !is_a_copy(other, trusted)));
         let mut cases = Vec::from_iter(
             problem
                 .cases
@@ -177,6 +176,15 @@ impl Member {
     pub fn was_too_slow(&self) -> bool {
         self.ceiling.load(Relaxed) < u64::MAX
     }
+}
+
+/// A bundle or a backup has the mistakes of its original, so its agreement means nothing.
+fn is_a_copy(other: &Program, trusted: &Program) -> bool {
+    let text = |program: &Program| text::bytes(program.source()?).ok();
+    other.source() == trusted.source()
+        || text(other).is_some_and(|own| {
+            own.ends_with(bundle::LAST_LINE.as_bytes()) || Some(own) == text(trusted)
+        })
 }
 
 fn is_accepted(outcome: &Outcome) -> Result<bool> {

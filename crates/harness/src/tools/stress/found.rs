@@ -104,10 +104,12 @@ impl Found {
         let mut store = Store::open(tester.problem, &Cancel::default())?;
         match store.add(name, &self.failure.input(), self.failure.answer().as_deref(), false) {
             Ok(case) => add::announce(tester.events, &case),
-            Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => {
-                tester.events.note(error.to_string())
-            }
-            Err(error) => return Err(error),
+            Err(error) => match error.downcast_ref() {
+                Some(same @ Refusal::SameInput(_)) => {
+                    tester.events.note(same.with_remedy(tester.problem))
+                }
+                _ => return Err(error),
+            },
         }
         Ok(())
     }
