@@ -120,13 +120,13 @@ impl Languages {
         folders::settings("languages.toml")
     }
 
-    /// Letter case decides only between languages, as for `.c` and `.C`.
     /// That of the source called `main`, or else of the first.
     pub fn of_folder(&self, files: &[PathBuf]) -> Option<&Language> {
         let mains = files.iter().filter(|file| files::stem(file).eq_ignore_ascii_case("main"));
         mains.chain(files).find_map(|file| self.of(file))
     }
 
+    /// Letter case decides only between languages, as for `.c` and `.C`.
     pub fn of(&self, source: &Path) -> Option<&Language> {
         let having = |extension: &str| {
             self.0.iter().rfind(|language| language.extensions().any(|known| known == extension))
