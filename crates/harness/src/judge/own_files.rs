@@ -77,8 +77,11 @@ pub fn hints(
 ) -> Vec<String> {
     let code = source.and_then(|path| text::read(path).ok()).unwrap_or_default();
     let guard = ["ONLINE_JUDGE", "LOCAL"].into_iter().find(|guard| code.contains(guard));
-    let in_the_code = source.and_then(|path| opened_file(path, &code));
-    if let (Some(guard), Some(name), true) = (guard, &in_the_code, *is_debugging) {
+    let in_the_code = || opened_file(source?, &code);
+    if *is_debugging
+        && let Some(guard) = guard
+        && let Some(name) = in_the_code()
+    {
         return vec![format!(
             "it may be reading `{name}` in place of the case, since --debug builds as you would at home; take out the code that {guard} guards"
         )];
@@ -87,7 +90,7 @@ pub fn hints(
         .into_iter()
         .find(|name| rules.output_file.is_none() && Some(name) != rules.input_file.as_ref());
     let opened = missing_file(&String::from_utf8_lossy(&outcome.stderr))
-        .or(in_the_code.filter(|_| guard.is_none()))
+        .or_else(|| guard.is_none().then(in_the_code).flatten())
         .filter(|name| {
             rules.input_file.is_none()
                 && Some(name) != written.as_ref()

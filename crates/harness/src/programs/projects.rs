@@ -57,7 +57,6 @@ pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
     let name = name_of(file);
     let own = builder.machine.state_dir()?.join("packages").join(&name);
     if files::read(&own.join(manifest::FILE)).ok().as_deref() != Some(stand_in.as_bytes()) {
-        files::create_dir(&own)?;
         files::replace(&own.join(manifest::FILE), stand_in.as_bytes())?;
     }
     Ok(Some(cargo::Binary::in_package(&own, &name, &name, file)))

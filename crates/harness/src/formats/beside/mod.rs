@@ -186,7 +186,6 @@ fn absorb(draft: &mut Draft, record: Record, home: &Home) -> Result<()> {
             .join("texts");
         let path = dir.join(format!("{:032x}.txt", digest.finish()));
         if files::read(&path).ok().as_deref() != Some(text.as_bytes()) {
-            files::create_dir(&dir)?;
             files::replace(&path, text.as_bytes())?;
         }
         anyhow::Ok(path)
