@@ -8,38 +8,9 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::process;
+use super::{drafts, process};
 use crate::model::Sorting;
 use crate::sys::cancel::Cancel;
-
-pub const DRAFT: &str = ".draft-";
-const DRAFT_END: &str = ".tmp";
-
-/// A hidden file in `dir`, to be filled and then renamed into place. It is claimed while we live,
-/// which tells it from one that a killed process left.
-fn draft_in(dir: &Path) -> Result<NamedTempFile> {
-    let draft = tempfile::Builder::new()
-        .prefix(DRAFT)
-        .suffix(DRAFT_END)
-        .make_in(dir, |path| File::create_new(path))
-        .with_context(|| format!("cannot write in {}", dir.display()))?;
-    process::claim(draft.as_file());
-    Ok(draft)
-}
-
-/// Removes the drafts that killed processes left in `dir`.
-pub fn sweep_drafts(dir: &Path) {
-    remove_abandoned(dir, |name| name.starts_with(DRAFT) && name.ends_with(DRAFT_END));
-}
-
-/// Removes the files and folders with such names that no process has locked.
-pub fn remove_abandoned(dir: &Path, is_meant: impl Fn(&str) -> bool) {
-    for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if is_meant(&name(&path)) && process::is_abandoned(&path) {
-            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
-        }
-    }
-}
 
 /// Makes a folder whole or not at all: `fill` works in `staging`, and the result is renamed.
 pub fn create_folder(
@@ -47,10 +18,7 @@ pub fn create_folder(
     staging: &Path,
     fill: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<()> {
-    remove_abandoned(staging, |name| name.starts_with(".new-"));
-    let draft = tempfile::Builder::new().prefix(".new-").tempdir_in(staging)?;
-    let lock = process::folder_lock(draft.path())?;
-    let _ = lock.lock();
+    let (draft, _claim) = drafts::folder_in(staging)?;
     let staged = draft.path().join(name(path));
     fill(&staged)?;
     create_dir(parent(path))?;
@@ -103,8 +71,7 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<bool> {
 }
 
 fn filled_draft(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
-    sweep_drafts(parent(path));
-    let mut draft = draft_in(parent(path))?;
+    let mut draft = drafts::file_in(parent(path))?;
     draft.write_all(contents)?;
     Ok(draft)
 }

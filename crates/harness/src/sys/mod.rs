@@ -2,6 +2,7 @@
 
 pub mod cancel;
 pub mod config;
+pub mod drafts;
 pub mod file_names;
 pub mod files;
 pub mod folders;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use crate::sys::files::{self, Digest};
-use crate::sys::{file_names, process, text};
+use crate::sys::{drafts, file_names, process, text};
 
 pub const JOURNAL: &str = ".draft-journal";
 /// The folder in which files wait for their turn.
@@ -140,7 +140,7 @@ pub fn recover(dir: &Path) -> Result<()> {
     entries.filter(Entry::stays_inside).try_for_each(|entry| entry.mend(dir))?;
     let _ = fs::remove_file(&record);
     let _ = fs::remove_dir_all(dir.join(DRAFTS));
-    files::sweep_drafts(dir);
+    drafts::sweep(dir);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use std::{fmt, io};
 
 pub use os::disk::{
-    NULL_DEVICE, cache_folder, claim, folder_lock, is_abandoned, is_executable, is_held_open,
+    NULL_DEVICE, cache_folder, claim, folder_lock, if_abandoned, is_executable, is_held_open,
     keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
     sync_file_system, widen_stack,
 };

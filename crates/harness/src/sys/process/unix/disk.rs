@@ -31,9 +31,13 @@ pub fn claim(file: &File) {
     let _ = file.lock();
 }
 
-/// Whether no process has claimed the file, or locked the folder.
-pub fn is_abandoned(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| file.try_lock().is_ok())
+/// Acts if no process has claimed the file, or locked the folder. None can until that is done.
+pub fn if_abandoned(path: &Path, act: impl FnOnce()) {
+    if let Ok(file) = File::open(path)
+        && file.try_lock().is_ok()
+    {
+        act();
+    }
 }
 
 /// Whether its being open keeps a file from being replaced, which it never does here.

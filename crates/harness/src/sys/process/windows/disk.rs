@@ -50,11 +50,16 @@ pub fn folder_lock(dir: &Path) -> io::Result<File> {
 /// Being open is enough. A lock would keep even this process from reading it by name.
 pub fn claim(_file: &File) {}
 
-/// Whether no process has the file open, or has locked the folder.
-pub fn is_abandoned(path: &Path) -> bool {
-    match path.is_dir() {
-        true => folder_lock(path).is_ok_and(|lock| lock.try_lock().is_ok()),
-        false => !is_held_open(path),
+/// Acts if no process has the file open, or has locked the folder. None can lock it until that is done.
+pub fn if_abandoned(path: &Path, act: impl FnOnce()) {
+    if !path.is_dir() {
+        if !is_held_open(path) {
+            act();
+        }
+    } else if let Ok(lock) = folder_lock(path)
+        && lock.try_lock().is_ok()
+    {
+        act();
     }
 }
 
