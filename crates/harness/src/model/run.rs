@@ -64,7 +64,7 @@ impl Run {
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Peak resident bytes.
+    /// Peak resident bytes, of all its processes together.
     pub memory: u64,
 }
 

@@ -162,6 +162,7 @@ impl<'a> Attempt<'a> {
             placeholders.set(name, ["-x".as_ref(), "c++-header".as_ref(), header]);
         }
         placeholders.set("dir", [out]);
+        placeholders.set("stack_flag", [""; 0]);
         self.command(&placeholders, out)
     }
 
@@ -304,6 +305,7 @@ impl<'a> Attempt<'a> {
             "online_judge",
             shell::split(if self.debug { "" } else { &self.language.online_judge })?,
         );
+        placeholders.set("stack_flag", shell::split(process::STACK_FLAG)?);
         placeholders.set("heap_mib", [heap.to_string()]);
         placeholders.set("stack_kib", [stack.to_string()]);
         Ok(placeholders)

@@ -61,16 +61,3 @@ fn every_run_starts_in_a_clean_folder() {
     sandbox.write("t/c.sh", "rmdir \"$PWD\"; echo x");
     assert_eq!(sandbox.verdicts("judge t --all -j 1", 1), "AC AC WA WA AC AC");
 }
-
-#[test]
-fn the_time_of_children_counts_though_nobody_waits_for_them() {
-    if lacks("gcc") {
-        return;
-    }
-    let source = "#include <signal.h>\n#include <stdio.h>\n#include <sys/wait.h>\n#include <time.h>\n#include <unistd.h>
-        int main() { int n, ms; scanf(\"%d %d\", &n, &ms); signal(SIGCHLD, SIG_IGN);
-            while (n--) { if (!fork()) { while (clock() < ms * (CLOCKS_PER_SEC / 1000)); _exit(0); } wait(0); } }";
-    let sandbox = Sandbox::new();
-    sandbox.write("a.c", source).case("t/few", "4 400", "").case("t/many", "100 20", "");
-    assert_eq!(sandbox.verdicts("judge t -s a.c --time-limit 1s -j 1", 1), "TLE TLE");
-}

@@ -30,5 +30,6 @@ mod scores;
 mod shapes;
 mod shrink;
 mod stress;
+mod totals;
 mod watch;
 mod workspace;

@@ -212,6 +212,8 @@ pub fn misbehaving(how: &str) -> String {
                 .args(["--edition=2024", "-O", "--out-dir"])
                 .arg(private.path())
                 .arg(source)
+                // There a ready executable has to bring a stack of over 64 MiB with it.
+                .args(cfg!(target_os = "macos").then_some("-Clink-arg=-Wl,-stack_size,0x20000000"))
                 .status()
                 .unwrap()
                 .success()

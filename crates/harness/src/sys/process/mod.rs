@@ -14,7 +14,9 @@ pub use os::disk::{
     keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
     sync_file_system, widen_stack,
 };
-pub use os::{LANGUAGES, Monitor, largest_stack, linger_on, prepare, raise_on_interrupt};
+pub use os::{
+    LANGUAGES, Monitor, STACK_FLAG, largest_stack, linger_on, prepare, raise_on_interrupt,
+};
 
 use crate::sys::shell;
 

@@ -11,40 +11,47 @@ use super::platform;
 use crate::model::{Exit, Usage};
 
 /// A child that has not been reaped, so its id and its group's still mean what they did.
-pub struct Process(Pid);
+pub struct Process {
+    pid: Pid,
+    pub family: platform::Family,
+    is_reaped: bool,
+}
 
 impl Process {
     pub fn new(pid: Pid) -> Process {
-        Process(pid)
+        Process { pid, family: platform::Family::of(pid), is_reaped: false }
     }
 
     pub fn pid(&self) -> Pid {
-        self.0
+        self.pid
     }
 
     pub fn has_exited(&self) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(waitid(WaitId::Pid(self.0), options)?.is_some())
+        Ok(waitid(WaitId::Pid(self.pid), options)?.is_some())
     }
 
-    /// Kills it if need be, with all that it started, and returns what it used.
-    pub fn end(self) -> io::Result<(Exit, Usage)> {
-        mem::ManuallyDrop::new(self).kill_and_reap()
+    /// Kills it if need be, with all that it started, and returns what they used.
+    pub fn end(mut self) -> io::Result<(Exit, Usage)> {
+        self.kill_and_reap()
     }
 
-    fn kill_and_reap(&self) -> io::Result<(Exit, Usage)> {
+    fn kill_and_reap(&mut self) -> io::Result<(Exit, Usage)> {
+        self.is_reaped = true;
         // Either may fail harmlessly: macOS refuses to signal a group of zombies.
-        let _ = kill_process_group(self.0, Signal::KILL);
-        let _ = kill_process(self.0, Signal::KILL);
-        let (exit, mut usage) = reap(self.0.as_raw_pid(), 0)?.ok_or(io::ErrorKind::WouldBlock)?;
-        platform::end_orphans(&mut usage);
+        let _ = kill_process_group(self.pid, Signal::KILL);
+        let _ = kill_process(self.pid, Signal::KILL);
+        let (exit, mut usage) = reap(self.pid.as_raw_pid(), 0)?.ok_or(io::ErrorKind::WouldBlock)?;
+        self.family.end(&mut usage);
         Ok((exit, usage))
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.kill_and_reap();
+        if !self.is_reaped {
+            let _ = self.kill_and_reap();
+        }
     }
 }
 

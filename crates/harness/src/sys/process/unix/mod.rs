@@ -9,8 +9,8 @@ mod client;
 pub mod disk;
 mod drain;
 mod monitor;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
 mod platform;
 mod supervise;
 mod wire;
@@ -24,6 +24,7 @@ use std::{io, thread};
 pub use child::largest_stack;
 pub use client::Monitor;
 pub use monitor::prepare;
+pub use platform::STACK_FLAG;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Command;

@@ -36,18 +36,19 @@ pub fn supervise(
     output: Option<File>,
     channels: &mut Channels,
 ) -> io::Result<Run> {
-    let process = child::Process::new(Pid::from_child(&child));
+    let mut process = child::Process::new(Pid::from_child(&child));
     platform::limit_cpu(process.pid(), limits.cpu.as_secs() + 2);
     let mut drains = [
         Drain::new(child.stdout.take().map(Into::into), output),
         Drain::new(child.stderr.take().map(Into::into), None),
     ];
-    let (mut sampler, mut sampled) = (platform::Sampler::default(), Usage::default());
+    let mut sampled = Usage::default();
     let written = |[stdout, stderr]: &[Drain; 2]| {
         stdout.total + if limits.counts_stderr { stderr.total } else { 0 }
     };
     loop {
-        let pause = if sampler.may_lose_children() { SAMPLE_CHILDREN_EVERY } else { SAMPLE_EVERY };
+        let pause =
+            if process.family.needs_close_watch() { SAMPLE_CHILDREN_EVERY } else { SAMPLE_EVERY };
         let until_sample = (sampled.wall + pause).saturating_sub(started.elapsed());
         let [stop, child_exited, ready @ ..] = wait(channels, &drains, until_sample)?;
         for (drain, _) in drains.iter_mut().zip(ready).filter(|(_, is_ready)| *is_ready) {
@@ -60,8 +61,7 @@ pub fn supervise(
             break;
         }
         if started.elapsed() >= sampled.wall + pause {
-            sampled =
-                Usage { wall: started.elapsed(), ..sampled.larger(sampler.sample(process.pid())) };
+            sampled = Usage { wall: started.elapsed(), ..sampled.larger(process.family.sample()) };
         }
         if exceeded(limits, sampled, written(&drains)).is_some() {
             break;

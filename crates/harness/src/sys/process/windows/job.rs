@@ -19,7 +19,7 @@ use crate::model::Usage;
 
 /// The exit code of what we end, which no checker gives as a ruling.
 pub const STOPPED: NTSTATUS = STATUS_CONTROL_C_EXIT;
-const MOST_LISTED: usize = 256;
+const MOST_LISTED: usize = 1024;
 const TIME_TO_DIE: Duration = Duration::from_secs(2);
 
 // `Child` hides the first thread, which `ResumeThread` would need.
@@ -89,7 +89,9 @@ impl Job {
             }
         }
         let (together, peak) = self.seen.values().map(memory).fold((0, 0), |(sum, peak), used| {
-            (sum + used.WorkingSetSize, used.PeakWorkingSetSize.max(peak))
+            // A working set includes the libraries that they share, and the commit charge does not.
+            let private = used.WorkingSetSize.min(used.PagefileUsage);
+            (sum + private, used.PeakWorkingSetSize.max(peak))
         });
         let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         self.query(JobObjectBasicAccountingInformation, &mut account)?;

@@ -27,6 +27,8 @@ use windows_sys::Win32::System::Threading::GetCurrentProcess;
 pub const LANGUAGES: &str = include_str!("../../../../templates/languages-windows.toml");
 /// What [`disk::widen_stack`] gives a program. Each of its threads reserves as much by default.
 const STACK: u32 = 256 << 20;
+/// No linker is asked, since [`disk::widen_stack`] does it.
+pub const STACK_FLAG: &str = "";
 
 pub fn largest_stack() -> u64 {
     STACK.into()
