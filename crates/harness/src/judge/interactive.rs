@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::verdict::dialogue::{Ending, of_dialogue};
-use super::{Judge, OUTPUT, checker, verdict};
+use super::{Judge, OUTPUT, after_a_mishap, checker, verdict};
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Exit, Helper, Limit, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
@@ -42,7 +42,7 @@ enum Speaker {
 type Dialogue = Mutex<VecDeque<(Speaker, u8)>>;
 
 struct Ended {
-    solution: Run,
+    solution: Result<Run>,
     interactor: Run,
     /// By the solution, in bytes.
     printed: u64,
@@ -83,14 +83,13 @@ pub fn judge(
     patient.wall += judge.limits.wall;
 
     partner.start(command, patient, Streams::new(interactor_reads, interactor_writes))?;
-    worker.start(
-        program.command.clone(),
-        judge.limits,
-        Streams::new(solution_reads, solution_writes),
-    )?;
+    let streams = Streams::new(solution_reads, solution_writes);
+    if let Err(error) = worker.start(program.command.clone(), judge.limits, streams) {
+        return after_a_mishap(error, &output);
+    }
     let dialogue = Dialogue::default();
     let stop = worker.cancel.child();
-    let Ended { mut solution, interactor: reply, printed, mut ending } = thread::scope(|scope| {
+    let Ended { solution, interactor: reply, printed, mut ending } = thread::scope(|scope| {
         let asked = scope.spawn(|| {
             relay(
                 Speaker::Solution,
@@ -109,6 +108,10 @@ pub fn judge(
 
     worker.cancel.check()?;
 
+    let mut solution = match solution {
+        Ok(run) => run,
+        Err(error) => return after_a_mishap(error, &output),
+    };
     solution.output = output;
     if printed > judge.limits.output {
         solution.exceeded = Some(Limit::Output);
@@ -182,7 +185,7 @@ fn converse(
         drop(to_interactor);
         let (interactor, is_jammed) = interactor.join().expect("waiting does not panic")?;
         let ending = Ending { is_unprompted, is_jammed, ..Ending::default() };
-        Ok(Ended { solution: solution?, interactor, printed, ending })
+        Ok(Ended { solution, interactor, printed, ending })
     })
 }
 

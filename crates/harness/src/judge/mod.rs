@@ -26,6 +26,7 @@ use crate::model::{
     Case, Helper, Limits, Outcome, Problem, Program, Rules, Run, Task, TimeLimit, Verdict, preview,
 };
 use crate::programs::{Builder, Executable};
+use crate::sys::process::Mishap;
 use crate::sys::{Machine, Worker, files, text};
 
 /// The worker's scratch file for what a solution prints.
@@ -166,6 +167,17 @@ impl<'a> Judge<'a> {
         program: &Executable,
         case: &Case,
     ) -> Result<Ran> {
+        self.try_to_run(output, worker, program, case)
+            .or_else(|error| after_a_mishap(error, output).map(Ran::Failed))
+    }
+
+    fn try_to_run(
+        &self,
+        output: &Path,
+        worker: &mut Worker,
+        program: &Executable,
+        case: &Case,
+    ) -> Result<Ran> {
         if self.rules.input_file.is_some() || self.rules.output_file.is_some() {
             return own_files::run(&self.for_program(program), output, worker, program, case);
         }
@@ -233,6 +245,13 @@ impl<'a> Judge<'a> {
         let mismatch = compared.with_context(|| format!("cannot read {}", answer.display()))?;
         Ok(mismatch.map(|mismatch| diff::explain(&mismatch, &check)))
     }
+}
+
+/// An error in running a solution is a verdict if the solution brought it on itself.
+fn after_a_mishap(error: anyhow::Error, output: &Path) -> Result<Outcome> {
+    let Mishap(reason) = error.downcast()?;
+    files::recreate(output)?;
+    Ok(verdict::of_mishap(reason, output))
 }
 
 fn shown(title: &str, path: &Path) -> Result<Vec<Line>> {

@@ -10,6 +10,7 @@ use super::verdict::{self, Ran};
 use crate::model::tokens::{self, Kind, Syntax, Token};
 use crate::model::{Case, Limit, Outcome, Rules};
 use crate::programs::Executable;
+use crate::sys::process::Mishap;
 use crate::sys::{Worker, files, shell, text};
 
 /// How a source opens a file.
@@ -41,25 +42,29 @@ pub fn run(
             *word = Path::new(&dir).join(&*word).into();
         }
     }
-    let dir = worker.clean_folder(command.own_files.as_deref())?;
+    let dir = worker.move_to_a_clean_folder(&mut command)?;
     for name in input_file.iter().chain(output_file) {
         files::create_dir(files::parent(&dir.join(name)))?;
+        // Among the program's own files, it is from an earlier run.
+        let _ = fs::remove_file(dir.join(name));
     }
     if let Some(name) = input_file {
         text::copy(&case.input, literal, &mut files::recreate(&dir.join(name))?)?;
     }
     let stdin =
         (input_file.is_none() || judge.allows_streams).then(|| worker.input(&case.input, literal));
-    let mut run = worker.run(command.in_dir(&dir), judge.limits, stdin.transpose()?, output)?;
+    let mut run = worker.run(command, judge.limits, stdin.transpose()?, output)?;
     let Some(name) = output_file else { return Ok(verdict::of_run(run, program, &judge.limits)) };
     match dir.join(name).metadata().ok().filter(fs::Metadata::is_file) {
         Some(written) if written.len() > judge.limits.output => {
             run.exceeded = run.exceeded.or(Some(Limit::Output))
         }
-        Some(_) => drop(std::io::copy(
-            &mut files::open(&dir.join(name))?,
-            &mut files::recreate(&run.output)?,
-        )?),
+        Some(_) => {
+            let mut written = fs::File::open(dir.join(name)).map_err(|error| {
+                Mishap(format!("the {name} that it wrote cannot be read: {error}"))
+            })?;
+            std::io::copy(&mut written, &mut files::recreate(&run.output)?)?;
+        }
         None if run.succeeded() && !judge.allows_streams => {
             return Ok(Ran::Failed(verdict::without_its_file(run, name)));
         }

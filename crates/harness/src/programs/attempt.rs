@@ -11,7 +11,7 @@ use super::dependencies::{self, Listed};
 use super::languages::{Language, Placeholders};
 use super::staging::{STAGED, Source};
 use super::stamp::Stamp;
-use super::{Builder, Built, Executable, ONLINE_JUDGE, locate};
+use super::{Builder, Built, Executable, ONLINE_JUDGE, leftovers, locate};
 use crate::model::Limits;
 use crate::model::units::{self, KIB, MIB};
 use crate::sys::files::{self, Digest, RealPath};
@@ -177,7 +177,9 @@ impl<'a> Attempt<'a> {
         let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
         let command = self.command(&self.placeholders(out)?, out)?;
         let Some(command) = command else { return Ok(Ok(Vec::new())) };
-        let compiled = compile(worker, command.args(search))?;
+        let is_c = command.words.iter().any(|word| word == "-MD");
+        let guard = is_c.then(|| leftovers::flag_against_old_headers(&self.reachable_files()));
+        let compiled = compile(worker, command.args(search).args(guard.flatten()))?;
         if compiled.is_ok() {
             process::widen_stack(&out.join("program"))?;
         }
@@ -243,7 +245,11 @@ impl<'a> Attempt<'a> {
         for (name, value) in
             language.env.iter().chain(language.debug_env.iter().filter(|_| self.debug))
         {
-            command = command.env(name, placeholders.fill(value)?);
+            let mut value = placeholders.fill(value)?;
+            if name == "PYTHONPATH" && language.name != "python2" {
+                value = leftovers::without_old_bytecode(self.builder, &value)?;
+            }
+            command = command.env(name, value);
         }
         let (out_of_memory, crashed) = (language.out_of_memory.clone(), language.crashed.clone());
         Ok(Built::Ready(Executable {

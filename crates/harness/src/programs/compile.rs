@@ -25,7 +25,7 @@ pub fn build(
     debug: bool,
 ) -> Result<Built> {
     if scripts::has_scripts(path) {
-        return scripts::build(builder, path);
+        return scripts::build(builder, program, path);
     }
     let (all, languages) = (files::below(path)?, builder.languages()?);
     let stated = program.language.as_deref().map(|name| languages.named(name));

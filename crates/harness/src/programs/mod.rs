@@ -11,6 +11,7 @@ mod entrants;
 mod header;
 mod java;
 mod languages;
+mod leftovers;
 mod projects;
 mod pruning;
 mod scripts;
@@ -151,16 +152,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn solution(&self, program: &Program, limits: &Limits) -> Result<Built> {
-        let build = |program: &Program| self.build(program, limits, self.debug);
-        let built = match program.is_entrant {
-            true => entrants::apart(self, program).and_then(|apart| build(&apart)),
-            false => build(program),
-        };
-        let mut built = match built {
-            Err(error) if program.is_entrant && !self.machine.cancel.is_cancelled() => {
-                Built::Unavailable(format!("{error:#}"))
-            }
-            built => built?,
+        let mut built = match entrants::is_one_of_many(program) {
+            true => entrants::build(self, program, limits)?,
+            false => self.build(program, limits, self.debug)?,
         };
         match (&mut built, program.source()) {
             (Built::Ready(executable), _) if self.debug => {
@@ -249,8 +243,10 @@ impl<'a> Builder<'a> {
                 }
                 if let Built::Ready(executable) = &mut built {
                     executable.source = path.is_file().then(|| path.clone());
-                    executable.command.own_files =
-                        (program.is_from_jury || path.is_dir()).then(|| path.clone());
+                    if (program.is_from_jury || path.is_dir()) && !scripts::has_scripts(path) {
+                        let own_files = leftovers::own_files(path, program.is_from_jury)?;
+                        executable.command.own_files = Some(own_files.into());
+                    }
                 }
                 Ok(built)
             }

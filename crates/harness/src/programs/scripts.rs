@@ -1,6 +1,8 @@
 //! Building a folder that brings `build` and `run` scripts, as in a problem package.
 
+use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -8,36 +10,66 @@ use super::attempt::compile;
 use super::cache::CachedBuilds;
 use super::compile::fingerprint;
 use super::stamp::Stamp;
-use super::{Builder, Built};
-use crate::model::Event;
-use crate::sys::files;
+use super::{Builder, Built, leftovers};
+use crate::model::{Event, Program};
+use crate::sys::file_set::FileSet;
 use crate::sys::process::{self, Command};
+use crate::sys::{files, text};
+
+const SCRIPTS: [&str; 2] = ["build", "run"];
 
 pub fn has_scripts(dir: &Path) -> bool {
-    ["build", "run"].iter().any(|script| dir.join(script).is_file())
+    SCRIPTS.iter().any(|script| dir.join(script).is_file())
 }
 
-pub fn build(builder: &Builder, dir: &Path) -> Result<Built> {
-    let cached_builds = CachedBuilds::new(builder.machine.state_dir()?, fingerprint(dir)?.finish());
+/// Each run starts in a new copy of the built folder, so that it finds nothing of the run before.
+pub fn build(builder: &Builder, program: &Program, dir: &Path) -> Result<Built> {
+    let mut key = fingerprint(dir)?;
+    let own_files = leftovers::own_files(dir, program.is_from_jury)?;
+    key.add(format!("{own_files:?}"));
+    let cached_builds = CachedBuilds::new(builder.machine.state_dir()?, key.finish());
     let make = |out: &Path| {
-        let (copy, originals) = (out.join("copy"), files::below(dir)?);
-        files::copy_into(dir, &copy)?;
-        files::below(&copy)?.iter().try_for_each(|file| process::make_executable(file))?;
         builder.events.emit(Event::Building(files::name(dir)));
-        if copy.join("build").is_file()
-            && let Err(message) = compile(
-                &mut *builder.machine.worker()?,
-                Command::new(["sh", "-c", "./build"]).in_dir(&copy),
-            )?
-        {
-            return Ok(Err(message));
-        }
-        Ok(match process::make_executable(&copy.join("run")) {
-            Ok(()) => Ok(Stamp::of(&originals.into_iter().collect())),
-            Err(_) => Err(b"its `build` script made no `run`".into()),
-        })
+        let built = build_copy(builder, &own_files, &out.join("copy"))?;
+        Ok(built.map(|()| Stamp::of(&own_files.originals().collect())))
     };
     let cached = cached_builds.find(&files::name(dir), builder.events)?;
     let out = cached.map_or_else(|| cached_builds.add(make), |out| Ok(Ok(out)))?;
-    Ok(out.map_or_else(Built::Failed, |out| Built::plain(Command::new([out.join("copy/run")]))))
+    Ok(out.map_or_else(Built::Failed, |out| {
+        let own_files = Some(Arc::new(FileSet::whole(&out.join("copy"))));
+        Built::plain(Command { own_files, ..Command::new([out.join("copy/run")]) })
+    }))
+}
+
+/// The inner error is the message for a `CE`.
+fn build_copy(builder: &Builder, own_files: &FileSet, copy: &Path) -> Result<Result<(), Vec<u8>>> {
+    own_files.copy_into(copy)?;
+    SCRIPTS.iter().try_for_each(|script| tidy(&copy.join(script)))?;
+    files::below(copy)?.iter().try_for_each(|file| process::make_executable(file))?;
+    if copy.join("build").is_file() {
+        let command = Command::new(["sh", "-c", "./build"]).in_dir(copy);
+        if let Err(message) = compile(&mut *builder.machine.worker()?, command)? {
+            return Ok(Err(message));
+        }
+    }
+    let run = copy.join("run");
+    if !run.is_file() {
+        return Ok(Err(b"its `build` script made no `run`".into()));
+    }
+    process::make_executable(&run)?;
+    let obstacle = process::launch_obstacle(&run);
+    Ok(obstacle.map_or(Ok(()), |why| Err(format!("its `run` cannot be started: {why}").into())))
+}
+
+/// No system can start a script that has a BOM or CRLF.
+fn tidy(script: &Path) -> Result<()> {
+    if script.is_file() && !process::is_machine_code(script) {
+        let saved = files::read(script)?;
+        let mut tidied = Vec::new();
+        text::tidy(&saved[..], &mut tidied)?;
+        if tidied != saved {
+            files::recreate(script)?.write_all(&tidied)?;
+        }
+    }
+    Ok(())
 }

@@ -25,17 +25,6 @@ pub fn create_folder(
     fs::rename(&staged, path).with_context(|| format!("cannot create {}", path.display()))
 }
 
-/// Copies a file, or the files below a folder, into `dir`.
-pub fn copy_into(source: &Path, dir: &Path) -> Result<()> {
-    let base = if source.is_dir() { source } else { parent(source) };
-    for file in below(source)? {
-        let copy = dir.join(file.strip_prefix(base)?);
-        create_dir(parent(&copy))?;
-        fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
-    }
-    Ok(())
-}
-
 pub fn size(path: &Path) -> Result<u64> {
     Ok(path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len())
 }

@@ -4,6 +4,7 @@ pub mod cancel;
 pub mod config;
 pub mod drafts;
 pub mod file_names;
+pub mod file_set;
 pub mod files;
 pub mod folders;
 mod machine;

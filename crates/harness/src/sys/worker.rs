@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use crate::model::{Events, Limits, Run};
 use crate::sys::cancel::Cancel;
-use crate::sys::process::{self, Command, Monitor, Streams};
+use crate::sys::process::{self, Command, Mishap, Monitor, Streams};
 use crate::sys::{files, text};
 
 pub struct Worker {
@@ -19,8 +19,8 @@ pub struct Worker {
     monitor: Option<Monitor>,
     events: Events,
     dir: PathBuf,
-    /// Where programs run, apart from the files that they are judged by.
-    workplace: PathBuf,
+    /// Where programs run, and its permissions when it was new.
+    workplace: Option<(PathBuf, fs::Permissions)>,
     /// Whoever closes a nameless file last pays for freeing it, and that must not be the program.
     large_input: Option<File>,
 }
@@ -31,10 +31,8 @@ const LARGE: u64 = 1 << 20;
 impl Worker {
     pub fn new(scratch: &Path, events: &Events) -> Result<Worker> {
         let dir = tempfile::tempdir_in(scratch)?.keep();
-        let workplace = dir.join("work");
-        files::create_dir(&workplace)?;
         let (cancel, events) = (Cancel::default(), events.clone());
-        Ok(Worker { cancel, monitor: None, events, dir, workplace, large_input: None })
+        Ok(Worker { cancel, monitor: None, events, dir, workplace: None, large_input: None })
     }
 
     /// It is started when it is first needed.
@@ -80,26 +78,51 @@ impl Worker {
     pub fn start(&mut self, mut command: Command, limits: Limits, streams: Streams) -> Result<()> {
         self.cancel.check()?;
         if command.dir.is_none() {
-            command.dir = Some(self.clean_folder(command.own_files.as_deref())?.into());
+            self.move_to_a_clean_folder(&mut command)?;
         }
         self.events.trace(|| format!("running {command}"));
         self.monitor()?.start(command, limits, streams)
     }
 
-    /// An empty folder to run in, but for a copy of `own_files`. One that was used is swapped for a
-    /// new one, since what is in it may resist deletion.
-    pub fn clean_folder(&mut self, own_files: Option<&Path>) -> Result<PathBuf> {
-        if !fs::read_dir(&self.workplace).is_ok_and(|mut entries| entries.next().is_none()) {
-            let _ = fs::remove_dir_all(&self.workplace);
-            self.workplace = tempfile::tempdir_in(&self.dir)?.keep();
+    /// Has a command run in a folder that is empty, but for a copy of its own files.
+    pub fn move_to_a_clean_folder(&mut self, command: &mut Command) -> Result<PathBuf> {
+        let dir = self.empty_folder()?;
+        if let Some(own_files) = &command.own_files {
+            own_files.copy_into(&dir).map_err(|error| {
+                match own_files.originals().all(|original| original.exists()) {
+                    true => error,
+                    false => Mishap(format!("its own files are gone: {error:#}")).into(),
+                }
+            })?;
+            if let Some(copy) = own_files.place_in(&dir, command.words[0].as_ref()) {
+                command.words[0] = copy.into();
+            }
         }
-        own_files.map_or(Ok(()), |own_files| files::copy_into(own_files, &self.workplace))?;
-        Ok(self.workplace.clone())
+        command.dir = Some(dir.clone().into());
+        Ok(dir)
+    }
+
+    /// One that was used is swapped for a new one, since what is in it may resist deletion.
+    fn empty_folder(&mut self) -> Result<PathBuf> {
+        if let Some((dir, permissions)) = &self.workplace {
+            if dir.symlink_metadata().is_ok_and(|now| now.permissions() == *permissions)
+                && fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_none())
+            {
+                return Ok(dir.clone());
+            }
+            let _ = fs::remove_dir_all(files::parent(dir));
+        }
+        // A level down, so that `..` does not hold the files that a program is judged by.
+        let dir = tempfile::tempdir_in(&self.dir)?.keep().join("work");
+        files::create_dir(&dir)?;
+        self.workplace = Some((dir.clone(), dir.metadata()?.permissions()));
+        Ok(dir)
     }
 
     /// The names of the files in the folder in which the last program ran.
     pub fn left_behind(&self) -> Vec<String> {
-        let all = files::children(&self.workplace).unwrap_or_default();
+        let all = self.workplace.as_ref().and_then(|(dir, _)| files::children(dir).ok());
+        let all = all.unwrap_or_default();
         all.iter().filter(|path| path.is_file()).map(|path| files::name(path)).collect()
     }
 

@@ -1,6 +1,8 @@
 //! A program reaches no stored file through what it is handed, and nothing of the run before.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use assert_cmd::assert::OutputAssertExt;
 
@@ -60,4 +62,73 @@ fn every_run_starts_in_a_clean_folder() {
         .write("t/b.sh", "cat .kept; true");
     sandbox.write("t/c.sh", "rmdir \"$PWD\"; echo x");
     assert_eq!(sandbox.verdicts("judge t --all -j 1", 1), "AC AC WA WA AC AC");
+}
+
+#[test]
+fn an_old_input_or_output_in_a_solutions_folder_is_not_seen() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "new\n", "old\n").write("s/table.txt", "old\n");
+    for name in ["output.txt", "result.dat", "deep/answer"] {
+        sandbox.write("s/main.sh", "true").write(&format!("s/{name}"), "old\n");
+        assert_eq!(sandbox.verdicts(&format!("judge t -s s --output-file {name}"), 1), "WA");
+    }
+    for name in ["input.txt", "INPUT.TXT", "in", "cow.in", "cow.out", "Main.class", "a.o"] {
+        sandbox.write(&format!("s/{name}"), "old\n");
+        sandbox.write("s/main.sh", format!("[ -f {name} ] && exec < {name}; cat"));
+        assert_eq!(sandbox.verdicts("judge t -s s", 1), "WA", "{name}");
+    }
+    sandbox.write("s/main.sh", "cat table.txt").run("judge t -s s").success();
+}
+
+#[test]
+fn old_bytecode_is_not_run() {
+    if lacks("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "", "42\n").write("t/main.py", "import json, lib.two as m; print(m.n)");
+    let save = |source: &str| {
+        let module = sandbox.write("t/lib/two.py", source).path("t/lib/two.py");
+        File::open(module)
+            .unwrap()
+            .set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30))
+            .unwrap();
+    };
+    save("n = 42");
+    let compile = "import py_compile as c; c.compile('two.py'); c.compile('two.py', 'two.pyc')";
+    let mut python = Command::new("python3");
+    python.args(["-c", compile]).current_dir(sandbox.path("t/lib")).assert().success();
+    assert_eq!(sandbox.verdicts("judge t", 0), "AC");
+    save("n = 41");
+    assert_eq!(sandbox.verdicts("judge t", 1), "WA");
+    fs::remove_file(sandbox.path("t/lib/two.py")).unwrap();
+    assert_eq!(sandbox.verdicts("judge t", 1), "RE");
+}
+
+#[test]
+fn an_old_precompiled_header_is_not_used() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "", "").write("t/code.h", "#define CODE 0\n");
+    sandbox.write("t/main.c", "#include \"code.h\"\nint main() { return CODE; }");
+    let flags = ["-std=gnu17", "-O2", "-DONLINE_JUDGE", "code.h", "-o", "code.h.gch"];
+    Command::new("gcc").args(flags).current_dir(sandbox.path("t")).assert().success();
+    sandbox.write("t/code.h", "#define CODE 1\n");
+    assert_eq!(sandbox.verdicts("judge t", 1), "RE");
+}
+
+#[test]
+fn scripts_find_nothing_of_an_earlier_build_or_run() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "", "x\n").case("t/2", "", "x\n");
+    sandbox.write("s/build", "#!/bin/sh\r\nmkdir .made\r\n");
+    sandbox.write("s/run", "#!/bin/sh\r\ncd \"${0%/*}/.made\" && echo x >> kept && cat kept\r\n");
+    for _ in 0..2 {
+        assert_eq!(sandbox.verdicts("judge t -s s -j 1", 0), "AC AC");
+    }
+    fs::remove_file(sandbox.path("s/run")).unwrap();
+    fs::copy(which::which("true").unwrap(), sandbox.path("s/run")).unwrap();
+    assert_eq!(sandbox.verdicts("judge t -s s", 1), "CE");
 }

@@ -9,6 +9,7 @@ mod cache;
 mod checkers;
 mod compare;
 mod dead_ends;
+mod entrants;
 mod harden;
 mod homes;
 mod import;

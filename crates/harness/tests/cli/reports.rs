@@ -55,7 +55,9 @@ fn a_run_that_broke_off_replaces_the_older_report() {
 
 #[test]
 fn the_page_works_in_a_browser_as_narrow_as_a_phone() {
-    if lacks("chromium") {
+    // Ubuntu's AppArmor lets Chrome make its sandbox, and not a Chromium that was only unpacked.
+    let browser = if which::which("google-chrome").is_ok() { "google-chrome" } else { "chromium" };
+    if lacks(browser) {
         return;
     }
     let (sandbox, page) = report("--html");
@@ -72,7 +74,7 @@ fn the_page_works_in_a_browser_as_narrow_as_a_phone() {
             count('.wrongcell') > 0, 'foreign', count('script, img'), 'on', shade()].join(' ')\"></iframe>";
     sandbox.write("probe.html", probe);
     for (scheme, background) in [(1, "rgb(255, 255, 255)"), (0, "rgb(18, 22, 28)")] {
-        let mut browser = Command::new("chromium");
+        let mut browser = Command::new(browser);
         browser.args([
             "--headless",
             "--disable-gpu",

@@ -22,7 +22,9 @@ pub struct Background {
 impl Sandbox {
     /// Its path has Hangul and a space, so that every test covers those.
     pub fn new() -> Sandbox {
-        Sandbox(tempfile::Builder::new().prefix("채점 test").tempdir().unwrap())
+        // On macOS it is reached through a link, and the judge prints real paths.
+        let parent = env::temp_dir().canonicalize().unwrap();
+        Sandbox(tempfile::Builder::new().prefix("채점 test").tempdir_in(parent).unwrap())
     }
 
     /// With a stand-in for `kit`, since the harness does not depend on the real one.

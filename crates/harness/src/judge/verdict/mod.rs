@@ -6,6 +6,8 @@ pub mod protocol;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
 use crate::model::diff::Diff;
 use crate::model::{Exit, Limit, Limits, Outcome, Run, Verdict, units};
 use crate::programs::Executable;
@@ -37,6 +39,12 @@ pub fn of_run(run: Run, program: &Executable, limits: &Limits) -> Ran {
         None => (Verdict::RuntimeError, run.exit.to_string()),
     };
     Ran::Failed(Outcome::new(verdict, reason, run))
+}
+
+/// For a solution that could not be started, or broke what it ran in.
+pub fn of_mishap(reason: String, output: &Path) -> Outcome {
+    let run = Run { output: output.into(), ..Run::default() };
+    Outcome { exit: None, ..Outcome::new(Verdict::RuntimeError, reason, run) }
 }
 
 /// `difference` is between the run's output and the answer.

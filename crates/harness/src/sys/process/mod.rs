@@ -6,18 +6,20 @@ mod bounds;
 mod os;
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fmt, io};
 
 pub use os::disk::{
     NULL_DEVICE, cache_folder, claim, folder_lock, if_abandoned, is_executable, is_held_open,
-    keep_executable, launch_obstacle, make_executable, memory_file, settings_folder, symlink,
-    sync_file_system, widen_stack,
+    is_machine_code, keep_executable, launch_obstacle, make_executable, memory_file,
+    settings_folder, symlink, sync_file_system, widen_stack,
 };
 pub use os::{
     LANGUAGES, Monitor, STACK_FLAG, largest_stack, linger_on, prepare, raise_on_interrupt,
 };
 
+use crate::sys::file_set::FileSet;
 use crate::sys::shell;
 
 /// What changes whenever a file is written or replaced, even by an older one.
@@ -26,6 +28,29 @@ pub struct Revision {
     /// No earlier than the change.
     pub changed: SystemTime,
 }
+
+/// An error that a program brought on itself: it cannot be started, or has broken what it runs in.
+#[derive(Debug)]
+pub struct Mishap(pub String);
+
+impl Mishap {
+    /// It is no mishap if the machine has run out of something.
+    fn of_a_start(program: &OsString, error: io::Error) -> anyhow::Error {
+        let reason = format!("cannot run {}: {error}", program.display());
+        match error.kind() {
+            io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory => anyhow::anyhow!(reason),
+            _ => Mishap(reason).into(),
+        }
+    }
+}
+
+impl fmt::Display for Mishap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mishap {}
 
 pub struct Streams {
     stdin: os::Handle,
@@ -56,8 +81,8 @@ pub struct Command {
     pub env: Vec<(String, OsString)>,
     /// Where it runs, if not in a clean folder.
     pub dir: Option<OsString>,
-    /// A file, or a folder of them, to be copied into that clean folder.
-    pub own_files: Option<std::path::PathBuf>,
+    /// What is copied into that clean folder. If the program is among them, its copy is run.
+    pub own_files: Option<Arc<FileSet>>,
 }
 
 impl Command {

@@ -57,6 +57,9 @@ fn start_up(trial: &Trial, program: &Executable) -> Result<Duration> {
     }
     let mut worker = trial.judge.machine.worker()?;
     let limits = Limits { wall: Duration::from_millis(500), ..trial.judge.limits };
-    let (run, _) = worker.capture(program.command.clone(), limits)?;
+    let run = match worker.capture(program.command.clone(), limits) {
+        Err(error) if error.is::<crate::sys::process::Mishap>() => return Ok(START_UP),
+        captured => captured?.0,
+    };
     Ok(if run.exceeded.is_some() { START_UP } else { run.usage.wall.mul_f64(1.5).max(START_UP) })
 }

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicUsize;
@@ -12,14 +12,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, thread};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::wire::{self, Request};
 use super::{Command, monitor, platform};
 use crate::model::{Limits, Run};
 use crate::sys::cancel::{Cancel, PATIENCE};
 use crate::sys::files;
-use crate::sys::process::Streams;
+use crate::sys::process::{Mishap, Streams};
 
 const SHORT_RUN: Duration = Duration::from_millis(3);
 
@@ -33,6 +33,9 @@ pub struct Monitor {
     process: Child,
     socket: UnixStream,
     running: bool,
+    /// A program can kill its parent. The next one then gets a new monitor.
+    is_lost: bool,
+    scratch: PathBuf,
 }
 
 impl Monitor {
@@ -45,11 +48,20 @@ impl Monitor {
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         undo_cargo_run(&mut command);
         let process = command.spawn().context("cannot start a monitor process")?;
-        Ok(Monitor { process, socket: ours, running: false })
+        Ok(Monitor {
+            process,
+            socket: ours,
+            running: false,
+            is_lost: false,
+            scratch: scratch.into(),
+        })
     }
 
     pub fn start(&mut self, command: Command, limits: Limits, streams: Streams) -> Result<()> {
         self.abandon();
+        if self.is_lost {
+            *self = Monitor::spawn(&self.scratch)?;
+        }
         let mut fds = vec![streams.stdin.as_fd(), streams.stdout.as_fd()];
         fds.extend(streams.stderr.as_ref().map(AsFd::as_fd));
         let group = streams.stderr.is_some().then(|| rustix::process::getpgrp().as_raw_pid());
@@ -81,12 +93,15 @@ impl Monitor {
             match wire::receive(&self.socket, &mut message) {
                 Ok(_) => break,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                _ => bail!("the monitor process was killed while a program was running"),
+                _ => {
+                    self.is_lost = true;
+                    bail!(Mishap(
+                        "the monitor process was killed while a program was running".into()
+                    ))
+                }
             }
         }
-        wire::decode_reply(&message)
-            .context("the monitor's reply makes no sense")?
-            .map_err(|reason| anyhow!(reason))
+        wire::decode_reply(&message).context("the monitor's reply makes no sense")?
     }
 
     /// Tells, from another thread, whether the program is doing nothing but wait for input.

@@ -63,14 +63,24 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755))
 }
 
-/// Why a file that is marked as executable cannot be started all the same.
-pub fn launch_obstacle(path: &Path) -> Option<String> {
+/// Whether it is a compiled program or library.
+pub fn is_machine_code(path: &Path) -> bool {
     const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let start = start_of(path);
+    MAGIC.iter().any(|magic| start.starts_with(magic))
+}
+
+fn start_of(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
     let _ = fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    start
+}
+
+/// Why a file that is marked as executable cannot be started all the same.
+pub fn launch_obstacle(path: &Path) -> Option<String> {
+    let start = start_of(path);
     let Some(line) = start.strip_prefix(b"#!") else {
-        let is_binary = MAGIC.iter().any(|magic| start.starts_with(magic));
-        return (!is_binary).then(|| "it has no `#!` line".into());
+        return (!is_machine_code(path)).then(|| "it has no `#!` line".into());
     };
     let line = String::from_utf8_lossy(line);
     let words = line.split('\n').next()?.split([' ', '\t']);

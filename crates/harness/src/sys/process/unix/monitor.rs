@@ -12,7 +12,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::supervise::{Channels, supervise};
 use super::wire::{self, Reply, Request};
 use super::{child, platform};
-use crate::model::Run;
+use crate::sys::process::Mishap;
 
 /// Not the harness's own name, so that `pkill` leaves the monitor to clean up.
 pub const NAME: &str = "judge-monitor";
@@ -49,15 +49,12 @@ fn serve() -> io::Result<()> {
         // Children inherit it, which spares them a slower kind of spawn.
         let stack = request.limits.stack.map(|stack| stack.min(largest_stack) & !0x3fff);
         set_soft_limit(Resource::Stack, stack.map(|stack| stack.max(1 << 20)).or(users_stack));
-        let reply: Reply = run(&request, fds, &mut channels).map_err(|error| {
-            let program = request.command.words.first().cloned().unwrap_or_default();
-            format!("cannot run {}: {error}", program.display())
-        });
+        let reply = run(&request, fds, &mut channels);
         wire::send(&channels.harness, &wire::encode_reply(&reply), &[])?;
     }
 }
 
-fn run(request: &Request, fds: Vec<OwnedFd>, channels: &mut Channels) -> io::Result<Run> {
+fn run(request: &Request, fds: Vec<OwnedFd>, channels: &mut Channels) -> Reply {
     let invalid = || io::Error::from(io::ErrorKind::InvalidInput);
     let (program, arguments) = request.command.words.split_first().ok_or_else(invalid)?;
     let mut fds = fds.into_iter();
@@ -75,11 +72,29 @@ fn run(request: &Request, fds: Vec<OwnedFd>, channels: &mut Channels) -> io::Res
     if let Some(dir) = &request.command.dir {
         command.current_dir(dir);
     }
-    let started = Instant::now();
-    let program = command.spawn()?;
+    let (child, started) =
+        spawn(&mut command).map_err(|error| Mishap::of_a_start(program, error))?;
     // Our ends of its pipes would keep the other side from seeing end-of-file.
     drop(command);
-    supervise(program, started, &request.limits, output, channels)
+    supervise(child, started, &request.limits, output, channels)
+        .map_err(|error| anyhow::anyhow!("cannot run {}: {error}", program.display()))
+}
+
+/// A file that the harness has just copied is busy for a moment, if it was starting a monitor then.
+fn spawn(command: &mut Command) -> io::Result<(process::Child, Instant)> {
+    let first_try = Instant::now();
+    loop {
+        let started = Instant::now();
+        match command.spawn() {
+            Err(error)
+                if error.kind() == io::ErrorKind::ExecutableFileBusy
+                    && first_try.elapsed() < Duration::from_secs(1) =>
+            {
+                std::thread::sleep(Duration::from_millis(1))
+            }
+            child => return Ok((child?, started)),
+        }
+    }
 }
 
 fn set_soft_limit(resource: Resource, wanted: Option<u64>) {

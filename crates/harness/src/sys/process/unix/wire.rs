@@ -20,6 +20,7 @@ use rustix::net::{
 
 use super::Command;
 use crate::model::{Exit, Limit, Limits, Run, Usage};
+use crate::sys::process::Mishap;
 
 /// Ends the running program. One that comes too late is skipped as whitespace.
 pub const STOP: &[u8] = b" ";
@@ -38,7 +39,7 @@ pub struct Request {
     pub group: Option<i32>,
 }
 
-pub type Reply = Result<Run, String>;
+pub type Reply = anyhow::Result<Run>;
 
 pub fn encode_request(Request { command, limits, group }: &Request) -> Vec<u8> {
     let times = [limits.cpu, limits.wall].map(|time| time.as_micros() as u64);
@@ -85,7 +86,10 @@ pub fn decode_request(message: &[u8]) -> Option<Request> {
 pub fn encode_reply(reply: &Reply) -> Vec<u8> {
     let Run { exit, exceeded, usage, stderr, .. } = match reply {
         Ok(run) => run,
-        Err(reason) => return encode(&[0; 6], &[reason.as_bytes()]),
+        Err(error) => {
+            let is_mishap = error.is::<Mishap>().into();
+            return encode(&[0, is_mishap, 0, 0, 0, 0], &[error.to_string().as_bytes()]);
+        }
     };
     let (kind, number) = match *exit {
         Exit::Code(code) => (1, code),
@@ -102,7 +106,14 @@ pub fn decode_reply(message: &[u8]) -> Option<Reply> {
     let exit = match kind {
         1 => Exit::Code(number as i32),
         2 => Exit::Signal(number as i32, signal_hook::low_level::signal_name(number as i32)),
-        _ => return Some(Err(String::from_utf8_lossy(&text).into_owned())),
+        _ => {
+            let reason = String::from_utf8_lossy(&text).into_owned();
+            return Some(Err(if number > 0 {
+                Mishap(reason).into()
+            } else {
+                anyhow::anyhow!(reason)
+            }));
+        }
     };
     let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
     Some(Ok(Run {

@@ -99,6 +99,11 @@ pub fn is_executable(path: &Path) -> bool {
     ["exe", "com", "bat", "cmd"].contains(&&*extension) && path.is_file()
 }
 
+/// Whether it is a compiled program or library.
+pub fn is_machine_code(path: &Path) -> bool {
+    ["exe", "dll"].contains(&&*files::extension(path).to_ascii_lowercase())
+}
+
 /// There is no such permission, so this only fails if there is no such file.
 pub fn make_executable(path: &Path) -> io::Result<()> {
     path.metadata().map(drop)

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use windows_sys::Win32::Foundation::*;
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
@@ -19,7 +19,7 @@ use super::job::{self, Job};
 use crate::model::{Exit, Limits, Run, Usage};
 use crate::sys::cancel::Cancel;
 use crate::sys::process::bounds::{HeadAndTail, SAMPLE_EVERY, exceeded};
-use crate::sys::process::{Command, Streams};
+use crate::sys::process::{Command, Mishap, Streams};
 
 const CRASHES: [(NTSTATUS, &str); 10] = [
     (STATUS_ACCESS_VIOLATION, "an access violation"),
@@ -55,9 +55,8 @@ impl Monitor {
 
     pub fn start(&mut self, command: Command, limits: Limits, streams: Streams) -> Result<()> {
         self.abandon();
-        let program = command.words.first().context("the command is empty")?;
-        let running = Running::start(&command, limits, streams);
-        self.0 = Some(running.with_context(|| format!("cannot run {}", program.display()))?);
+        ensure!(!command.words.is_empty(), "the command is empty");
+        self.0 = Some(Running::start(&command, limits, streams)?);
         Ok(())
     }
 
@@ -80,7 +79,7 @@ impl Monitor {
 }
 
 impl Running {
-    fn start(wanted: &Command, limits: Limits, streams: Streams) -> io::Result<Running> {
+    fn start(wanted: &Command, limits: Limits, streams: Streams) -> Result<Running> {
         let mut command = process::Command::new(&wanted.words[0]);
         command.args(&wanted.words[1..]).envs(wanted.env.iter().cloned());
         // In a group of its own it is spared Ctrl-C, which would look like a crash.
@@ -96,7 +95,9 @@ impl Running {
         command.stdin(streams.stdin).stdout(stdout);
         command.stderr(streams.stderr.map_or_else(Stdio::piped, Stdio::from));
 
-        let (mut job, mut child) = (Job::new()?, command.spawn()?);
+        let mut job = Job::new()?;
+        let mut child =
+            command.spawn().map_err(|error| Mishap::of_a_start(&wanted.words[0], error))?;
         let started = Instant::now();
         job.run(&child).inspect_err(|_| drop(child.kill()))?;
         let written = Arc::<AtomicU64>::default();
