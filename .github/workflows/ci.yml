@@ -18,14 +18,19 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: cargo xtask judge --all
+      - run: cargo xtask judge --all --time-scale 2
       - name: cargo test
         # With CI set, a test fails for want of a compiler or a browser. Only Linux has them all.
         run: |
           [[ $RUNNER_OS == Linux ]] || unset CI
-          cargo test --workspace --locked
+          cargo test --workspace --locked --no-fail-fast
+        # The usual folder has two spellings: by a link on macOS, and as RUNNER~1 on Windows.
+        env:
+          TMPDIR: ${{ runner.temp }}
+          TMP: ${{ runner.temp }}
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -289,8 +289,10 @@ impl<'a> Attempt<'a> {
         let memory = limits.memory / MIB;
         // The runtime needs room of its own, beside the heap and below the stack's end.
         let heap = memory.saturating_sub(48).max(memory / 2).max(8);
-        let stack =
-            process::largest_stack().min(limits.memory).clamp(2 * MIB, 1024 * MIB) / KIB * 7 / 8;
+        // The JVM runs `main` in a thread, whose stack the system's limit does not bind.
+        let largest =
+            if self.language.run.contains("-Xss") { u64::MAX } else { process::largest_stack() };
+        let stack = largest.min(limits.memory).clamp(2 * MIB, 1024 * MIB) / KIB * 7 / 8;
 
         let mut placeholders = Placeholders::default();
         placeholders.set("source", [entry.path(out)]);

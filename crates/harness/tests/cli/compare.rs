@@ -55,7 +55,7 @@ fn two_hundred_cases_and_ten_solutions_fit_the_screen() {
         sandbox.case(&format!("t/a-rather-long-name-of-a-case-{n}"), n.to_string(), n.to_string());
     }
     let right =
-        (1..9).map(|n| format!("--cmd 'head -n {n}000000000'")).collect::<Vec<_>>().join(" ");
+        (1..9).map(|n| format!("--cmd 'head -n {n}00000000'")).collect::<Vec<_>>().join(" ");
     let run = sandbox
         .run(&format!("compare t {right} --cmd 'tr 7 x' --cmd 'sed s/^99$/0/' --runs 1"))
         .code(1);

@@ -147,7 +147,7 @@ fn a_guess_stores_nothing_and_a_generator_will_do() {
     sandbox.case("sample-1", "3\n1 2 3\n", "6\n").write("main.sh", SUM);
     sandbox.refuses("harden .", "`judge-harness shape . --write`");
     assert_eq!(inputs(&sandbox).len(), 1);
-    sandbox.write("gen.sh", "echo $(($2 * 3 + 1)); seq -s ' ' $1 $(($1 + $2 * 3))");
+    sandbox.write("gen.sh", "echo $(($2 * 3 + 1)); echo $(seq $1 $(($1 + $2 * 3)))");
     assert!(column(&harden(&sandbox, "", 0)["cases"], "name").contains("largest-1"));
     assert!(sandbox.read("largest-1.in").starts_with("301\n"));
 }

@@ -63,7 +63,8 @@ fn a_child_left_behind_is_ended() {
     for how in ["leave-child ids", "leave-daemon ids"] {
         let sandbox = sandbox();
         assert_eq!(sandbox.verdicts(&format!("judge t {}", misbehaving(how)), 0), "AC");
-        assert!(are_gone(&sandbox), "{how}");
+        // On macOS it is launchd that reaps them, in its own time.
+        assert!(eventually(|| are_gone(&sandbox)), "{how}");
     }
 }
 

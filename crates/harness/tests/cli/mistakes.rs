@@ -22,11 +22,11 @@ fn a_file_that_only_nearly_has_a_role_is_named() {
         ("Validate.java", "is not used as the validator"),
     ];
     for (file, warning) in near_misses {
-        sandbox()
-            .write(&format!("t/{file}"), "")
-            .run("judge t --cmd cat")
-            .success()
-            .stderr(contains(warning));
+        let sandbox = sandbox();
+        // Where letter case makes no other name, as on macOS, the file is simply read.
+        if !sandbox.write(&format!("t/{file}"), "").path("t/problem.toml").exists() {
+            sandbox.run("judge t --cmd cat").success().stderr(contains(warning));
+        }
     }
     sandbox()
         .write("t/problem.toml", "")

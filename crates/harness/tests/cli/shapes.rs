@@ -149,7 +149,7 @@ fn a_generator_takes_arguments_and_its_inputs_are_shrunk_by_their_shape() {
     let sandbox = Sandbox::new();
     sandbox.write("main.sh", WRONG_MAX).write("brute.sh", MAX);
     sandbox
-        .write("my gen.sh", "[ $1 = -n ] && echo $(($2 + 20)) && seq -s ' ' $3 $(($3 + $2 + 19))");
+        .write("my gen.sh", "[ $1 = -n ] && echo $(($2 + 20)) && echo $(seq $3 $(($3 + $2 + 19)))");
     sandbox.run("stress . --gen \"'my gen.sh' -n {size} {seed}\" --seed 50 --shrink-time 200s --save small").code(1);
     assert_eq!(sandbox.read("small.in"), "2\n1 2\n");
     sandbox.refuses("stress . --gen 'main.sh {n}'", "only {seed} and {size}");

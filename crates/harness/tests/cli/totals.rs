@@ -71,7 +71,7 @@ fn time_is_that_of_all_processes_though_nobody_waits_for_them() {
     let unwaited = "sigaction(SIGCHLD, &(struct sigaction){ .sa_flags = SA_NOCLDWAIT }, 0);";
     for (before, in_the_child) in [
         ("", ""),
-        ("", "if (fork()) { usleep(20000); _exit(0); } setsid();"),
+        ("", "if (fork()) { usleep(100000); _exit(0); } setsid();"),
         ("signal(SIGCHLD, SIG_IGN);", ""),
         (unwaited, ""),
     ] {

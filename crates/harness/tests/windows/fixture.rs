@@ -22,6 +22,15 @@ pub fn run(arguments: &[String]) {
             black_box(vec![1u8; 300 << 20].leak());
             thread::sleep(Duration::from_secs(600));
         }
+        "half-a-hog" => {
+            black_box(vec![1u8; 80 << 20].leak());
+            run(&["sleep".into()]);
+        }
+        "two-halves" => {
+            let mut child = Command::new(env::current_exe().unwrap());
+            child.args(["fixture", "half-a-hog"]).spawn().map(drop).unwrap();
+            run(&["half-a-hog".into()]);
+        }
         "exit-3" => {
             eprintln!("the last words");
             process::exit(3)

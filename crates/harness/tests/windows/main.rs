@@ -44,6 +44,7 @@ fn every_verdict_is_given() {
         ("sleep", "TLE", ""),
         ("flood", "OLE", ""),
         ("hog", "MLE", ""),
+        ("two-halves", "MLE", ""),
         ("exit-3", "RE", "exit code 3"),
         ("bad-pointer", "RE", "an access violation"),
         ("divide", "RE", "a division by zero"),
