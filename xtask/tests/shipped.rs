@@ -99,7 +99,7 @@ fn from_the_samples_alone_harden_rejects_each_planted_bug() {
             }
         }
         copy.xtask(&format!(
-            "harden {problem}-samples --from target/release/{problem} --time 600s"
+            "harden {problem}-samples --from target/online-judge/{problem} --time 600s"
         ))
         .success();
     }

@@ -78,7 +78,7 @@ impl<'a> Judge<'a> {
             task,
             limits: rules.limits(),
             allows_streams: false,
-            is_debugging: builder.debug,
+            is_debugging: builder.is_debugging(),
             pass: 1,
             sought_messages,
             checker_has_rejected: Arc::default(),

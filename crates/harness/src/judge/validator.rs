@@ -61,7 +61,7 @@ impl Validator {
         let mut programs = Vec::new();
         for program in &problem.validators {
             let who = format!("the validator {}", program.name);
-            match builder.build(program, &limits, false)? {
+            match builder.as_judged(program, &limits)? {
                 Built::Unavailable(reason) if program.is_from_jury => {
                     builder.events.warn(format!("{who} is not asked: {reason}"))
                 }

@@ -11,7 +11,7 @@ use super::dependencies::{self, Listed};
 use super::languages::{Language, Placeholders};
 use super::staging::{STAGED, Source};
 use super::stamp::Stamp;
-use super::{Builder, Built, Executable, ONLINE_JUDGE, leftovers, locate};
+use super::{Builder, Built, Executable, Mode, ONLINE_JUDGE, header, leftovers, locate};
 use crate::model::Limits;
 use crate::model::units::{self, KIB, MIB};
 use crate::sys::files::{self, Digest, RealPath};
@@ -29,11 +29,12 @@ pub struct Attempt<'a> {
     pub path: &'a Path,
     pub language: &'a Language,
     pub limits: &'a Limits,
-    pub debug: bool,
+    pub mode: Mode,
     pub tool: &'a str,
     /// What tells this compiler from any other.
     pub identity: String,
     pub sources: Vec<Source>,
+    pub standard: &'a str,
     pub older_flags: &'a str,
     pub include: &'a [PathBuf],
     /// What the user should know if this is the one that works.
@@ -46,7 +47,7 @@ impl<'a> Attempt<'a> {
         path: &'a Path,
         language: &'a Language,
         limits: &'a Limits,
-        debug: bool,
+        mode: Mode,
         sources: Vec<Source>,
     ) -> Attempt<'a> {
         let (tool, identity, older_flags, caveat) = ("", String::new(), "", None);
@@ -55,10 +56,11 @@ impl<'a> Attempt<'a> {
             path,
             language,
             limits,
-            debug,
+            mode,
             tool,
             identity,
             sources,
+            standard: language.standards.first().map_or("", String::as_str),
             older_flags,
             caveat,
             include: &language.include,
@@ -124,14 +126,15 @@ impl<'a> Attempt<'a> {
 
     /// All but the sources that decides what is built.
     pub fn settings(&self) -> String {
-        let Attempt { language, debug, older_flags, identity, .. } = self;
+        let Attempt { language, mode, older_flags, identity, .. } = self;
         format!(
             "{:?}",
             (
                 identity,
                 self.include,
                 &language.compile,
-                debug,
+                mode,
+                self.standard,
                 older_flags,
                 self.flags(),
                 &language.online_judge
@@ -151,7 +154,7 @@ impl<'a> Attempt<'a> {
 
     fn command(&self, placeholders: &Placeholders, out: &Path) -> Result<Option<Command>> {
         let fill =
-            |template: &String| Ok(self.on_a_judge(placeholders.command(template)?.in_dir(out)));
+            |template: &String| Ok(self.finish(placeholders.command(template)?.in_dir(out), out));
         self.language.compile.as_ref().map(fill).transpose()
     }
 
@@ -174,12 +177,18 @@ impl<'a> Attempt<'a> {
         header: Option<&Path>,
     ) -> Result<Compiled> {
         Source::stage(&self.sources, self.language, out)?;
-        let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
+        header::supply(self.language, out)?;
         let command = self.command(&self.placeholders(out)?, out)?;
         let Some(command) = command else { return Ok(Ok(Vec::new())) };
         let is_c = command.words.iter().any(|word| word == "-MD");
         let guard = is_c.then(|| leftovers::flag_against_old_headers(&self.reachable_files()));
-        let compiled = compile(worker, command.args(search).args(guard.flatten()))?;
+        let command = command.args(guard.flatten());
+        let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
+        let mut compiled = compile(worker, command.clone().args(search))?;
+        let (Ok(message) | Err(message)) = &compiled;
+        if header.is_some_and(|folder| header::is_in_message(folder, message)) {
+            compiled = compile(worker, command)?;
+        }
         if compiled.is_ok() {
             process::widen_stack(&out.join("program"))?;
         }
@@ -237,13 +246,15 @@ impl<'a> Attempt<'a> {
     pub fn executable(&self, out: &Path) -> Result<Built> {
         let (language, placeholders) = (self.language, self.placeholders(out)?);
         let mut command = match locate(placeholders.command(&language.run)?) {
-            Ok(command) => self.on_a_judge(command),
+            Ok(command) => self.finish(command, out),
             Err(missing) => {
                 return Ok(Built::Failed(format!("the compiler succeeded, but {missing}").into()));
             }
         };
-        for (name, value) in
-            language.env.iter().chain(language.debug_env.iter().filter(|_| self.debug))
+        for (name, value) in language
+            .env
+            .iter()
+            .chain(language.debug_env.iter().filter(|_| self.mode != Mode::Judged))
         {
             let mut value = placeholders.fill(value)?;
             if name == "PYTHONPATH" && language.name != "python2" {
@@ -269,16 +280,28 @@ impl<'a> Attempt<'a> {
         }))
     }
 
-    fn on_a_judge(&self, command: Command) -> Command {
-        if self.debug { command } else { command.env(ONLINE_JUDGE, "true") }
+    /// Adds what a compiler and a program both need.
+    fn finish(&self, mut command: Command, out: &Path) -> Command {
+        command.aliases = Source::aliases(&self.sources, out);
+        if self.mode.is_on_a_judge() { command.env(ONLINE_JUDGE, "true") } else { command }
     }
 
     fn dir(&self) -> &Path {
         if self.path.is_dir() { self.path } else { files::parent(self.path) }
     }
 
-    fn flags(&self) -> &str {
-        self.language.debug_flags.as_ref().filter(|_| self.debug).unwrap_or(&self.language.flags)
+    fn flags(&self) -> String {
+        let Language { flags, debug_flags, checked_flags, .. } = self.language;
+        match self.mode {
+            Mode::Judged => flags.clone(),
+            Mode::Checked => format!("{flags} {checked_flags}"),
+            Mode::Debug => debug_flags.as_ref().unwrap_or(flags).clone(),
+        }
+    }
+
+    /// The user's own flags or command may leave no choice of a standard.
+    pub fn takes_a_standard(&self) -> bool {
+        self.language.compile.iter().chain([&self.flags()]).any(|text| text.contains("{standard}"))
     }
 
     fn placeholders(&self, out: &Path) -> Result<Placeholders> {
@@ -308,10 +331,12 @@ impl<'a> Attempt<'a> {
         placeholders.set("out", [out]);
         placeholders.set("tool", [self.tool]);
         placeholders.set("class", [class.unwrap_or("Main")]);
-        placeholders.set("flags", shell::split(&format!("{} {}", self.flags(), self.older_flags))?);
+        placeholders.set("standard", shell::split(self.standard)?);
+        let flags = self.flags().replace("{standard}", self.standard);
+        placeholders.set("flags", shell::split(&format!("{flags} {}", self.older_flags))?);
         placeholders.set(
             "online_judge",
-            shell::split(if self.debug { "" } else { &self.language.online_judge })?,
+            shell::split(if self.mode.is_on_a_judge() { &self.language.online_judge } else { "" })?,
         );
         placeholders.set("stack_flag", shell::split(process::STACK_FLAG)?);
         placeholders.set("heap_mib", [heap.to_string()]);
@@ -324,8 +349,9 @@ impl<'a> Attempt<'a> {
 pub type Compiled = Result<Vec<u8>, Vec<u8>>;
 
 pub fn compile(worker: &mut Worker, command: Command) -> Result<Compiled> {
+    let aliases = command.aliases.clone();
     let (run, stdout) = worker.capture(command, Limits::for_compiler(COMPILE_TIME))?;
-    let mut message = [&run.stderr[..], &stdout].concat();
+    let mut message = [&run.stderr[..], &aliases.apply(stdout)].concat();
     if run.exceeded.is_some() {
         message.extend(
             format!("the compiler was stopped after {}", units::time(run.usage.wall)).bytes(),

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::{Builder, Built, ONLINE_JUDGE, cargo_freshness, locate};
+use super::{Builder, Built, Mode, ONLINE_JUDGE, cargo_freshness, locate, rustflags};
 use crate::model::event::Event;
 use crate::model::{Limits, Origin, Program, Run, preview, units};
 use crate::sys::files;
@@ -74,6 +74,23 @@ pub fn build(
     Ok(results)
 }
 
+/// Ours are `release` by other names. With folders of their own, neither we nor the user's
+/// `cargo build` replace what the other has built.
+fn profile(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Judged => "online-judge",
+        Mode::Checked => "online-judge-checked",
+        Mode::Debug => "dev",
+    }
+}
+
+fn as_on_a_judge(cargo: Command, root: &Path, mode: Mode) -> Command {
+    let setting = |key: &str| ["--config".into(), format!("profile.{}.{key}", profile(mode))];
+    let checks = (mode == Mode::Checked).then(|| setting("overflow-checks=true"));
+    let cargo = cargo.args(setting("inherits='release'")).args(checks.into_iter().flatten());
+    rustflags::add(cargo, root, &["--cfg", ONLINE_JUDGE])
+}
+
 /// Runs Cargo, and again after cleaning any package that it wrongly took to be up to date.
 fn run_cargo(
     builder: &Builder,
@@ -81,7 +98,7 @@ fn run_cargo(
     cargo: &Command,
     batch: &[Binary],
 ) -> Result<(Run, Vec<Value>)> {
-    let profile = if builder.debug { "--profile=dev" } else { "--release" };
+    let profile = &format!("--profile={}", profile(builder.mode));
     let mut command = cargo.clone().args([
         "build",
         profile,
@@ -120,8 +137,9 @@ fn run_cargo(
 }
 
 fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<Built>> {
-    let on_a_judge =
-        |command: Command| if builder.debug { command } else { command.env(ONLINE_JUDGE, "true") };
+    let on_a_judge = |command: Command| {
+        if builder.is_debugging() { command } else { command.env(ONLINE_JUDGE, "true") }
+    };
     // Cargo may overwrite its own binaries at any time, so they are linked in here.
     let keep_in = builder.machine.scratch_dir()?.keep();
     let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())]).in_dir(root);
@@ -130,6 +148,9 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
     let shared = root.starts_with(state).then(|| state.join("cargo-target").into());
     if let Some(target) = shared.or(env::var_os("CARGO_TARGET_DIR")) {
         cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
+    }
+    if builder.mode.is_on_a_judge() {
+        cargo = as_on_a_judge(cargo, root, builder.mode);
     }
     let (run, messages) = match locate(on_a_judge(cargo)) {
         Ok(cargo) => run_cargo(builder, root, &cargo, batch)?,
@@ -154,7 +175,9 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
         {
             let own = || messages.iter().filter(|message| is_its(message));
             if own().any(|message| message["fresh"] == false) && !root.starts_with(state) {
-                let warnings = own().filter_map(|message| message["message"]["rendered"].as_str());
+                let warnings = own()
+                    .filter(|message| !doubts_our_cfg(message))
+                    .filter_map(|message| message["message"]["rendered"].as_str());
                 builder.show_warnings(&binary.name, String::from_iter(warnings).as_bytes());
             }
             let kept = keep_in.join(&binary.package).join(files::name(executable.as_ref()));
@@ -182,4 +205,11 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
         }
     };
     batch.iter().map(outcome).collect()
+}
+
+/// `--check-cfg` would prevent this warning, but the older compilers that judges have do not take it.
+fn doubts_our_cfg(message: &Value) -> bool {
+    let diagnostic = &message["message"];
+    diagnostic["code"]["code"] == "unexpected_cfgs"
+        && diagnostic["message"].as_str().is_some_and(|text| text.contains(ONLINE_JUDGE))
 }

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::attempt::Attempt;
 use super::cache::CachedBuilds;
-use super::staging::{Encoding, Source};
-use super::{Builder, Built, Languages, dependencies, header, scripts};
+use super::staging::Source;
+use super::{Builder, Built, Languages, Mode, dependencies, header, scripts};
 use crate::model::units::{self, MIB};
 use crate::model::{Event, Limits, Program};
 use crate::sys::files::{self, Digest};
@@ -16,36 +16,32 @@ use crate::sys::process::{self, Command};
 use crate::sys::shell;
 
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
+/// Marks a build whose source failed under a newer standard, which the compiler does have.
+const NEEDS_OLDER: &str = "needs-an-older-standard";
 
 pub fn build(
     builder: &Builder,
     program: &Program,
     path: &Path,
     limits: &Limits,
-    debug: bool,
+    mode: Mode,
 ) -> Result<Built> {
     if scripts::has_scripts(path) {
         return scripts::build(builder, program, path);
     }
     let (all, languages) = (files::below(path)?, builder.languages()?);
-    let stated = program.language.as_deref().map(|name| languages.named(name));
-    let Some(language) =
-        stated.unwrap_or_else(|| languages.by_shebang(path).or_else(|| languages.of_folder(&all)))
-    else {
+    let Some(language) = languages.of_program(program, path)? else {
         return Ok(without_language(program, path, languages));
     };
     let key = fingerprint(path)?;
     // Python 2 and 3 share their files' extension, and so do C and C++ where a package says so.
     let is_source = |file: &&PathBuf| {
-        *file == path || language.owns(file) || stated.is_some() && languages.of(file).is_some()
+        *file == path
+            || language.owns(file)
+            || program.language.is_some() && languages.of(file).is_some()
     };
-    let read = |encoding| {
-        all.iter()
-            .filter(is_source)
-            .map(|file| Source::read(builder, file, language, encoding))
-            .collect::<Result<Vec<_>>>()
-    };
-    let sources = read(Encoding::AsSaved)?;
+    let read = |file: &PathBuf| Source::read(builder, file, language);
+    let sources = all.iter().filter(is_source).map(read).collect::<Result<Vec<_>>>()?;
     let needs_entry = language
         .compile
         .iter()
@@ -61,7 +57,7 @@ pub fn build(
             files::name(path)
         )));
     }
-    let mut first = Attempt::new(builder, path, language, limits, debug, sources);
+    let mut first = Attempt::new(builder, path, language, limits, mode, sources);
     if program.is_alone {
         first.include = &[];
     }
@@ -70,25 +66,22 @@ pub fn build(
         return Ok(Built::Unavailable(missing));
     }
 
-    let mut attempts = vec![first.clone()];
-    let recoded = read(Encoding::Utf8)?;
-    if recoded != first.sources && language.compile.is_some() {
-        let is_lossy = |source: &Source| {
-            source
-                .substitute
-                .as_ref()
-                .is_some_and(|(_, bytes)| String::from_utf8_lossy(bytes).contains('\u{fffd}'))
-        };
-        let caveat = recoded.iter().any(is_lossy).then(|| "is not UTF-8, which its compiler needs; the other bytes were replaced, so save it as UTF-8 if a string holds them".into());
-        attempts.push(Attempt { sources: recoded, caveat, ..first.clone() });
-    }
+    let mut attempts = under_each_standard(first);
+    let oldest = attempts[attempts.len() - 1].clone();
     for older_flags in language.older_flags.iter().filter(|_| program.is_from_jury) {
         let caveat = Some(format!(
             "compiles only under an older standard or library, and was built with {older_flags}"
         ));
-        attempts.push(Attempt { older_flags, caveat, ..first.clone() });
+        attempts.push(Attempt { older_flags, caveat, ..oldest.clone() });
     }
     first_that_compiles(program, &attempts, key.finish())
+}
+
+/// The newest first.
+pub fn under_each_standard(first: Attempt) -> Vec<Attempt> {
+    let older = first.language.standards.iter().skip(1).filter(|_| first.takes_a_standard());
+    let older = older.map(|standard| Attempt { standard, ..first.clone() });
+    [first.clone()].into_iter().chain(older).collect()
 }
 
 fn without_language(program: &Program, path: &Path, languages: &Languages) -> Built {
@@ -124,6 +117,11 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
     let finished = |attempt: &Attempt, out: &Path| {
         if let Some(caveat) = &attempt.caveat {
             attempt.builder.events.warn_once(&format!("{} {caveat}", program.name));
+        } else if out.join(NEEDS_OLDER).exists() && !program.is_from_jury {
+            attempt.builder.events.warn_once(&format!(
+                "{} does not compile with {}, and was built with {}; choose that on the judge too",
+                program.name, attempts[0].standard, attempt.standard
+            ));
         }
         attempt.builder.follow(|| CachedBuilds::inputs_of(out));
         attempt.executable(out)
@@ -135,33 +133,36 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
             return finished(attempt, &out);
         }
     }
-    let mut shown: Option<Vec<u8>> = None;
+    let (mut shown, mut unknown_standard) = (None, Vec::new());
     for attempt in attempts {
         attempt.builder.events.emit(Event::Building(files::name(attempt.path)));
         attempt.builder.has_built.store(true, Relaxed);
         let (header, mut warnings) = (header::for_a_solution(attempt)?, Vec::new());
-        match attempt
-            .cached_builds(key)?
-            .add(|out| attempt.compile(out, header.as_deref(), &mut warnings))?
-        {
+        let make = |out: &Path| {
+            let compiled = attempt.compile(out, header.as_deref(), &mut warnings)?;
+            if shown.is_some() {
+                files::create(&out.join(NEEDS_OLDER), b"")?;
+            }
+            Ok(compiled)
+        };
+        match attempt.cached_builds(key)?.add(make)? {
             Ok(out) => {
                 if !program.is_from_jury && !program.is_alone && !program.is_entrant {
                     attempt.builder.show_warnings(&program.name, &warnings);
                 }
                 return finished(attempt, &out);
             }
-            // A complaint about the encoding would hide the real mistake.
-            Err(message) => {
-                shown = shown.filter(|first| !is_about_encoding(first)).or(Some(message))
-            }
+            Err(message) if lacks_the_standard(attempt, &message) => unknown_standard = message,
+            Err(message) => shown = shown.or(Some(message)),
         }
     }
-    Ok(Built::Failed(shown.unwrap_or_default()))
+    Ok(Built::Failed(shown.unwrap_or(unknown_standard)))
 }
 
-fn is_about_encoding(message: &[u8]) -> bool {
-    let message = String::from_utf8_lossy(message).to_lowercase();
-    ["utf-8", "utf8", "encoding"].iter().any(|word| message.contains(word))
+/// A compiler says so at once, which spares asking it beforehand.
+fn lacks_the_standard(attempt: &Attempt, message: &[u8]) -> bool {
+    let names_it = |line: &str| line.contains(attempt.standard);
+    !attempt.standard.is_empty() && String::from_utf8_lossy(message).lines().take(1).any(names_it)
 }
 
 /// The path counts too, since it decides what an `#include` or an `import` finds.

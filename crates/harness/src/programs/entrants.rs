@@ -20,7 +20,7 @@ pub fn is_one_of_many(program: &Program) -> bool {
 /// Whatever is wrong with its files is its own failure.
 pub fn build(builder: &Builder, program: &Program, limits: &Limits) -> Result<Built> {
     let Origin::Source(path) = &program.origin else {
-        return builder.build(program, limits, builder.debug);
+        return builder.build(program, limits, builder.mode);
     };
     // These would be wrong for them all.
     builder.machine.state_dir().and(builder.languages())?;
@@ -48,17 +48,11 @@ fn build_apart(
         warn_of_several_languages(builder, program, path)?;
     }
     if !needs_a_place_apart(builder, program, path)? {
-        return builder.build(program, limits, builder.debug);
+        return builder.build(program, limits, builder.mode);
     }
     let copy = copy_apart(builder, program, path)?;
     let apart = Program { origin: Origin::Source(copy.clone()), ..program.clone() };
-    Ok(match builder.build(&apart, limits, builder.debug)? {
-        Built::Failed(message) => {
-            let message = String::from_utf8_lossy(&message);
-            Built::Failed(message.replace(&*copy.to_string_lossy(), &files::shown(path)).into())
-        }
-        built => built,
-    })
+    Ok(builder.build(&apart, limits, builder.mode)?.naming(&copy, &files::shown(path)))
 }
 
 /// Otherwise one student's `heapq.py` is what all the others import.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::model::names;
+use crate::model::{Program, names};
 use crate::sys::files::{self, RealPath};
 use crate::sys::process::{self, Command};
 use crate::sys::{folders, shell, text};
@@ -32,9 +32,15 @@ pub struct Language {
     #[serde(default)]
     pub flags: String,
     pub debug_flags: Option<String>,
+    /// Added to `flags`, to trap on an overflow. Empty if the language cannot.
+    #[serde(default)]
+    pub checked_flags: String,
     /// How the judges tell a program that it is on one.
     #[serde(default)]
     pub online_judge: String,
+    /// What `{standard}` stands for: the first with which the program compiles.
+    #[serde(default)]
+    pub standards: Vec<String>,
     /// Flags to add, one after another, until a jury's old program compiles.
     #[serde(default)]
     pub older_flags: Vec<String>,
@@ -120,6 +126,14 @@ impl Languages {
         folders::settings("languages.toml")
     }
 
+    /// The one that is stated for it, or else that of its `#!` line or of its files.
+    pub fn of_program(&self, program: &Program, path: &Path) -> Result<Option<&Language>> {
+        Ok(match &program.language {
+            Some(name) => self.named(name),
+            None => self.by_shebang(path).or(self.of_folder(&files::below(path)?)),
+        })
+    }
+
     /// That of the source called `main`, or else of the first.
     pub fn of_folder(&self, files: &[PathBuf]) -> Option<&Language> {
         let mains = files.iter().filter(|file| files::stem(file).eq_ignore_ascii_case("main"));
@@ -151,7 +165,7 @@ impl Languages {
         })
     }
 
-    pub fn by_shebang(&self, source: &Path) -> Option<&Language> {
+    fn by_shebang(&self, source: &Path) -> Option<&Language> {
         let first = text::preview(source, 1).ok()?.lines.first()?.to_string();
         let is_named = |program: &String| {
             first.starts_with("#!")
@@ -178,6 +192,11 @@ impl Language {
             "`time_factor` and `extra_seconds` are positive numbers, up to 1000"
         );
         Ok(self)
+    }
+
+    pub fn can_be_checked(&self) -> bool {
+        let mut commands = self.compile.iter().chain([&self.run]);
+        !self.checked_flags.is_empty() && commands.any(|command| command.contains("{flags}"))
     }
 
     /// What a new problem's source is called.

@@ -2,6 +2,8 @@
 
 mod attempt;
 pub mod bundle;
+#[allow(dead_code)]
+mod c_lines;
 mod cache;
 mod cargo;
 mod cargo_freshness;
@@ -12,25 +14,30 @@ mod header;
 mod java;
 mod languages;
 mod leftovers;
+mod legacy_comments;
+mod mode;
 mod projects;
 mod pruning;
+mod rustflags;
 mod scripts;
 mod staging;
 mod stamp;
 mod variants;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
 pub use languages::Languages;
+use mode::Mode;
 pub use variants::{Variant, Variants};
 
 use crate::model::styled::Line;
 use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace, preview, units};
+use crate::sys::aliases::Aliases;
 use crate::sys::config::Config;
 use crate::sys::process::Command;
 use crate::sys::{self, Machine, files};
@@ -67,7 +74,7 @@ pub struct Builder<'a> {
     pub events: &'a Events,
     workspace: Option<&'a Workspace>,
     pub config: &'a Config,
-    pub debug: bool,
+    mode: Mode,
     /// Is told of the files that builds read, for `--watch`.
     pub follower: OnceLock<Box<dyn Fn(PathBuf) + Send + Sync>>,
     started: SystemTime,
@@ -90,7 +97,7 @@ impl<'a> Builder<'a> {
             machine,
             events,
             workspace,
-            debug,
+            mode: if debug { Mode::Debug } else { Mode::Judged },
             config,
             follower: OnceLock::new(),
             started: SystemTime::now() - Duration::from_millis(50),
@@ -99,6 +106,10 @@ impl<'a> Builder<'a> {
             languages: OnceLock::new(),
             from_cargo: Mutex::default(),
         }
+    }
+
+    pub fn is_debugging(&self) -> bool {
+        self.mode == Mode::Debug
     }
 
     pub fn without_debug(&self) -> Builder<'a> {
@@ -130,7 +141,7 @@ impl<'a> Builder<'a> {
 
     fn show_warnings(&self, name: &str, said: &[u8]) {
         let lines = preview::head(said.trim_ascii(), 20);
-        if !lines.is_empty() {
+        if !lines.is_empty() && self.mode != Mode::Checked {
             let lines = Vec::from_iter(lines.iter().map(Line::indented));
             self.events.warn(preview::captioned(format!("the compiler says of {name}:"), &lines));
         }
@@ -154,10 +165,13 @@ impl<'a> Builder<'a> {
     pub fn solution(&self, program: &Program, limits: &Limits) -> Result<Built> {
         let mut built = match entrants::is_one_of_many(program) {
             true => entrants::build(self, program, limits)?,
-            false => self.build(program, limits, self.debug)?,
+            false => self.build(program, limits, self.mode)?,
         };
+        if let Some(bundle) = program.source().filter(|_| program.is_alone) {
+            built = built.naming(bundle, &program.name);
+        }
         match (&mut built, program.source()) {
-            (Built::Ready(executable), _) if self.debug => {
+            (Built::Ready(executable), _) if self.is_debugging() => {
                 executable.command.env.push(("RUST_BACKTRACE".into(), "1".into()))
             }
             (Built::Failed(message), Some(source))
@@ -169,6 +183,23 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         Ok(built)
+    }
+
+    /// A build that prints what the judged one does, or else traps on an overflow. It needs more time
+    /// and memory. `None` if the program's language has no such build.
+    #[expect(dead_code)]
+    pub fn checked(&self, program: &Program, limits: &Limits) -> Result<Option<Built>> {
+        let language = match &program.origin {
+            Origin::Cargo { .. } => self.languages()?.named("rust"),
+            Origin::Source(path) if !scripts::has_scripts(path) => {
+                self.languages()?.of_program(program, path)?
+            }
+            _ => None,
+        };
+        if !language.is_some_and(|language| language.can_be_checked()) {
+            return Ok(None);
+        }
+        Builder { mode: Mode::Checked, ..self.without_debug() }.solution(program, limits).map(Some)
     }
 
     /// Side by side, since a compiler may take seconds.
@@ -206,14 +237,15 @@ impl<'a> Builder<'a> {
 
     /// Any failure is an error, since there is no verdict to give a helper.
     pub fn helper(&self, role: Helper, program: &Program, limits: &Limits) -> Result<Executable> {
-        self.build(program, limits, false)?.or_blame(&format!(
-            "the {} {}",
-            role.noun(),
-            program.name
-        ))
+        self.as_judged(program, limits)?.or_blame(&format!("the {} {}", role.noun(), program.name))
     }
 
-    pub fn build(&self, program: &Program, limits: &Limits, debug: bool) -> Result<Built> {
+    /// Even under `--debug`.
+    pub fn as_judged(&self, program: &Program, limits: &Limits) -> Result<Built> {
+        self.build(program, limits, Mode::Judged)
+    }
+
+    fn build(&self, program: &Program, limits: &Limits, mode: Mode) -> Result<Built> {
         if let Some(reason) = &program.unsupported {
             return Ok(Built::Unavailable(reason.clone()));
         }
@@ -231,7 +263,7 @@ impl<'a> Builder<'a> {
                     let dir = binary.dir.clone().unwrap_or_default();
                     return Ok(cargo::build(self, &dir, vec![binary])?.remove(0).1);
                 }
-                let mut built = compile::build(self, program, path, limits, debug)?;
+                let mut built = compile::build(self, program, path, limits, mode)?;
                 match (&mut built, &program.guess) {
                     (Built::Unavailable(reason), Some(guess)) => {
                         *reason = format!("it {guess}, and {reason}")
@@ -271,6 +303,22 @@ impl Built {
             Built::Ready(executable) => Ok(executable),
             Built::Failed(message) => bail!(does_not_compile(who, &message)),
             Built::Unavailable(reason) => bail!("cannot run {who}: {reason}"),
+        }
+    }
+
+    /// With `name` in its messages, where they would have the path of a copy.
+    fn naming(self, copy: &Path, name: &str) -> Built {
+        match self {
+            Built::Ready(mut executable) => {
+                executable.command.aliases.add(copy.display(), name);
+                Built::Ready(executable)
+            }
+            Built::Failed(message) => {
+                let mut aliases = Aliases::default();
+                aliases.add(copy.display(), name);
+                Built::Failed(aliases.apply(message))
+            }
+            unavailable => unavailable,
         }
     }
 

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::languages::Language;
-use super::{Builder, java};
+use super::{Builder, java, legacy_comments};
+use crate::model::tokens::Syntax;
 use crate::programs::bundle;
+use crate::sys::aliases::Aliases;
 use crate::sys::{files, process, text};
 
 /// The folder of a build that holds the substitutes.
 pub const STAGED: &str = "source";
+/// The extensions of sources whose compilers refuse any other bytes, even in a comment.
+const NEED_UTF8: [&str; 5] = ["go", "java", "py", "py3", "rs"];
 
 #[derive(Clone, PartialEq)]
 pub struct Source {
@@ -20,23 +24,11 @@ pub struct Source {
     pub main_class: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Encoding {
-    /// As far as any compiler could take it.
-    AsSaved,
-    /// Without a BOM, and with U+FFFD for the bytes of a legacy code page.
-    Utf8,
-}
-
 impl Source {
-    pub fn read(
-        builder: &Builder,
-        path: &Path,
-        language: &Language,
-        encoding: Encoding,
-    ) -> Result<Source> {
+    pub fn read(builder: &Builder, path: &Path, language: &Language) -> Result<Source> {
         let (saved, text) = (files::read(path)?, text::read(path)?);
         let (mut name, mut bytes, mut main_class) = (language.file_name(path), saved.clone(), None);
+        let syntax = Syntax::of(files::extension(name.as_ref()));
         let is_utf16 = matches!(saved[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         if language.compile.is_none()
             && (saved.starts_with(b"\xef\xbb\xbf") || saved.contains(&b'\r'))
@@ -44,11 +36,11 @@ impl Source {
             // No compiler will say whether it can take these, and a shell cannot.
             bytes.clear();
             text::tidy(&saved[..], &mut bytes)?;
-        } else if is_utf16 || name.ends_with(".java") {
+        } else if is_utf16 || name.ends_with(".java") || syntax == Syntax::Unknown {
             bytes = text::bytes(path)?;
         }
-        if encoding == Encoding::Utf8 {
-            bytes = text.clone().into();
+        if NEED_UTF8.contains(&files::extension(name.as_ref())) {
+            bytes = legacy_comments::blank(bytes.clone(), syntax).map_or(bytes, Vec::from);
         }
         if name.ends_with(".java") {
             let outline = java::outline(&text);
@@ -59,6 +51,7 @@ impl Source {
         if builder.workspace.is_some()
             && name.ends_with(".rs")
             && bundle::rust::uses_crate(&text, "kit").unwrap_or(false)
+            && str::from_utf8(&bytes).is_ok()
         {
             bytes = bundle::rust::bundle(builder, path, &text).map_or(bytes, Vec::from);
         }
@@ -83,10 +76,11 @@ impl Source {
                 files::create(&source.path(out), bytes)?;
             }
         }
+        let is_header = |path: &Path| matches!(files::extension(path), "h" | "hh" | "hpp");
         for source in sources.iter().filter(|source| source.substitute.is_some()) {
             for sibling in files::children(files::parent(&source.original))?
                 .iter()
-                .filter(|path| path.is_dir() || language.owns(path))
+                .filter(|path| path.is_dir() || language.owns(path) || is_header(path))
             {
                 // A substitute that has the name already is the one to keep.
                 let _ = process::symlink(
@@ -96,6 +90,23 @@ impl Source {
             }
         }
         Ok(())
+    }
+
+    /// What leads from the substitutes, and the links beside them, back to the user's files.
+    pub fn aliases(sources: &[Source], out: &Path) -> Aliases {
+        let mut aliases = Aliases::default();
+        let staged = || sources.iter().filter(|source| source.substitute.is_some());
+        for source in staged() {
+            let (copy, original) = (source.path(out), &source.original);
+            aliases.add(copy.display(), original.display());
+            // A stack trace of Java's has only the name.
+            aliases
+                .add(format!("({}:", files::name(&copy)), format!("({}:", files::name(original)));
+        }
+        if let Some(source) = staged().next() {
+            aliases.add(out.join(STAGED).display(), files::parent(&source.original).display());
+        }
+        aliases
     }
 
     /// The one named `main`, or else the only one that no other mentions.

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
-use super::staging::{Encoding, Source};
-use super::{Builder, Built, Executable, bundle, header};
+use super::staging::Source;
+use super::{Builder, Built, Executable, bundle, compile, header, legacy_comments};
 use crate::model::{Limits, Program};
+use crate::sys::Worker;
 use crate::sys::files::{self, Digest};
-use crate::sys::{Worker, text};
 
 pub struct Variants<'a> {
     /// As it is saved.
@@ -36,23 +36,20 @@ impl<'a> Variants<'a> {
     ) -> Result<Variants<'a>> {
         let path =
             program.source().filter(|path| path.is_file()).context("it is not one source file")?;
-        let languages = builder.languages()?;
-        let language = program
-            .language
-            .as_deref()
-            .map_or(languages.by_shebang(path).or(languages.of(path)), |name| {
-                languages.named(name)
-            });
+        let language = builder.languages()?.of_program(program, path)?;
         let language = language.context("no language is known for it")?;
-        let sources = vec![Source::read(builder, path, language, Encoding::Utf8)?];
-        let mut attempt = Attempt::new(builder, path, language, limits, builder.debug, sources);
+        let sources = vec![Source::read(builder, path, language)?];
+        let mut attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
         attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
-        let text = text::read(path)?;
-        let header = text
-            .contains(header::HEADER)
-            .then(|| header::precompiled(&attempt, worker))
-            .transpose()?
-            .flatten();
+        // Under the standard with which the program itself was built.
+        let key = compile::fingerprint(path)?.finish();
+        for other in compile::under_each_standard(attempt.clone()) {
+            if other.cached_builds(key)?.find(&program.name, builder.events)?.is_some() {
+                attempt = other;
+                break;
+            }
+        }
+        let (text, header) = (legacy_comments::read(path)?, header::precompiled(&attempt, worker)?);
         Ok(Variants { text, attempt, header })
     }
 

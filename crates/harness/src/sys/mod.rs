@@ -1,5 +1,6 @@
 //! The machine: processes, files and signals. All unsafe and OS-specific code is here.
 
+pub mod aliases;
 pub mod cancel;
 pub mod config;
 pub mod drafts;

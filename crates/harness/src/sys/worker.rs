@@ -10,6 +10,7 @@ use std::thread;
 use anyhow::Result;
 
 use crate::model::{Events, Limits, Run};
+use crate::sys::aliases::Aliases;
 use crate::sys::cancel::Cancel;
 use crate::sys::process::{self, Command, Mishap, Monitor, Streams};
 use crate::sys::{files, text};
@@ -23,6 +24,8 @@ pub struct Worker {
     workplace: Option<(PathBuf, fs::Permissions)>,
     /// Whoever closes a nameless file last pays for freeing it, and that must not be the program.
     large_input: Option<File>,
+    /// Those of the program that is running.
+    aliases: Aliases,
 }
 
 /// From this size on, freeing a file takes long enough to be done on the side.
@@ -32,7 +35,16 @@ impl Worker {
     pub fn new(scratch: &Path, events: &Events) -> Result<Worker> {
         let dir = tempfile::tempdir_in(scratch)?.keep();
         let (cancel, events) = (Cancel::default(), events.clone());
-        Ok(Worker { cancel, monitor: None, events, dir, workplace: None, large_input: None })
+        let aliases = Aliases::default();
+        Ok(Worker {
+            cancel,
+            monitor: None,
+            events,
+            dir,
+            workplace: None,
+            large_input: None,
+            aliases,
+        })
     }
 
     /// It is started when it is first needed.
@@ -81,6 +93,7 @@ impl Worker {
             self.move_to_a_clean_folder(&mut command)?;
         }
         self.events.trace(|| format!("running {command}"));
+        self.aliases = std::mem::take(&mut command.aliases);
         self.monitor()?.start(command, limits, streams)
     }
 
@@ -133,7 +146,7 @@ impl Worker {
             std::thread::spawn(|| drop(input));
         }
         self.cancel.check()?;
-        Ok(run)
+        Ok(Run { stderr: self.aliases.apply(run.stderr), ..run })
     }
 
     /// Runs a program with its stdout going to the scratch file of that name, or at that full path.

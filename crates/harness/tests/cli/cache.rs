@@ -19,7 +19,7 @@ fn a_header_found_through_a_variable_or_a_flag_counts() {
     if lacks("gcc") {
         return;
     }
-    let sandbox = sandbox("#include <n.h>");
+    let sandbox = sandbox("#include \"n.h\"");
     let judge = |folder: &str, code| {
         sandbox
             .command("judge t -s s/a.c")

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod add;
+mod builds;
 mod bundle;
 mod cache;
 mod checkers;

@@ -54,7 +54,7 @@ impl Trial<'_> {
         }
         if matches!(exit, Some(Exit::Signal(_, Some("SIGSEGV" | "SIGBUS" | "an access violation"))))
             && stderr.is_empty()
-            && !self.builder.debug
+            && !self.builder.is_debugging()
         {
             hints.push("rerun with --debug, which may name the line".into());
         }

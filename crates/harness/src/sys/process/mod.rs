@@ -19,6 +19,7 @@ pub use os::{
     LANGUAGES, Monitor, STACK_FLAG, largest_stack, linger_on, prepare, raise_on_interrupt,
 };
 
+use crate::sys::aliases::Aliases;
 use crate::sys::file_set::FileSet;
 use crate::sys::shell;
 
@@ -83,6 +84,8 @@ pub struct Command {
     pub dir: Option<OsString>,
     /// What is copied into that clean folder. If the program is among them, its copy is run.
     pub own_files: Option<Arc<FileSet>>,
+    /// For the paths in its stderr.
+    pub aliases: Aliases,
 }
 
 impl Command {

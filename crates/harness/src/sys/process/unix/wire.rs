@@ -70,7 +70,7 @@ pub fn decode_request(message: &[u8]) -> Option<Request> {
         .collect::<Option<_>>()?;
     let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
     Some(Request {
-        command: Command { words: strings.collect(), env, dir, own_files: None },
+        command: Command { words: strings.collect(), env, dir, ..Command::default() },
         limits: Limits {
             cpu,
             wall,
