@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::checker;
 use super::verdict::{self, Ran};
-use crate::model::shape::Shape;
+use crate::model::shape::{Fault, Shape};
 use crate::model::{Exit, Limits, Problem, preview, units};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files, text};
@@ -29,18 +29,42 @@ impl ShapeFile {
             name,
         }))
     }
+
+    /// How an input departs from the shape, if it does.
+    pub fn fault_in(&self, input: &Path) -> Result<Option<Fault>> {
+        let bytes = read_bytes(input)?;
+        match str::from_utf8(&bytes) {
+            Ok(text) => Ok(self.shape.check(text).err()),
+            Err(_) if self.shape.admits_in_any_encoding(&bytes) => Ok(None),
+            Err(error) => Err(not_utf8(input, &bytes[..error.valid_up_to()])),
+        }
+    }
 }
 
+/// The only way from a case to a shape's text, so that no byte is ever replaced.
 pub fn read_input(path: &Path) -> Result<String> {
+    String::from_utf8(read_bytes(path)?)
+        .map_err(|error| not_utf8(path, &error.as_bytes()[..error.utf8_error().valid_up_to()]))
+}
+
+fn not_utf8(path: &Path, valid_start: &[u8]) -> anyhow::Error {
+    anyhow!(
+        "{}: line {} is in another encoding than UTF-8, so a shape cannot tell its letters; save it as UTF-8, or use a `validate` program",
+        files::shown(path),
+        bytecount::count(valid_start, b'\n') + 1
+    )
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     ensure!(
         files::size(path)? <= LARGEST_INPUT,
         "{} is past {}, which is the most that a shape reads; use a `validate` program",
         files::shown(path),
         units::size_limit(LARGEST_INPUT)
     );
-    let input = text::read(path)?;
+    let input = text::bytes(path)?;
     ensure!(
-        !input.lines().any(|line| line.trim_end().contains('\r')),
+        !input.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_end().contains(&b'\r')),
         "{} has lines that end in a lone CR, which programs do not read as lines; save it with LF",
         files::shown(path)
     );
@@ -84,7 +108,7 @@ impl Validator {
     /// What is wrong with the input, if anything.
     pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
         if let Some(file) = &self.shape
-            && let Err(fault) = file.shape.check(&read_input(input)?)
+            && let Some(fault) = file.fault_in(input)?
         {
             return Ok(Some(format!(
                 "{fault} ({}, line {})",

@@ -179,3 +179,33 @@ fn lone_carriage_returns_end_a_shapes_lines_and_are_named_in_a_case() {
         .write("sample-1.in", "1\r5\r")
         .refuses("validate .", "sample-1.in has lines that end in a lone CR");
 }
+
+/// 가나다
+const CP949: &[u8] = b"\xb0\xa1\xb3\xaa\xb4\xd9\n";
+
+#[test]
+fn an_input_in_another_encoding_is_valid_as_bytes_or_refused_for_its_encoding() {
+    let sandbox = Sandbox::new();
+    let cause = "sample.in: line 1 is in another encoding than UTF-8";
+    sandbox.case("sample", CP949, "3\n").write("main.sh", "echo 3").write("brute.sh", "echo 4");
+    for command in ["shape .", "generate .", "stress ."] {
+        sandbox.refuses(command, cause);
+    }
+    sandbox.write("input.shape", "S\nS is a word\n").run("validate .").success();
+    for rule in ["1 <= |S| <= 3", "|S| = 6", "S in \"가-힣\"", "count \"가\" in S = 1"] {
+        sandbox.write("input.shape", format!("S\nS is a word\n{rule}\n"));
+        sandbox.refuses("validate .", cause);
+    }
+    assert_eq!(sandbox.verdicts("judge . -s main.sh", 0), "AC");
+    sandbox.write("input.shape", b"S\nS in \"\xb0\xa1\"\n");
+    sandbox.refuses("validate .", "UTF-8");
+}
+
+#[test]
+fn a_generators_bytes_are_stored_as_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.write("main.sh", "echo 1").write("brute.sh", "echo 2");
+    sandbox.write("gen.sh", r"printf '\260\241\263\252\264\331\n'");
+    sandbox.run("stress . --seed 1 --shrink-time 200s --save small").code(1);
+    assert_eq!(std::fs::read(sandbox.path("small.in")).unwrap(), CP949);
+}

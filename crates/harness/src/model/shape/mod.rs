@@ -29,6 +29,7 @@ pub use expr::Span;
 use expr::{Condition, Expr};
 use groups::Group;
 pub use profile::Profile;
+pub use read::Fault;
 pub use scales::Scale;
 use spelling::Spelling;
 pub use tree::Input;

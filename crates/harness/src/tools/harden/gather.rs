@@ -86,9 +86,9 @@ impl Campaign<'_> {
                 hear(worker, panel, &files, case, Standing::Unanswered)?
             };
             if let (Heard::Agreed(entry), Some(shape)) = (&mut heard, supply.shape()) {
-                entry.profile = shape
-                    .read(&read_input(&entry.case.input)?)
+                entry.profile = read_input(&entry.case.input)
                     .ok()
+                    .and_then(|text| shape.read(&text).ok())
                     .map(|input| shape.profile(&input));
             }
             Ok(heard)

@@ -22,7 +22,7 @@ pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
     let samples = Vec::from_iter(problem.cases.iter().filter(is_sample));
     for case in smallest(if samples.is_empty() { problem.cases.iter().collect() } else { samples })?
     {
-        if let Err(fault) = file.shape.check(&read_input(&case.input)?) {
+        if let Some(fault) = file.fault_in(&case.input)? {
             bail!(
                 "{}: {}: the shape rejects {}, {fault}\ncorrect the shape; or the case, if it is that which is wrong",
                 file.name,

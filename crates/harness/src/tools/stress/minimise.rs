@@ -9,11 +9,12 @@ use anyhow::{Context, Result};
 
 use super::smallest::Smallest;
 use super::{draws, search};
+use crate::judge::read_input;
 use crate::model::Sorting;
 use crate::model::shape::guess::{Guess, Stages};
 use crate::model::shape::shrink::Oracle;
 use crate::model::shape::{Request, Shape};
-use crate::sys::{Worker, text};
+use crate::sys::Worker;
 use crate::tools::inputs::{Inputs, Seed, shapes};
 
 /// A search over seeds gives up after this many in a row that bring nothing smaller.
@@ -41,6 +42,10 @@ pub fn minimise<'a>(
         }
         Inputs::Mutated(_) => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
         Inputs::Program(generator) if draws::shrink(generator, seed, smallest)? => Ok(()),
+        // What a shape cannot read, it would not write back as it was.
+        Inputs::Program(_) if smallest.text().is_err() => {
+            by_seeds(inputs, seed, PATIENCE, smallest).map(drop)
+        }
         Inputs::Program(_) => {
             if let Some(file) = &smallest.tester.validator.shape {
                 return by_shape(&file.shape, &text(smallest)?, None, smallest);
@@ -135,8 +140,8 @@ fn by_seeds(
         };
         let Some(made) = made else { return Ok((None, None)) };
         let text = (index < SEEDS_FOR_A_GUESS && made.bytes < 1 << 15)
-            .then(|| text::read(&made.path))
-            .transpose()?;
+            .then(|| read_input(&made.path).ok())
+            .flatten();
         Ok((
             text,
             if made.bytes < bytes.load(Relaxed) { trier.attempt(worker, &made)? } else { None },

@@ -70,9 +70,8 @@ pub fn shrink_to_keep(
     let first_bytes = failure.bytes;
     let mut smallest = Smallest::new(tester, Some(failure), budget);
     let ended = match (&tester.validator.shape, origin) {
-        (Some(file), _) => {
-            minimise::by_shape(&file.shape, &text::read(input)?, None, &mut smallest)
-        }
+        (Some(file), _) => judge::read_input(input)
+            .and_then(|text| minimise::by_shape(&file.shape, &text, None, &mut smallest)),
         (None, Some((inputs, seed))) => minimise::minimise(inputs, seed, &mut smallest, None),
         (None, None) => Ok(()),
     };

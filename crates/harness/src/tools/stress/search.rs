@@ -9,8 +9,9 @@ use anyhow::{Result, anyhow, bail};
 
 use super::coverage::Coverage;
 use super::tester::{Attempt, Failure, Tester, Unjudged};
+use crate::judge::read_input;
 use crate::model::{Verdict, units};
-use crate::sys::{Worker, text};
+use crate::sys::Worker;
 use crate::tools::inputs::{Inputs, Made, Seed, shapes};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
@@ -146,7 +147,7 @@ pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Searc
                 coverage.add(input, seed, None);
                 is_daring = match inputs {
                     Inputs::Guessed(stages) => {
-                        stages.is_daring(index, &text::read(&found.input())?)
+                        stages.is_daring(index, &read_input(&found.input())?)
                     }
                     _ => false,
                 };

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::tester::{Attempt, Failure, Tester, Unjudged};
+use crate::judge::read_input;
 use crate::model::Verdict;
 use crate::model::shape::Input;
 use crate::model::shape::guess::Stages;
 use crate::model::shape::shrink::{Candidate, Oracle};
+use crate::sys::Worker;
 use crate::sys::cancel::Cancelled;
-use crate::sys::{Worker, text};
 use crate::tools::inputs::Made;
 
 /// Shrinking has stalled once it has gained nothing for this share of its time,
@@ -82,7 +83,7 @@ impl<'a> Smallest<'a> {
     }
 
     pub fn text(&self) -> Result<Option<String>> {
-        self.failure.as_ref().map(|failure| text::read(&failure.input())).transpose()
+        self.failure.as_ref().map(|failure| read_input(&failure.input())).transpose()
     }
 
     /// Returns whether the input failed as before. It is then the smallest.

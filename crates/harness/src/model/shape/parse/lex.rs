@@ -149,12 +149,14 @@ fn token(rest: &mut &str, separators: &[&str]) -> Result<Kind, String> {
         open @ ('"' | '“') => quoted(rest, open),
         first if first.is_alphabetic() => Ok(name(rest)),
         '\'' => Err("write a word in double quotes".into()),
+        char::REPLACEMENT_CHARACTER => Err(NOT_UTF8.into()),
         other => Err(format!(
             "`{other}` means nothing in a shape; remove it, or start a comment with `#`"
         )),
     }
 }
 
+const NOT_UTF8: &str = "this was saved in another encoding; save the shape as UTF-8";
 pub const TOO_LARGE: &str = "a number has at most 30 digits; write a longer one as a word, as in `N matches \"[1-9][0-9]{0,99}\"`";
 
 fn number(rest: &mut &str, separators: &[&str]) -> Option<Kind> {
@@ -194,6 +196,9 @@ fn quoted(rest: &mut &str, open: char) -> Result<Kind, String> {
         ends
     });
     let end = end.ok_or("this quote is never closed; add `\"`, and write a backslash as `\\\\`")?;
+    if inside[..end].contains(char::REPLACEMENT_CHARACTER) {
+        return Err(NOT_UTF8.into());
+    }
     *rest = &inside[end + close.len_utf8()..];
     Ok(Kind::Quoted(inside[..end].into()))
 }

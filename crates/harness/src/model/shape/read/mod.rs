@@ -9,8 +9,8 @@ use std::fmt;
 use tokens::Tokens;
 pub(super) use tokens::number;
 
-use super::groups::Tracker;
-use super::{End, Id, Input, Item, Loop, Node, Part, Place, ROOT, Shape, Span};
+use super::groups::{Property::Distinct, Tracker};
+use super::{End, Id, Input, Item, Loop, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable};
 use crate::model::styled::shorten;
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -48,6 +48,21 @@ impl Shape {
         Reader { keeps_nodes: self.tables.len() + self.ties.len() > 0, ..Reader::new(self, text) }
             .input()
             .map(drop)
+    }
+
+    /// Whether bytes are valid whichever letters they stand for: no constraint looks into a word.
+    pub fn admits_in_any_encoding(&self, bytes: &[u8]) -> bool {
+        let is_opaque = |variable: &Variable| {
+            variable.spelling().is_none_or(|spelling| {
+                matches!(spelling, Spelling::Any(_))
+                    && variable.totals.is_empty()
+                    && variable.groups.iter().all(|&id| self.groups[id].property == Distinct)
+                    && variable.conditions.iter().all(|&id| self.conditions[id].is_implied)
+            })
+        };
+        self.variables.iter().all(is_opaque)
+            && self.tables.len() + self.ties.len() == 0
+            && self.check(&bytes.iter().copied().map(char::from).collect::<String>()).is_ok()
     }
 
     /// The text comes back with plain spacing.
@@ -114,9 +129,10 @@ impl<'a> Reader<'a> {
                 nodes.push(node);
             }
             if item.ends_line
-                && let extra @ [_, ..] = self.tokens.end_line().as_bytes()
+                && let extra = self.tokens.end_line()
+                && !extra.is_empty()
             {
-                let extra = shorten(&String::from_utf8_lossy(extra), 40);
+                let extra = shorten(extra, 40);
                 return Err(self.fault(format!("`{extra}` comes after the end of the line")));
             }
         }
