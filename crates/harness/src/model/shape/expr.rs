@@ -2,6 +2,7 @@
 //! before that tells which numbers are still possible.
 
 use super::Id;
+use super::indices::Rounds;
 
 /// No number in a shape or an input is larger, so a bound past this says nothing.
 pub const LARGEST: i128 = 10i128.pow(30);
@@ -16,6 +17,8 @@ pub struct Span {
 pub enum Expr {
     Number(i128),
     Variable(Id),
+    /// An index such as `i`, until the parser has found the loop that it counts.
+    Letter(char),
     Binary(Operator, Box<[Expr; 2]>),
     Abs(Box<Expr>),
     /// 1 for a prime, and otherwise 0.
@@ -49,6 +52,8 @@ pub struct Comparison(pub Expr, pub Relation, pub Expr);
 #[derive(Default)]
 pub struct Condition {
     pub rule: Id,
+    /// It says nothing of any other round of these loops.
+    pub rounds: Vec<Rounds>,
     /// All the comparisons of some alternative hold.
     pub any_of: Vec<Vec<Comparison>>,
     /// In rising order.
@@ -127,7 +132,7 @@ impl Operator {
             Operator::Multiply => a.at_corners(b, i128::saturating_mul),
             Operator::Divide | Operator::Remainder if b == Span::of(0) => Span::EMPTY,
             Operator::Divide if !b.contains(0) => {
-                a.at_corners(b, |a, b| a.max(-i128::MAX).div_euclid(b))
+                a.at_corners(b, |a, b| a.saturating_mul(b.signum()).div_euclid(b.saturating_abs()))
             }
             Operator::Remainder => match (a.single(), b.single()) {
                 (Some(a), Some(b)) => Span::of(a.wrapping_rem_euclid(b)),
@@ -138,6 +143,7 @@ impl Operator {
             {
                 a.at_corners(b, power)
             }
+            Operator::Power if b.high < 0 => Span::EMPTY,
             Operator::Divide | Operator::Power => Span::ALL,
             Operator::Min => Span { low: a.low.min(b.low), high: a.high.min(b.high) },
             Operator::Max => Span { low: a.low.max(b.low), high: a.high.max(b.high) },
@@ -173,10 +179,36 @@ impl Expr {
 
     pub fn variables(&self) -> Vec<Id> {
         match self {
-            Expr::Number(_) => Vec::new(),
+            Expr::Number(_) | Expr::Letter(_) => Vec::new(),
             Expr::Variable(id) => vec![*id],
             Expr::Binary(_, operands) => operands.iter().flat_map(Expr::variables).collect(),
             Expr::Abs(inner) | Expr::IsPrime(inner) => inner.variables(),
+        }
+    }
+
+    pub fn letters(&self) -> Vec<char> {
+        match self {
+            Expr::Number(_) | Expr::Variable(_) => Vec::new(),
+            Expr::Letter(letter) => vec![*letter],
+            Expr::Binary(_, operands) => operands.iter().flat_map(Expr::letters).collect(),
+            Expr::Abs(inner) | Expr::IsPrime(inner) => inner.letters(),
+        }
+    }
+
+    /// With these letters replaced.
+    fn given(&self, letters: &[(char, Expr)]) -> Expr {
+        match self {
+            Expr::Number(_) | Expr::Variable(_) => self.clone(),
+            Expr::Letter(letter) => letters
+                .iter()
+                .find(|(own, _)| own == letter)
+                .map_or(self, |(_, value)| value)
+                .clone(),
+            Expr::Binary(operator, operands) => {
+                Expr::Binary(*operator, Box::new(operands.each_ref().map(|own| own.given(letters))))
+            }
+            Expr::Abs(inner) => Expr::Abs(Box::new(inner.given(letters))),
+            Expr::IsPrime(inner) => Expr::IsPrime(Box::new(inner.given(letters))),
         }
     }
 
@@ -185,6 +217,7 @@ impl Expr {
         match self {
             Expr::Number(value) => Span::of(*value),
             Expr::Variable(id) => spans[*id],
+            Expr::Letter(_) => Span::ALL,
             Expr::Binary(operator, operands) => {
                 match (operands[0].span(spans), operands[1].span(spans)) {
                     (a, b) if a.is_empty() || b.is_empty() => Span::EMPTY,
@@ -218,6 +251,14 @@ impl Comparison {
         }
     }
 
+    pub fn letters(&self) -> Vec<char> {
+        [self.0.letters(), self.2.letters()].concat()
+    }
+
+    pub fn given(&self, letters: &[(char, Expr)]) -> Comparison {
+        Comparison(self.0.given(letters), self.1, self.2.given(letters))
+    }
+
     pub fn negated(self) -> Comparison {
         let Comparison(left, relation, right) = self;
         let opposite = [Relation::AtMost, Relation::Below, Relation::Unequal, Relation::Equal];
@@ -226,12 +267,23 @@ impl Comparison {
 }
 
 impl Condition {
-    pub fn is_possible(&self, spans: &[Span]) -> bool {
-        self.any_of.iter().any(|all| all.iter().all(|comparison| comparison.is_possible(spans)))
+    /// Whether the rounds in hand are sure to be among those that it is about.
+    pub fn applies(&self, spans: &[Span]) -> bool {
+        self.rounds.iter().all(|rounds| rounds.include(spans))
     }
 
+    pub fn is_possible(&self, spans: &[Span]) -> bool {
+        !self.applies(spans)
+            || self
+                .any_of
+                .iter()
+                .any(|all| all.iter().all(|comparison| comparison.is_possible(spans)))
+    }
+
+    /// The one comparison that holds in every round, if that is all it says.
     pub fn as_comparison(&self) -> Option<&Comparison> {
-        if let [alternative] = &self.any_of[..]
+        if self.rounds.is_empty()
+            && let [alternative] = &self.any_of[..]
             && let [only] = &alternative[..]
         {
             Some(only)

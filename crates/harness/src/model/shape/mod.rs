@@ -9,6 +9,7 @@ mod edges;
 mod expr;
 mod groups;
 pub mod guess;
+mod indices;
 mod parse;
 mod profile;
 mod read;
@@ -52,6 +53,8 @@ pub struct Shape {
     totals: Vec<Total>,
     ties: Vec<ties::Tie>,
     tables: Vec<tables::Table>,
+    /// What every input keeps equal, such as M and N-1. By them a range is matched with a count.
+    equations: Vec<(Expr, Expr)>,
 }
 
 struct Item {
@@ -78,10 +81,14 @@ struct Loop {
     is_array: bool,
     /// The variable that counts from 1.
     index: Id,
+    /// The number that constraints give its first round, and the first that does.
+    numbering: Option<(Expr, Place)>,
     /// The variables that start afresh in each round, at any depth.
     inner: Vec<Id>,
     /// Variables of an earlier loop that go in step with this one, as in `A_i <= B_i`.
     paired: Vec<Id>,
+    /// Later loops that go in step with this one under a condition on their position.
+    followers: Vec<Id>,
     /// The totals that each round completes.
     totals: Vec<Id>,
     groups: Vec<Id>,
@@ -131,6 +138,8 @@ struct Total {
     /// The variable at each of whose values it grows.
     source: Id,
     measure: Measure,
+    /// Whether it is written with one subscript, as in `count "#" in S_i`.
+    may_be_of_a_row: bool,
 }
 
 enum Measure {
@@ -172,6 +181,10 @@ impl Loop {
 impl Variable {
     fn spelling(&self) -> Option<&Spelling> {
         self.spelling.as_ref().map(|(spelling, _)| spelling)
+    }
+
+    fn is_integer(&self) -> bool {
+        self.spelling.is_none() && self.decimals == 0
     }
 
     /// How a constraint names its number.

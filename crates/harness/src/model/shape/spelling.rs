@@ -21,6 +21,8 @@ pub struct Alphabet(Vec<(char, char)>);
 
 pub enum Pattern {
     Letter(Alphabet),
+    /// A class such as `.` or `[^a]`. It also matches any letter past ASCII, but none is generated.
+    Wide(Alphabet),
     Sequence(Vec<Pattern>),
     Either(Vec<Pattern>),
     Repeated(Box<Pattern>, Span),
@@ -119,9 +121,14 @@ impl Pattern {
             parser.nest_limit(16).unicode(!text.is_ascii()).utf8(false).build().parse(text);
         // The lines before the last only draw the pattern.
         let last_line = |error: regex_syntax::Error| {
-            error.to_string().rsplit("error: ").next().unwrap_or_default().into()
+            error.to_string().rsplit("error: ").next().unwrap_or_default().to_string()
         };
-        parsed.map(|parsed| Pattern::of(&parsed)).map_err(last_line)
+        let parsed = parsed.map_err(last_line)?;
+        let looks = parsed.properties().look_set();
+        match looks.contains_word() {
+            true => Err("a word's boundary, such as `\\b`, is not checked".into()),
+            false => Ok(Pattern::of(&parsed)),
+        }
     }
 
     fn of(parsed: &Hir) -> Pattern {
@@ -160,15 +167,22 @@ impl Pattern {
                 '~',
             ),
         };
-        if alphabet.0.is_empty() { letter('\0') } else { Pattern::Letter(alphabet) }
+        match parsed.kind() {
+            _ if alphabet.0.is_empty() => letter('\0'),
+            HirKind::Class(Class::Bytes(class)) if !class.is_ascii() => Pattern::Wide(alphabet),
+            _ => Pattern::Letter(alphabet),
+        }
     }
 
     /// Where a match that begins at one of `starts` can end.
     fn ends(&self, word: &[char], starts: BTreeSet<usize>) -> BTreeSet<usize> {
         match self {
-            Pattern::Letter(alphabet) => {
+            Pattern::Letter(alphabet) | Pattern::Wide(alphabet) => {
+                let is_wide = matches!(self, Pattern::Wide(_));
                 let fits = |&start: &usize| {
-                    word.get(start).is_some_and(|&letter| alphabet.contains(letter))
+                    word.get(start).is_some_and(|&letter| {
+                        alphabet.contains(letter) || is_wide && !letter.is_ascii()
+                    })
                 };
                 starts.into_iter().filter(fits).map(|start| start + 1).collect()
             }
@@ -192,7 +206,7 @@ impl Pattern {
 
     fn has_spaces(&self) -> bool {
         match self {
-            Pattern::Letter(alphabet) => alphabet.contains(' '),
+            Pattern::Letter(alphabet) | Pattern::Wide(alphabet) => alphabet.contains(' '),
             Pattern::Sequence(parts) | Pattern::Either(parts) => {
                 parts.iter().any(Pattern::has_spaces)
             }
@@ -203,7 +217,7 @@ impl Pattern {
     fn lengths(&self) -> Span {
         use super::expr::Operator::{Add, Multiply};
         match self {
-            Pattern::Letter(_) => Span::of(1),
+            Pattern::Letter(_) | Pattern::Wide(_) => Span::of(1),
             Pattern::Sequence(parts) => {
                 parts.iter().fold(Span::of(0), |sum, part| Add.apply(sum, part.lengths()))
             }
@@ -226,7 +240,9 @@ impl Pattern {
         };
         let mut left = length;
         match self {
-            Pattern::Letter(alphabet) => word.push(alphabet.letter(rng.usize(..alphabet.size()))),
+            Pattern::Letter(alphabet) | Pattern::Wide(alphabet) => {
+                word.push(alphabet.letter(rng.usize(..alphabet.size())))
+            }
             Pattern::Either(parts) => {
                 let miss = |part: &Pattern| (part.lengths().nearest(length) - length).abs();
                 let nearest = parts.iter().min_by_key(|part| (miss(part), rng.u32(..)));

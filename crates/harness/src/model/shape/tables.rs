@@ -53,6 +53,9 @@ impl Table {
     ) -> Option<(usize, usize)> {
         let mut first = None;
         for row in 0..rows.len() {
+            if matches!(self.feature, Feature::Symmetric) && rows[row].len() != rows.len() {
+                first = first.or(Some((row + 1, rows[row].len().min(rows.len()) + 1)));
+            }
             for column in 0..rows[row].len() {
                 let at_start = [row == 0, column == 0];
                 let at_end = [row + 1 == rows.len(), column + 1 == rows[row].len()];

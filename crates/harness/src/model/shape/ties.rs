@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::expr::Relation;
+use super::expr::{LARGEST, Relation};
 use super::{Id, Node, Shape};
 
 pub struct Tie {
@@ -25,7 +25,9 @@ impl Tie {
         let [own, others] = [own, others].map(|values| values.into_iter().map(|(_, node)| node));
         let mut culprit = None;
         let Some(relation) = self.relation else {
+            let longest = shape.variables[self.variables[1]].widest().high;
             return keep_among(
+                (2..=LARGEST).contains(&longest),
                 own,
                 &Vec::from_iter(BTreeSet::from_iter(others.map(|node| &*node))),
             );
@@ -42,9 +44,15 @@ impl Tie {
     }
 }
 
-/// Where the list has only single letters, it is each letter of a word that must be among them.
-fn keep_among<'n>(values: impl Iterator<Item = &'n mut Node>, listed: &[&Node]) -> Option<Node> {
-    let are_letters = listed.iter().all(|node| matches!(node, Node::Word(word) if word.len() == 1));
+/// Where the list has only single letters, and its bounds do not make it one of words, it is each
+/// letter of a word that must be among them.
+fn keep_among<'n>(
+    is_of_words: bool,
+    values: impl Iterator<Item = &'n mut Node>,
+    listed: &[&Node],
+) -> Option<Node> {
+    let are_letters = !is_of_words
+        && listed.iter().all(|node| matches!(node, Node::Word(word) if word.len() == 1));
     let (mut turns, mut culprit) = (listed.iter().cycle(), None);
     let mut stand_in = |value: Node| {
         listed.binary_search(&&value).err()?;

@@ -91,6 +91,9 @@ impl<'a> Domains<'a> {
 
 /// `None` if it cannot hold.
 fn enforce(condition: &Condition, spans: &mut [Span], changed: &mut Vec<Id>) -> Option<()> {
+    if !condition.applies(spans) {
+        return Some(());
+    }
     if let [all] = &condition.any_of[..] {
         return all.iter().try_for_each(|comparison| compare(comparison, spans, changed));
     }
@@ -148,7 +151,7 @@ fn narrow(expr: &Expr, target: Span, spans: &mut [Span], changed: &mut Vec<Id>) 
         return Some(());
     }
     match expr {
-        Expr::Number(_) | Expr::IsPrime(_) => {}
+        Expr::Number(_) | Expr::Letter(_) | Expr::IsPrime(_) => {}
         Expr::Variable(id) => {
             spans[*id] = target;
             changed.push(*id);

@@ -166,6 +166,9 @@ impl Builder<'_> {
         if !self.shape.variables[repeat.index].conditions.is_empty() {
             self.domains.assign(repeat.index, index as i128 + 1)?;
         }
+        for &follower in &repeat.followers {
+            self.domains.assign(self.shape.loops[follower].index, index as i128 + 1)?;
+        }
         for &paired in &repeat.paired {
             if let Some(&value) = self.recalled[paired].get(index) {
                 self.domains.assign(paired, value)?;

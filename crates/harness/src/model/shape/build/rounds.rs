@@ -120,6 +120,7 @@ impl<'a> Builder<'a> {
                 .inner
                 .iter()
                 .chain(&repeat.paired)
+                .chain(repeat.followers.iter().flat_map(|&later| &self.shape.loops[later].inner))
                 .for_each(|&inner| self.domains.spans[inner] = start[inner]);
             let values =
                 |own: &Watched| Vec::from_iter(own.slots.iter().map(|&slot| &nodes[first + slot]));

@@ -1,232 +1,198 @@
-//! Parsing chains of comparisons, such as `1 <= l <= r <= N, x != 0`.
+//! Parsing chains of comparisons, such as `1 <= l <= r <= N; x != 0`.
 
+use super::elements::Element;
 use super::formula::{Formula, Term};
-use super::lex::{COMPARISONS, Kind, Token};
-use crate::model::shape::expr::{Comparison, Expr, Operator, Relation};
-use crate::model::shape::groups::Property;
-use crate::model::shape::{Id, Mistake, Place, ROOT};
+use super::lex::{COMPARISONS, Kind};
+use crate::model::shape::expr::{Comparison, Expr, Relation};
+use crate::model::shape::{Id, Mistake, Place};
+
+/// It has at least two links.
+pub struct Chain {
+    pub links: Vec<Link>,
+    /// How many links come before its `...`.
+    pub dots: Option<usize>,
+    pub place: Place,
+    /// Whether a comma or a semicolon, and not `and`, joins it to the one before.
+    pub follows_a_pause: bool,
+}
 
 /// What stands between two signs of a chain.
-struct Link {
+#[derive(Default)]
+pub struct Link {
     /// The sign before it.
-    sign: &'static str,
-    terms: Vec<Term>,
-    /// The particular elements that they name.
-    elements: Vec<(Id, String, Place)>,
+    pub sign: &'static str,
+    pub operands: Vec<Operand>,
+    /// How many operands come before its `...`.
+    pub dots: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Operand {
+    pub term: Term,
+    pub elements: Vec<Element>,
+    /// Whether it stands for all the elements of `A_1, ..., A_N` at once.
+    pub is_all: bool,
+}
+
+impl Chain {
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        self.links.iter().flat_map(|link| &link.operands)
+    }
+
+    pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        self.links.iter_mut().flat_map(|link| &mut link.operands).flat_map(|own| &mut own.elements)
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&Operand, &'static str, &Operand)> {
+        self.links.windows(2).flat_map(|pair| {
+            let (left, right) = (&pair[0], &pair[1]);
+            left.operands
+                .iter()
+                .flat_map(move |a| right.operands.iter().map(move |b| (a, right.sign, b)))
+        })
+    }
+
+    pub fn has_dots(&self) -> bool {
+        self.dots.is_some() || self.links.iter().any(|link| link.dots.is_some())
+    }
+}
+
+impl Operand {
+    pub fn new(term: Term, elements: Vec<Element>) -> Operand {
+        Operand { term, elements, is_all: false }
+    }
+
+    pub fn compare(&self, sign: &str, other: &Operand) -> Comparison {
+        compare(self.term.clone(), sign, other.term.clone())
+    }
+
+    /// The element, if it is no more than one.
+    pub fn as_element(&self) -> Option<&Element> {
+        let [only] = &self.elements[..] else { return None };
+        (self.term.expr.as_variable() == Some(only.variable)).then_some(only)
+    }
 }
 
 impl Formula<'_, '_> {
-    /// A line of chains, perhaps with `if` or `or`.
-    pub fn conditions(&mut self) -> Result<(), Mistake> {
-        self.strip_parentheses();
-        let word = |token: &Token| {
-            if let Kind::Name(name) = &token.kind {
-                self.shape
-                    .lookup(name)
-                    .map(|(id, _)| id)
-                    .filter(|&id| self.shape.variables[id].spelling.is_some())
-            } else {
-                None
-            }
-        };
-        if let [left, Token { kind: Kind::Sign(sign), .. }, right] = self.cursor.tokens
-            && let (Some(a), Some(b)) = (word(left), word(right))
-            && a != b
+    pub fn chains(&mut self) -> Result<Vec<Chain>, Mistake> {
+        let mut chains = vec![self.chain()?];
+        while let Some(joint) = [",", ";", "and"].into_iter().find(|joint| self.cursor.eat(joint))
+            && !self.cursor.tokens.is_empty()
         {
-            let Comparison(first, relation, _) =
-                compare(Term::whole(Expr::Variable(a)), sign, Term::whole(Expr::Variable(b)));
-            self.cursor.tokens = &[];
-            return self
-                .shape
-                .add_tie(if first == Expr::Variable(a) { [a, b] } else { [b, a] }, Some(relation));
+            chains.push(Chain { follows_a_pause: joint != "and", ..self.chain()? });
         }
-        let mut excuses = Vec::new();
-        if self.cursor.eat("if") {
-            excuses.extend(self.chains()?.into_iter().map(|(premise, _)| vec![premise.negated()]));
-            if !self.cursor.eat("then") {
-                self.cursor.expect(":")?;
-            }
-        }
-        let mut alternatives = vec![self.chains()?];
-        while self.cursor.eat("or") {
-            alternatives.push(self.chains()?);
-        }
-        let conditions: Vec<Vec<Vec<Comparison>>> = match alternatives.len() {
-            1 => alternatives
-                .remove(0)
-                .into_iter()
-                .map(|(own, excuse)| [own].into_iter().chain(excuse).map(|one| vec![one]).collect())
-                .collect(),
-            _ if alternatives.iter().flatten().any(|(_, excuse)| excuse.is_some()) => {
-                return Err(self
-                    .cursor
-                    .line
-                    .place()
-                    .mistake("one element cannot be named beside `or`; write `if i = 1: …`"));
-            }
-            _ => vec![
-                alternatives
-                    .into_iter()
-                    .map(|all| all.into_iter().map(|(own, _)| own).collect())
-                    .collect(),
-            ],
-        };
-        conditions
-            .into_iter()
-            .try_for_each(|any_of| self.shape.require([excuses.clone(), any_of].concat()))
+        Ok(chains)
     }
 
-    /// Statements put a constraint in parentheses, and end one with the range of `i`.
-    fn strip_parentheses(&mut self) {
-        let mut first_index = 1;
-        if let Some(open) = opening(self.cursor.tokens) {
-            let (before, inside) = (
-                &self.cursor.tokens[..open],
-                &self.cursor.tokens[open + 1..self.cursor.tokens.len() - 1],
-            );
-            let compares = inside.iter().any(|token| COMPARISONS.iter().any(|sign| token.is(sign)));
-            if compares && before.len() <= 1 {
-                self.cursor.tokens = inside;
-            } else if compares && inside.iter().any(|token| token.is("i")) {
-                self.cursor.tokens = before;
-                if let [Token { kind: Kind::Number(first, 0), .. }, sign, index, ..] = inside
-                    && index.is("i")
-                {
-                    first_index = first + i128::from(sign.is("<"));
-                }
-            }
-        }
-        let named = self.cursor.tokens.iter().filter_map(|token| {
-            if let Kind::Name(name) = &token.kind { self.shape.lookup(name) } else { None }
-        });
-        let scope = named
-            .map(|(id, _)| self.shape.variables[id].scope)
-            .max()
-            .filter(|&scope| scope != ROOT);
-        self.index =
-            scope.map(|scope| Expr::Variable(self.shape.loops[scope].index).plus(first_index - 1));
-    }
-
-    /// Each comparison, with the one that excuses it if it is about a single element.
-    fn chains(&mut self) -> Result<Vec<(Comparison, Option<Comparison>)>, Mistake> {
-        let mut comparisons = Vec::new();
-        loop {
-            let start = self.cursor;
-            let links = self.links()?;
-            let has_dots = start.tokens[..start.tokens.len() - self.cursor.tokens.len()]
-                .iter()
-                .any(|token| token.is("..."));
-            self.mark_reals(&links);
-            for (left, right) in links.iter().zip(&links[1..]) {
-                if self.is_order(left, right, has_dots)? {
-                    continue;
-                }
-                let is_in_order = |id: Id| {
-                    has_dots
-                        || links
-                            .iter()
-                            .filter(|link| link.terms[0].expr.as_variable() == Some(id))
-                            .count()
-                            > 1
-                };
-                let elements = left
-                    .elements
-                    .iter()
-                    .chain(&right.elements)
-                    .filter(|(id, ..)| !is_in_order(*id));
-                let excuse = self.excuse(&Vec::from_iter(elements))?;
-                for (a, b) in left
-                    .terms
-                    .iter()
-                    .flat_map(|a| right.terms.iter().map(move |b| (a.clone(), b.clone())))
-                {
-                    comparisons.extend(
-                        without_abs(compare(a, right.sign, b))
-                            .into_iter()
-                            .map(|one| (one, excuse.clone())),
-                    );
-                }
-            }
-            if ![",", ";", "and"].iter().any(|joint| self.cursor.eat(joint))
-                || self.cursor.tokens.is_empty()
-            {
-                return Ok(comparisons);
-            }
-        }
-    }
-
-    /// At least two, and none for `...`.
-    fn links(&mut self) -> Result<Vec<Link>, Mistake> {
-        let (mut links, mut sign) = (Vec::<Link>::new(), Some(""));
+    fn chain(&mut self) -> Result<Chain, Mistake> {
+        let (mut links, mut dots, mut sign) = (Vec::<Link>::new(), None, Some(""));
+        let (place, mut before_dots) = (self.cursor.place(), None);
         while let Some(before) = sign {
-            let mut terms = Vec::new();
-            loop {
-                if !self.cursor.eat("...") {
-                    terms.push(self.sum()?);
-                }
-                if !self.list_goes_on(&links, &terms) {
-                    break;
-                }
-                self.cursor.advance();
-            }
-            if !terms.is_empty() {
-                links.push(Link {
-                    sign: before,
-                    terms,
-                    elements: std::mem::take(&mut self.elements),
-                });
+            let start = self.cursor.place();
+            let link = self.link(before, &links)?;
+            let changes_sign = before_dots.take().is_some_and(|earlier| earlier != before);
+            if changes_sign || link.operands.is_empty() && dots.replace(links.len()).is_some() {
+                return Err(start.mistake(
+                    "write `...` once, with one sign on both sides, as in `A_1 < ... < A_N`",
+                ));
             }
             sign = COMPARISONS.into_iter().find(|sign| self.cursor.eat(sign));
+            if let Some(after) = sign.filter(|_| self.may_part_two_chains(&links, &link, sign)) {
+                return Err(start.mistake(format!("the comma before this `{after}` may join two names or part two constraints; write them on two lines")));
+            }
+            match link.operands.is_empty() {
+                true => before_dots = Some(before),
+                false => links.push(link),
+            }
         }
         if links.len() < 2 {
             return Err(self.cursor.mistake("a comparison such as <= is due here"));
         }
-        Ok(links)
+        self.mark_reals(&links);
+        let chain = Chain { links, dots, place, follows_a_pause: false };
+        match self.rounded.take() {
+            Some(place) if chain.operands().any(|operand| operand.term.decimals > 0) => Err(place.mistake(
+                "`/` rounds down, which is not meant among reals; write the decimals, or multiply both sides",
+            )),
+            _ => Ok(chain),
+        }
+    }
+
+    fn link(&mut self, sign: &'static str, earlier: &[Link]) -> Result<Link, Mistake> {
+        let mut link = Link { sign, ..Link::default() };
+        loop {
+            if link.dots.is_none() && self.cursor.eat("...") {
+                link.dots = Some(link.operands.len());
+            } else {
+                let term = self.sum()?;
+                link.operands.push(Operand::new(term, std::mem::take(&mut self.elements)));
+            }
+            if !self.list_goes_on(earlier, &link) {
+                return Ok(link);
+            }
+            self.cursor.advance();
+        }
     }
 
     /// A comma joins names, as in `1 <= R, C <= 9`. After a number or before a name that the chain
     /// has had, it starts another chain.
-    fn list_goes_on(&self, links: &[Link], terms: &[Term]) -> bool {
+    fn list_goes_on(&self, earlier: &[Link], link: &Link) -> bool {
         let [comma, rest @ ..] = self.cursor.tokens else { return false };
+        let mut had = earlier.iter().flat_map(|link| &link.operands).map(|own| &own.term.expr);
         let is_new_name = match rest.iter().find(|token| !token.is("|")).map(|token| &token.kind) {
-            Some(Kind::Name(name)) => self.shape.lookup(name).is_some_and(|(id, _)| {
-                links
-                    .iter()
-                    .flat_map(|link| &link.terms)
-                    .all(|term| !term.expr.variables().contains(&id))
-            }),
+            Some(Kind::Name(name)) => match self.letter(name) {
+                Some(letter) => {
+                    link.operands.iter().all(|own| matches!(own.term.expr, Expr::Letter(_)))
+                        && had.all(|expr| !expr.letters().contains(&letter))
+                }
+                None => self
+                    .shape
+                    .lookup(name)
+                    .is_some_and(|(id, _)| had.all(|expr| !expr.variables().contains(&id))),
+            },
             other => other == Some(&Kind::Sign("...")),
         };
         comma.is(",")
-            && (links.is_empty()
-                || is_new_name && terms.iter().all(|term| term.expr.as_number().is_none()))
+            && (earlier.is_empty()
+                || is_new_name
+                    && link.operands.iter().all(|own| own.term.expr.as_number().is_none()))
+    }
+
+    /// Whether a list amid a chain reads as well as the end of one chain and the start of the next,
+    /// as in `a <= b, c <= d` and `1 <= l <= N, x != 0`.
+    fn may_part_two_chains(&self, earlier: &[Link], link: &Link, after: Option<&str>) -> bool {
+        let (Some(previous), Some(after), [first, _, ..]) =
+            (earlier.last(), after, &link.operands[..])
+        else {
+            return false;
+        };
+        let depth = |operand: &Operand| operand.as_element().map(|own| self.shape.depth(own));
+        let has_a_floor = earlier[0].operands[0].term.expr.as_number().is_some();
+        let follows_its_peer = depth(&previous.operands[0])
+            .zip(depth(first))
+            .is_some_and(|(previous, own)| previous > own || previous == own && !has_a_floor);
+        link.dots.is_none() && (follows_its_peer || !go_one_way(link.sign, after))
     }
 
     /// A name beside a bound with decimals, or between two such, is a real.
     fn mark_reals(&mut self, links: &[Link]) {
         let shown = |link: &Link| {
-            link.terms
-                .iter()
-                .filter(|term| term.expr.as_number().is_some())
-                .map(|term| term.decimals)
-                .max()
-                .unwrap_or(0)
+            let terms = link.operands.iter().map(|operand| &operand.term);
+            let numbers = terms.filter(|term| term.expr.as_number().is_some());
+            numbers.map(|term| term.decimals).max().unwrap_or(0)
         };
         for (at, link) in links.iter().enumerate() {
             let beside =
                 links[at.saturating_sub(1)..].iter().take(2 + usize::from(at > 0)).map(shown).max();
             let between =
                 links[..at].iter().map(shown).max().min(links[at..].iter().map(shown).max());
-            for term in &link.terms {
+            for Operand { term, .. } in &link.operands {
                 let named = if let Expr::Abs(inner) = &term.expr {
                     inner.as_variable()
                 } else {
                     term.expr.as_variable()
                 };
-                let is_count = |id: Id| {
-                    self.shape.loops.iter().any(|repeat| repeat.count.variables().contains(&id))
-                };
-                if let Some(id) = named.filter(|&id| !is_count(id))
+                if let Some(id) = named.filter(|&id: &Id| !self.shape.is_in_a_count(id))
                     && let variable = &mut self.shape.variables[id]
                     && !variable.is_hidden
                     && variable.spelling.is_none()
@@ -236,42 +202,11 @@ impl Formula<'_, '_> {
             }
         }
     }
+}
 
-    /// Takes `A_i < A_{i+1}`, `A_1 < … < A_N` and `A_i != A_j` for what they say of the array.
-    fn is_order(&mut self, left: &Link, right: &Link, has_dots: bool) -> Result<bool, Mistake> {
-        let Some(id) =
-            left.terms[0].expr.as_variable().filter(|_| left.terms[0].expr == right.terms[0].expr)
-        else {
-            return Ok(false);
-        };
-        let [first, second] = [left, right]
-            .map(|link| link.elements.first().map_or("i", |(_, subscript, _)| subscript.as_str()));
-        let is_forwards = has_dots || matches!((first, second), ("i", "i+1") | ("i-1", "i"));
-        let is_backwards = matches!((second, first), ("i", "i+1") | ("i-1", "i"));
-        let property = match right.sign {
-            "!=" if first == second => Property::Distinct,
-            sign @ ("<" | "<=" | ">" | ">=") if is_forwards || is_backwards => {
-                Property::Ordered { descends: sign.starts_with('>') == is_forwards, strictly: sign.len() == 1 }
-            }
-            _ => return Err(self.cursor.line.place().mistake("elements can be compared only for their order; use `is sorted`, `is distinct` or a `validate` program")),
-        };
-        self.shape.add_group(vec![id], property, false).map(|()| true)
-    }
-
-    /// `i != 1`, for a comparison of `A_1`.
-    fn excuse(&self, elements: &[&(Id, String, Place)]) -> Result<Option<Comparison>, Mistake> {
-        let Some((id, subscript, place)) = elements.first() else { return Ok(None) };
-        let scope = self.shape.variables[*id].scope;
-        let position = subscript
-            .parse()
-            .ok()
-            .map(Expr::Number)
-            .or_else(|| Some(Expr::Variable(self.shape.lookup(subscript)?.0)));
-        match position.filter(|_| scope != ROOT && elements.iter().all(|(_, other, _)| other == subscript)) {
-            Some(position) => Ok(Some(Comparison(Expr::Variable(self.shape.loops[scope].index), Relation::Unequal, position))),
-            None => Err(place.mistake("a constraint is about every element, `A_i`, or about one, such as `A_1` or `A_N`; put others in a `validate` program")),
-        }
-    }
+/// Whether both signs rise, or both fall.
+pub fn go_one_way(a: &str, b: &str) -> bool {
+    ['<', '>'].into_iter().any(|way| a.starts_with(way) && b.starts_with(way))
 }
 
 pub fn compare(left: Term, sign: &str, right: Term) -> Comparison {
@@ -283,29 +218,5 @@ pub fn compare(left: Term, sign: &str, right: Term) -> Comparison {
         ">=" => Comparison(right, Relation::AtMost, left),
         "=" => Comparison(left, Relation::Equal, right),
         _ => Comparison(left, Relation::Unequal, right),
-    }
-}
-
-/// Where the parenthesis opens that the last token closes.
-fn opening(tokens: &[Token]) -> Option<usize> {
-    let mut depth = 0;
-    tokens.last().filter(|last| last.is(")"))?;
-    tokens.iter().rposition(|token| {
-        depth += i32::from(token.is(")")) - i32::from(token.is("("));
-        depth == 0
-    })
-}
-
-/// `|x| <= 9` is two plain bounds, which are quicker to meet and to check.
-fn without_abs(comparison: Comparison) -> Vec<Comparison> {
-    match comparison {
-        Comparison(Expr::Abs(inner), relation @ (Relation::Below | Relation::AtMost), bound) => {
-            let negated = Expr::Number(0).join(Operator::Subtract, bound.clone());
-            vec![
-                Comparison(negated, relation, (*inner).clone()),
-                Comparison(*inner, relation, bound),
-            ]
-        }
-        other => vec![other],
     }
 }

@@ -1,14 +1,12 @@
 //! Parsing arithmetic.
 
-use super::lex::{Cursor, Kind, TOO_LARGE, unescape};
-use crate::model::names;
+use super::elements::{Element, USUAL_LETTERS};
+use super::ending::Ending;
+use super::lex::{Cursor, Kind, TOO_LARGE};
 use crate::model::shape::expr::{Expr, LARGEST, Operator};
-use crate::model::shape::spelling::{Alphabet, Spelling};
-use crate::model::shape::{End, Id, Measure, Mistake, Node, Place, ROOT, Shape, Total, Variable};
+use crate::model::shape::{Mistake, Place, Shape, Variable};
 
 const DEEPEST: usize = 24;
-/// Subscripts that mean every element.
-const EVERY: [&str; 8] = ["", "i", "j", "k", "ij", "i,j", "i_j", "r,c"];
 
 /// An expression whose value has this many decimals.
 #[derive(Clone, Default)]
@@ -20,16 +18,30 @@ pub struct Term {
 pub struct Formula<'s, 'l> {
     pub shape: &'s mut Shape,
     pub cursor: Cursor<'l>,
-    /// What `i` means, unless the layout has that name.
-    pub index: Option<Expr>,
-    /// The subscripts met that name particular elements, each with its variable.
-    pub elements: Vec<(Id, String, Place)>,
+    /// The names that have been met, and not yet been given to a comparison.
+    pub elements: Vec<Element>,
+    pub ending: Ending,
+    /// Those that may be indices on this line.
+    pub letters: Vec<char>,
+    /// Whether such a letter is an index even if the layout has that name.
+    pub prefers_letters: bool,
+    /// The indices that have been met outside subscripts.
+    pub mentioned: Vec<(char, Place)>,
+    /// A division that may have lost a remainder.
+    pub rounded: Option<Place>,
     depth: usize,
 }
 
 impl Term {
     pub fn whole(expr: Expr) -> Term {
         Term { expr, decimals: 0 }
+    }
+
+    /// Its digits for a variable with this many decimals, if it is a number that fits them.
+    pub fn as_value(&self, decimals: u32) -> Option<i128> {
+        let (own, _, common) = self.clone().aligned(Term { expr: Expr::Number(0), decimals });
+        let (own, excess) = (own.as_number()?, 10i128.checked_pow(common - decimals)?);
+        (own % excess == 0).then_some(own / excess)
     }
 
     /// The two with equally many decimals.
@@ -44,21 +56,34 @@ impl Term {
         (a, b, decimals)
     }
 
-    fn join(self, operator: Operator, other: Term) -> Term {
-        let mut joined = match (operator, other.expr.as_number()) {
-            (Operator::Multiply, _) => Term {
+    /// `None` for a power that the decimals of its parts leave unknown.
+    fn raised(self, exponent: Term) -> Option<Term> {
+        let decimals = match (self.decimals, exponent.as_value(0)) {
+            (0, Some(power @ -24..0)) if self.expr == Expr::Number(10) => {
+                return Some(Term { expr: Expr::Number(1), decimals: -power as u32 });
+            }
+            // In this form its range is known whatever the sign.
+            (_, Some(2)) if self.expr.as_variable().is_some() => {
+                let size = Term { expr: Expr::Abs(Box::new(self.expr)), ..self };
+                return Some(size.clone().join(Operator::Multiply, size));
+            }
+            _ if exponent.decimals > 0 => return None,
+            (0, Some(0..) | None) => 0,
+            (decimals, Some(power @ 0..=24)) => {
+                decimals.checked_mul(power as u32).filter(|&all| all <= 24)?
+            }
+            _ => return None,
+        };
+        Some(Term { expr: self.expr.join(Operator::Power, exponent.expr), decimals })
+    }
+
+    pub fn join(self, operator: Operator, other: Term) -> Term {
+        let mut joined = match operator {
+            Operator::Multiply => Term {
                 decimals: self.decimals.saturating_add(other.decimals),
                 expr: self.expr.join(operator, other.expr),
             },
-            (Operator::Power, Some(exponent @ -24..0)) if self.expr == Expr::Number(10) => {
-                Term { expr: Expr::Number(1), decimals: -exponent as u32 }
-            }
-            // In this form its range is known whatever the sign.
-            (Operator::Power, Some(2)) if self.expr.as_variable().is_some() => {
-                let size = Term { expr: Expr::Abs(Box::new(self.expr)), ..self };
-                size.clone().join(Operator::Multiply, size)
-            }
-            (Operator::Power | Operator::Divide, _) if other.decimals == 0 => {
+            Operator::Divide if other.decimals == 0 => {
                 Term { expr: self.expr.join(operator, other.expr), ..self }
             }
             _ => {
@@ -80,26 +105,19 @@ impl Term {
     }
 }
 
-impl Shape {
-    /// The variable that a name means, and its subscript.
-    pub(super) fn lookup<'n>(&self, name: &'n str) -> Option<(Id, &'n str)> {
-        let find = |name: &str| {
-            self.variables.iter().position(|known| known.name == name && !known.is_hidden)
-        };
-        let subscripted = name.match_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
-        let glued =
-            ["ij", "i", "j"].into_iter().filter_map(|end| Some((name.strip_suffix(end)?, end)));
-        [(name, "")]
-            .into_iter()
-            .chain(subscripted)
-            .chain(glued)
-            .find_map(|(base, subscript)| Some((find(base)?, subscript)))
-    }
-}
-
 impl<'s, 'l> Formula<'s, 'l> {
     pub fn new(shape: &'s mut Shape, cursor: Cursor<'l>) -> Self {
-        Formula { shape, cursor, index: None, elements: Vec::new(), depth: 0 }
+        Formula {
+            shape,
+            cursor,
+            elements: Vec::new(),
+            ending: Ending::default(),
+            letters: USUAL_LETTERS.into(),
+            prefers_letters: false,
+            mentioned: Vec::new(),
+            rounded: None,
+            depth: 0,
+        }
     }
 
     pub fn sum(&mut self) -> Result<Term, Mistake> {
@@ -115,46 +133,33 @@ impl<'s, 'l> Formula<'s, 'l> {
         }
     }
 
-    /// A name, with any subscript.
-    pub fn variable(&mut self) -> Result<Id, Mistake> {
-        let place = self.cursor.place();
-        let Some(Kind::Name(name)) = self.cursor.advance() else {
-            return Err(place.mistake("a name from the layout is due here"));
-        };
-        let (id, subscript) = self.shape.lookup(name).ok_or_else(|| {
-            let known = self
-                .shape
-                .variables
-                .iter()
-                .filter(|known| !known.is_hidden)
-                .map(|known| &*known.name);
-            place.mistake(format!(
-                "`{name}` is not in the layout above{}",
-                names::suggest(name, known)
-            ))
-        })?;
-        let mut subscripts = vec![subscript.to_string()];
-        while self.cursor.eat("[") {
-            let inside = self.cursor.tokens.iter().take_while(|token| !token.is("]")).count();
-            let spell = |kind: &Kind| match kind {
-                Kind::Name(text) | Kind::Quoted(text) => text.clone(),
-                Kind::Number(value, _) => value.to_string(),
-                Kind::Sign(sign) => sign.to_string(),
-            };
-            subscripts.push((0..inside).filter_map(|_| self.cursor.advance()).map(spell).collect());
-            self.cursor.expect("]")?;
-        }
-        let particular =
-            subscripts.into_iter().filter(|subscript| !EVERY.contains(&subscript.as_str()));
-        self.elements.extend(particular.map(|subscript| (id, subscript, place)));
-        Ok(id)
+    /// The index that a name means here, if it means one.
+    pub fn letter(&self, name: &str) -> Option<char> {
+        let letter = name.parse().ok().filter(|letter| self.letters.contains(letter))?;
+        (self.prefers_letters || self.shape.lookup(name).is_none()).then_some(letter)
+    }
+
+    fn variable(&mut self) -> Result<Term, Mistake> {
+        let element = self.element()?;
+        let (expr, decimals) =
+            (Expr::Variable(element.variable), self.shape.variables[element.variable].decimals);
+        self.elements.push(element);
+        Ok(Term { expr, decimals })
+    }
+
+    fn quotient(&mut self, dividend: Term, divisor: Term, place: Place) -> Term {
+        let quotient = dividend.clone().join(Operator::Divide, divisor.clone());
+        let (back, dividend, _) =
+            quotient.clone().join(Operator::Multiply, divisor).aligned(dividend);
+        self.rounded = self.rounded.or((back != dividend).then_some(place));
+        quotient
     }
 
     fn operator(&mut self, known: &[(&str, Operator)]) -> Option<Operator> {
         known.iter().find(|(sign, _)| self.cursor.eat(sign)).map(|(_, operator)| *operator)
     }
 
-    fn product(&mut self) -> Result<Term, Mistake> {
+    pub(super) fn product(&mut self) -> Result<Term, Mistake> {
         use Operator::{Divide, Multiply, Remainder};
         let mut term = self.power()?;
         loop {
@@ -168,12 +173,16 @@ impl<'s, 'l> Formula<'s, 'l> {
                 }
                 [] => false,
             };
+            let place = self.cursor.place();
             let stated = [("*", Multiply), ("/", Divide), ("%", Remainder), ("mod", Remainder)];
             let Some(operator) = is_implicit.then_some(Multiply).or_else(|| self.operator(&stated))
             else {
                 return Ok(term);
             };
-            term = term.join(operator, self.power()?);
+            term = match (operator, self.power()?) {
+                (Divide, divisor) => self.quotient(term, divisor, place),
+                (_, other) => term.join(operator, other),
+            };
         }
     }
 
@@ -187,8 +196,11 @@ impl<'s, 'l> Formula<'s, 'l> {
         let term = if self.cursor.eat("-") {
             Term::whole(Expr::Number(0)).join(Operator::Subtract, self.power()?)
         } else {
-            let base = self.atom()?;
-            if self.cursor.eat("^") { base.join(Operator::Power, self.power()?) } else { base }
+            let (base, place) = (self.atom()?, self.cursor.place());
+            match self.cursor.eat("^") {
+                true => base.raised(self.power()?).ok_or_else(|| place.mistake("an exponent is a whole number from 0, and a small one for a real; raise both sides to a power"))?,
+                false => base,
+            }
         };
         self.depth -= 1;
         Ok(term)
@@ -204,29 +216,33 @@ impl<'s, 'l> Formula<'s, 'l> {
                 self.sum().and_then(|term| self.cursor.expect(")").map(|()| term))
             }
             Some(Kind::Sign("|")) => self.size("|"),
+            Some(Kind::Name(name)) if self.letter(name).is_some() => {
+                let letter = self.letter(name).unwrap_or_default();
+                self.mentioned.push((letter, place));
+                Ok(Term::whole(Expr::Letter(letter)))
+            }
             Some(Kind::Name(name)) if self.shape.lookup(name).is_some() => {
                 self.cursor = start;
-                let id = self.variable()?;
-                match &self.shape.variables[id] {
-                    Variable { spelling: Some(_), name, .. } => {
+                let term = self.variable()?;
+                match term.expr.as_variable().map(|id| &self.shape.variables[id]) {
+                    Some(Variable { spelling: Some(_), name, .. }) => {
                         Err(place
                             .mistake(format!("{name} is a word; write |{name}| for its length")))
                     }
-                    variable => Ok(Term { expr: Expr::Variable(id), decimals: variable.decimals }),
+                    _ => Ok(term),
                 }
             }
-            Some(Kind::Name(name)) => match (name.as_str(), &self.index) {
-                ("i", Some(index)) => Ok(Term::whole(index.clone())),
-                ("min", _) => self.extreme(Operator::Min),
-                ("max", _) => self.extreme(Operator::Max),
-                ("abs" | "len", _) => self.cursor.expect("(").and_then(|()| self.size(")")),
-                ("frac", _) => Ok(self.atom()?.join(Operator::Divide, self.atom()?)),
-                ("sum", _) => self.total(start),
-                ("count", _) => self.count(start),
-                _ => {
-                    self.cursor = start;
-                    self.variable().map(|_| Term::default())
+            Some(Kind::Name(name)) => match name.as_str() {
+                "min" => self.extreme(Operator::Min),
+                "max" => self.extreme(Operator::Max),
+                "abs" | "len" => self.cursor.expect("(").and_then(|()| self.size(")")),
+                "frac" => {
+                    let (dividend, divisor) = (self.atom()?, self.atom()?);
+                    Ok(self.quotient(dividend, divisor, place))
                 }
+                "sum" if !self.prefers_letters => self.total(start),
+                "count" if !self.prefers_letters => self.count(start),
+                _ => Err(self.shape.unknown(name, place)),
             },
             _ => Err(place.mistake("a number or a name is due here")),
         }
@@ -240,7 +256,7 @@ impl<'s, 'l> Formula<'s, 'l> {
             None
         };
         let term = match next.is_some_and(|(id, _)| self.shape.variables[id].spelling.is_some()) {
-            true => Term::whole(Expr::Variable(self.variable()?)),
+            true => Term::whole(self.variable()?.expr),
             false => {
                 self.sum().map(|term| Term { expr: Expr::Abs(Box::new(term.expr)), ..term })?
             }
@@ -260,81 +276,5 @@ impl<'s, 'l> Formula<'s, 'l> {
             term = term.join(operator, self.sum()?);
         }
         self.cursor.expect(")").map(|()| term)
-    }
-
-    fn total(&mut self, start: Cursor) -> Result<Term, Mistake> {
-        self.cursor.eat("of");
-        let Term { expr, decimals } = self.product()?;
-        let (shape, parts) = (&self.shape, expr.variables());
-        let scope = |id: Id| shape.variables[id].scope;
-        let is_last = |&last: &Id| {
-            scope(last) != ROOT
-                && parts.iter().all(|&id| {
-                    !shape.variables[id].is_hidden && shape.encloses(scope(id), scope(last))
-                })
-        };
-        let source = parts.iter().copied().max().filter(is_last);
-        let source = source.ok_or_else(|| {
-            start.mistake("`sum` adds up something that repeats, as in `sum N <= 10^5`")
-        })?;
-        Ok(self.add_total(start, source, Measure::Sum(expr), decimals))
-    }
-
-    /// `count "S" in row`; or `count x`, for how often x repeats.
-    fn count(&mut self, start: Cursor) -> Result<Term, Mistake> {
-        let text = match self.cursor.peek() {
-            Some(Kind::Name(_)) => {
-                let id = self.variable()?;
-                let scopes = self
-                    .shape
-                    .scopes(self.shape.variables[id].scope)
-                    .map(|scope| &self.shape.loops[scope]);
-                let open = scopes.into_iter().find(|repeat| repeat.end != End::Counted);
-                return open.map(|repeat| Term::whole(repeat.count.clone())).ok_or_else(|| {
-                    start.mistake("`count x` is for what repeats with no stated count; bound the count's own name")
-                });
-            }
-            Some(Kind::Quoted(text)) => self.cursor.advance().map(|_| unescape(text)).ok_or(0),
-            _ => Err(self.sum()?.expr.as_number().unwrap_or_default()),
-        };
-        self.cursor.expect("in")?;
-        let source = self.variable()?;
-        let measure = match (text, self.shape.variables[source].spelling()) {
-            (Ok(text), _) if text.is_empty() => {
-                return Err(start.mistake("put what is to be counted between the quotes"));
-            }
-            (Ok(word), Some(Spelling::OneOf(_))) => {
-                Measure::Equal(Node::Word(word.chars().collect()))
-            }
-            (Ok(letters), _) => {
-                let any = (Spelling::Any(Alphabet::parse("a-z")), self.shape.rules.len() - 1);
-                self.shape.variables[source].spelling.get_or_insert(any);
-                Measure::Letters(Alphabet::parse(&letters))
-            }
-            (Err(number), Some(_)) => Measure::Letters(Alphabet::parse(&number.to_string())),
-            (Err(number), None) => Measure::Equal(Node::Number(number)),
-        };
-        Ok(self.add_total(start, source, measure, 0))
-    }
-
-    fn add_total(&mut self, start: Cursor, source: Id, measure: Measure, decimals: u32) -> Term {
-        let (place, result) = (start.place(), self.shape.variables.len());
-        let skipped = place.column - start.line.place().column;
-        let name: String = start
-            .line
-            .text
-            .chars()
-            .skip(skipped)
-            .take(self.cursor.place().column - place.column)
-            .collect();
-        self.shape.variables.push(Variable {
-            name: name.trim().into(),
-            place,
-            decimals,
-            is_hidden: true,
-            ..Variable::default()
-        });
-        self.shape.totals.push(Total { result, source, measure });
-        Term { expr: Expr::Variable(result), decimals }
     }
 }

@@ -3,10 +3,11 @@
 
 use crate::model::Sorting;
 use crate::model::shape::expr::Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
-use crate::model::shape::expr::Relation::{AtMost, Below, Unequal};
+use crate::model::shape::expr::Relation::{AtMost, Below, Equal, Unequal};
 use crate::model::shape::expr::{Comparison, Condition, Expr, LARGEST};
 use crate::model::shape::groups::{Group, Property};
 use crate::model::shape::spelling::Spelling;
+use crate::model::shape::tables::Feature;
 use crate::model::shape::{End, Id, Item, Measure, Mistake, Part, ROOT, Rule, Shape, Span, read};
 
 /// Each with the rule that it follows from.
@@ -16,7 +17,9 @@ impl Shape {
     pub(super) fn prepare_for_building(&mut self) -> Result<(), Mistake> {
         let of_layout = self.implied_by_layout();
         self.imply(of_layout)?;
+        (0..self.variables.len()).try_for_each(|id| self.imply_by_ranges(id))?;
         let spans = self.widest_spans()?;
+        self.check_positions(&spans)?;
         let mut implied: Implied = Vec::new();
         for group in &self.groups {
             implied.extend(
@@ -35,7 +38,12 @@ impl Shape {
     /// One comparison of each list must hold.
     fn imply(&mut self, implied: Implied) -> Result<(), Mistake> {
         for (rule, any_of) in implied {
-            let condition = Condition::new(rule, any_of.into_iter().map(|one| vec![one]).collect());
+            let condition = Condition::new(
+                rule,
+                Vec::new(),
+                any_of.into_iter().map(|one| vec![one]).collect(),
+                [],
+            );
             if !condition.variables.is_empty() {
                 self.conditions.push(Condition { is_implied: true, ..condition });
                 self.link_condition(self.conditions.len() - 1)?;
@@ -82,6 +90,21 @@ impl Shape {
                         .collect::<Option<_>>()
                         .map(|any_of| (rule, any_of)),
                 );
+            }
+        }
+        for table in self.tables.iter().filter(|table| matches!(table.feature, Feature::Symmetric))
+        {
+            let (height, scope) =
+                (&self.loops[table.over].count, self.variables[table.variable].scope);
+            let width = match scope == table.over {
+                true => Expr::Variable(table.variable),
+                false => self.loops[scope].count.clone(),
+            };
+            // With no rows, any width will do.
+            let is_empty = Comparison(height.clone(), Equal, Expr::Number(0));
+            if width != *height {
+                implied
+                    .push((table.rule, vec![Comparison(width, Equal, height.clone()), is_empty]));
             }
         }
         for (id, variable) in self.variables.iter().enumerate() {

@@ -193,6 +193,12 @@ impl<'a> Layout<'a> {
         let (place, mut formula) = (cursor.place(), Formula::new(self.shape, *cursor));
         let term = formula.sum()?;
         *cursor = formula.cursor;
+        if let Some(&(letter, place)) = formula.mentioned.first() {
+            return Err(formula.shape.unknown(&letter.to_string(), place));
+        }
+        if let Some(element) = formula.elements.iter().find(|element| !element.is_plain()) {
+            return Err(element.place.mistake("a count is the latest value of a name; remove the subscript, or give that value a name of its own"));
+        }
         let mut variables = term.expr.variables().into_iter().map(|id| &self.shape.variables[id]);
         match variables.find(|variable| !self.shape.encloses(variable.scope, self.scope)) {
             Some(Variable { name, .. }) => Err(place.mistake(format!("{name} has many values, so it cannot be a count here; indent this line under {name}'s own repeat"))),

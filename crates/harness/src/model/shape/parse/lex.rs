@@ -280,6 +280,14 @@ impl<'a> Cursor<'a> {
 }
 
 impl Token {
+    pub fn name(&self) -> Option<&str> {
+        if let Kind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn compares(&self) -> bool {
+        COMPARISONS.iter().any(|sign| self.is(sign))
+    }
+
     pub fn is(&self, wanted: &str) -> bool {
         match &self.kind {
             Kind::Sign(sign) => *sign == wanted,

@@ -1,16 +1,22 @@
 //! Working out when each constraint is to be checked, and telling the variables and loops.
 
 use crate::model::shape::expr::{Comparison, Expr, Operator, Relation};
-use crate::model::shape::{Id, Measure, Mistake, ROOT, Shape};
+use crate::model::shape::{Id, Item, Measure, Mistake, Part, Place, ROOT, Shape};
 
 impl Shape {
     pub(super) fn link(&mut self) -> Result<(), Mistake> {
-        for total in 0..self.totals.len() {
-            self.link_total(total);
-        }
+        (0..self.totals.len()).try_for_each(|total| self.link_total(total))?;
         for id in 0..self.variables.len() {
             for scope in Vec::from_iter(self.scopes(self.variables[id].scope)) {
                 self.loops[scope].inner.push(id);
+            }
+        }
+        for tie in self.ties.iter().filter(|tie| tie.relation.is_some()) {
+            self.check_come_together(&tie.variables, self.rules[tie.rule].place)?;
+        }
+        for total in &self.totals {
+            if let Measure::Sum(term) = &total.measure {
+                self.check_come_together(&term.variables(), self.variables[total.result].place)?;
             }
         }
         (0..self.conditions.len()).try_for_each(|condition| self.link_condition(condition))?;
@@ -19,7 +25,7 @@ impl Shape {
 
     /// A sum is over the whole input, and a count over a word or a grid. Either is over less if it
     /// is compared with something that repeats.
-    fn link_total(&mut self, id: Id) {
+    fn link_total(&mut self, id: Id) -> Result<(), Mistake> {
         let (result, source) = (self.totals[id].result, self.totals[id].source);
         let own = self.variables[source].scope;
         let is_grid_row = self.length_of(source).is_some_and(|length| {
@@ -36,6 +42,16 @@ impl Shape {
             .flat_map(|condition| &condition.variables)
             .map(|&other| self.variables[other].scope);
         let scope = scopes.filter(|&scope| self.encloses(scope, own)).fold(usual, Id::max);
+        let (place, name) = (self.variables[result].place, &self.variables[source].name);
+        let is_of_letters = matches!(self.totals[id].measure, Measure::Letters(_));
+        if scope == own && own != ROOT && !is_of_letters {
+            return Err(place.mistake(format!("a total cannot be compared with what repeats as often as {name}; put this constraint in a `validate` program")));
+        }
+        let row =
+            if is_of_letters || self.table_of(own) == own { own } else { self.loops[own].parent };
+        if self.totals[id].may_be_of_a_row && scope != row && (is_of_letters || row != own) {
+            return Err(place.mistake(format!("this count is over the whole grid, and not over each row; write {name} with no subscript, or use a `validate` program")));
+        }
         self.variables[result].scope = scope;
         self.loops[scope].totals.push(id);
         for part in parts {
@@ -43,33 +59,83 @@ impl Shape {
                 self.variables[part].totals.push(id);
             }
         }
+        Ok(())
     }
 
-    pub(super) fn link_condition(&mut self, id: Id) -> Result<(), Mistake> {
-        let (variables, is_implied) =
-            (self.conditions[id].variables.clone(), self.conditions[id].is_implied);
-        let place = self.rules[self.conditions[id].rule].place;
-        let scope = variables.last().map_or(ROOT, |&last| self.variables[last].scope);
-        for &other in variables.iter().filter(|_| !is_implied) {
+    /// Names on lines of which only one comes would never be checked together.
+    fn check_come_together(&self, variables: &[Id], place: Place) -> Result<(), Mistake> {
+        let has = |line: &[Item], id: Id| {
+            line.iter().any(|item| match item.part {
+                Part::Value(own) => own == id,
+                Part::Repeat(own) => self.loops[own].inner.contains(&id),
+                _ => false,
+            })
+        };
+        for item in self.loops.iter().flat_map(|repeat| &repeat.body) {
+            let Part::Choice(_, lines) = &item.part else { continue };
+            let offered = variables.iter().filter(|&&id| lines.iter().any(|line| has(line, id)));
+            if !lines.iter().any(|line| offered.clone().all(|&id| has(line, id))) {
+                return Err(place.mistake("these names are on lines of which only one comes; constrain each by itself, or use a `validate` program"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a variable has its one value by the time that a loop starts.
+    pub(super) fn is_known_before(&self, id: Id, scope: Id) -> bool {
+        let own = self.variables[id].scope;
+        let mut inside = self.scopes(scope).take_while(|&inner| inner != own);
+        own != scope
+            && self.encloses(own, scope)
+            && inside.all(|inner| {
+                id < self.loops[inner].index && self.loops[inner].counter() != Some(id)
+            })
+    }
+
+    /// Finds how each variable gets its value to where the condition is checked.
+    fn link_variables(&mut self, id: Id, scope: Id) -> Result<(), Mistake> {
+        let (variables, place) =
+            (self.conditions[id].variables.clone(), self.rules[self.conditions[id].rule].place);
+        self.check_come_together(&variables, place)?;
+        for &other in variables.iter().rev() {
             let (own, name) = (self.variables[other].scope, &self.variables[other].name);
             let (earlier, later) = (&self.loops[own], &self.loops[scope]);
-            if self.encloses(own, scope) && later.counter() != Some(other) {
-                continue;
-            } else if own != scope
-                && scope != ROOT
-                && earlier.parent == later.parent
-                && earlier.count == later.count
+            let each = self.conditions[id].for_each.filter(|&each| earlier.slot_of(each).is_some());
+            if own == scope
+                || self.is_known_before(other, scope)
+                || each.is_some() && other == earlier.index
             {
+                continue;
+            } else if self.variables[other].is_hidden {
+                return Err(place.mistake("a position or a total cannot be compared with a value that comes at another time; put this constraint in a `validate` program"));
+            } else if own != ROOT
+                && own < scope
+                && earlier.parent == later.parent
+                && self.gap(&earlier.count, &later.count) == Some(0)
+                && earlier.slot_of(other).is_some()
+            {
+                if variables.contains(&later.index) {
+                    self.loops[own].followers.push(scope);
+                }
                 self.loops[scope].paired.push(other);
-            } else if earlier.parent == scope && self.conditions[id].for_each.is_none() {
+            } else if own != ROOT
+                && earlier.parent == scope
+                && self.conditions[id].for_each.is_none()
+            {
                 self.conditions[id].for_each = Some(other);
             } else {
                 return Err(place.mistake(format!("{name} does not go in step with the other names here; put this constraint in a `validate` program")));
             }
             self.variables[other].is_recalled = true;
-            if self.variables[other].is_hidden {
-                return Err(place.mistake("a position or a total cannot be compared with a later value; put this constraint in a `validate` program"));
-            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn link_condition(&mut self, id: Id) -> Result<(), Mistake> {
+        let variables = self.conditions[id].variables.clone();
+        let scope = variables.last().map_or(ROOT, |&last| self.variables[last].scope);
+        if !self.conditions[id].is_implied {
+            self.link_variables(id, scope)?;
         }
         // It binds only once its loops are known to run, so their counts wake it too.
         let counts = self.scopes(scope).flat_map(|scope| self.loops[scope].count.variables());

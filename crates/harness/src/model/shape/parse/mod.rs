@@ -1,26 +1,36 @@
 //! From a shape's text to a [`Shape`].
 
+mod binding;
 mod chain;
+mod conditions;
+mod elements;
+mod ending;
 mod formula;
 mod implied;
 mod layout;
 mod lex;
 mod link;
+mod options;
+mod orders;
+mod positions;
 mod properties;
+mod totals;
 mod traits;
 
 use formula::Formula;
-use lex::{Cursor, Line};
+use lex::{Cursor, Line, Token};
 pub(super) use traits::Traits;
 
 use super::expr::{Comparison, Condition, Relation};
 use super::groups::{Group, Property};
+use super::indices::Rounds;
 use super::ties::Tie;
 use super::{Id, Mistake, Part, Place, ROOT, Rule, Shape};
 use crate::model::{Sorting, styled};
 
 const MOST_BYTES: usize = 64 << 10;
 const MOST_CONDITIONS: usize = 5000;
+const MOST_PASSES: usize = 8;
 
 impl Shape {
     pub fn parse(text: &str) -> Result<Shape, Mistake> {
@@ -52,24 +62,45 @@ impl Shape {
         }
         let mut shape = Shape::default();
         layout::parse(&mut shape, &layout)?;
-        let declared = shape.variables.len();
-        // The first pass only finds the words and the reals, which any line may use.
-        for is_last_pass in [false, true] {
-            shape.variables.truncate(declared);
-            (shape.rules, shape.conditions, shape.groups, shape.totals, shape.tables, shape.ties) =
-                Default::default();
-            for line in &constraints {
-                shape
-                    .rules
-                    .push(Rule { place: line.place(), text: styled::shorten(&line.text, 100) });
-                shape
-                    .constraint(line)
-                    .or_else(|mistake| if is_last_pass { Err(mistake) } else { Ok(()) })?;
-            }
-        }
-
+        shape.constraints(&constraints)?;
         shape.link()?;
         Ok(shape)
+    }
+
+    /// Any line may use the words, the reals and the equations of any other. So all are parsed
+    /// again until those stay as they are.
+    fn constraints(&mut self, lines: &[Line]) -> Result<(), Mistake> {
+        let declared = self.variables.len();
+        let known = |shape: &Shape| {
+            let kinds = shape.variables[..declared]
+                .iter()
+                .map(|own| (own.decimals, own.spelling().map(std::mem::discriminant)));
+            (Vec::from_iter(kinds), shape.equations.clone())
+        };
+        for _ in 0..MOST_PASSES {
+            let (before, mut outcome) = (known(self), Ok(()));
+            self.variables.truncate(declared);
+            self.loops.iter_mut().for_each(|repeat| repeat.numbering = None);
+            (self.rules, self.conditions, self.groups, self.totals, self.tables, self.ties) =
+                Default::default();
+            for line in lines {
+                self.rules
+                    .push(Rule { place: line.place(), text: styled::shorten(&line.text, 100) });
+                outcome = outcome.and(self.constraint(line));
+            }
+            let is_number = |&id: &Id| id < declared && self.variables[id].spelling.is_none();
+            let of_numbers =
+                self.conditions.iter().filter(|own| own.variables.iter().all(is_number));
+            self.equations = of_numbers
+                .filter_map(Condition::as_comparison)
+                .filter(|Comparison(_, relation, _)| *relation == Relation::Equal)
+                .map(|Comparison(left, _, right)| (left.clone(), right.clone()))
+                .collect();
+            if known(self) == before {
+                return outcome;
+            }
+        }
+        Err(lines[0].place().mistake("these constraints depend on each other too deeply; state each name's kind and bounds first"))
     }
 
     fn constraint(&mut self, line: &Line) -> Result<(), Mistake> {
@@ -78,7 +109,8 @@ impl Shape {
             all => all,
         };
         let mut formula = Formula::new(self, Cursor { line, tokens });
-        match tokens.iter().any(|token| lex::COMPARISONS.iter().any(|sign| token.is(sign))) {
+        formula.strip_parentheses()?;
+        match formula.cursor.tokens.iter().any(Token::compares) {
             true => formula.conditions()?,
             false => formula.properties()?,
         }
@@ -93,9 +125,12 @@ impl Shape {
         (self.rules.len() - 1, self.rules[self.rules.len() - 1].place)
     }
 
-    fn require(&mut self, any_of: Vec<Vec<Comparison>>) -> Result<(), Mistake> {
-        let (rule, place) = self.last_rule();
-        let condition = Condition::new(rule, any_of);
+    fn is_in_a_count(&self, id: Id) -> bool {
+        self.loops.iter().any(|repeat| repeat.count.variables().contains(&id))
+    }
+
+    fn add_condition(&mut self, condition: Condition) -> Result<(), Mistake> {
+        let (_, place) = self.last_rule();
         if self.conditions.len() >= MOST_CONDITIONS {
             return Err(place.mistake(format!(
                 "a shape has at most {MOST_CONDITIONS} comparisons; use arrays"
@@ -122,10 +157,10 @@ impl Shape {
         }
         if property.is_of_a_graph()
             && (variables.len() != 2
-                || variables.iter().any(|&id| self.variables[id].spelling.is_some()))
+                || variables.iter().any(|&id| !self.variables[id].is_integer()))
         {
             return Err(
-                place.mistake("a graph is a pair of numbers; name both, as in `u v is a tree`")
+                place.mistake("a graph is a pair of integers; name both, as in `u v is a tree`")
             );
         }
         let over = if is_of_table { self.table_of(scope) } else { scope };
@@ -136,8 +171,10 @@ impl Shape {
     fn add_tie(&mut self, variables: [Id; 2], relation: Option<Relation>) -> Result<(), Mistake> {
         let ((rule, place), [own, other]) =
             (self.last_rule(), variables.map(|id| &self.variables[id]));
-        if own.spelling.is_some() != other.spelling.is_some()
-            || (own.scope == other.scope) != relation.is_some()
+        let is_a_list = !self.encloses(other.scope, own.scope);
+        if (own.spelling.is_some(), own.decimals) != (other.spelling.is_some(), other.decimals)
+            || variables[0] == variables[1]
+            || if relation.is_some() { own.scope != other.scope } else { !is_a_list }
         {
             return Err(place.mistake("two words are compared within one line or test, and `in` takes a list of the same kind; use a `validate` program"));
         }
@@ -158,11 +195,19 @@ impl Shape {
 }
 
 impl Condition {
-    fn new(rule: Id, any_of: Vec<Vec<Comparison>>) -> Condition {
+    /// It is checked at each value of the `named`, even of one that it does not compare.
+    fn new(
+        rule: Id,
+        rounds: Vec<Rounds>,
+        any_of: Vec<Vec<Comparison>>,
+        named: impl IntoIterator<Item = Id>,
+    ) -> Condition {
         let sides = any_of.iter().flatten().flat_map(|Comparison(left, _, right)| [left, right]);
-        let mut variables: Vec<Id> = sides.flat_map(|side| side.variables()).collect();
+        let mut variables = Vec::from_iter(named);
+        variables.extend(sides.flat_map(|side| side.variables()));
+        variables.extend(rounds.iter().flat_map(Rounds::variables));
         variables.order_by(Ord::cmp);
         variables.dedup();
-        Condition { rule, any_of, variables, ..Condition::default() }
+        Condition { rule, rounds, any_of, variables, ..Condition::default() }
     }
 }

@@ -1,6 +1,6 @@
-//! Parsing the constraints that are written with `in`, `matches` and `is`.
+//! Parsing the subject of a constraint that is written with a verb, and the properties after `is`.
 
-use super::chain::compare;
+use super::elements::Element;
 use super::formula::{Formula, Term};
 use super::lex::{Kind, unescape};
 use crate::model::names;
@@ -8,9 +8,9 @@ use crate::model::shape::expr::{Comparison, Expr, Operator, Relation};
 use crate::model::shape::groups::Property::{
     self, Acyclic, Connected, Distinct, Forest, Ordered, Simple,
 };
-use crate::model::shape::spelling::{Alphabet, Pattern, Spelling};
+use crate::model::shape::spelling::{Alphabet, Spelling};
 use crate::model::shape::tables::{Feature, Region, Table};
-use crate::model::shape::{End, Id, Mistake, Node, ROOT};
+use crate::model::shape::{End, Id, Mistake, Node, Place, ROOT};
 
 const OF_GROUPS: [(&str, &[Property]); 12] = [
     ("distinct", &[Distinct]),
@@ -35,7 +35,7 @@ impl Formula<'_, '_> {
         }
         let is_of_table = self.shape.lookup("all").is_none() && self.cursor.eat("all");
         // A comma parts subjects, and a space joins names into a pair.
-        let mut subjects = vec![vec![self.variable()?]];
+        let mut subjects = vec![vec![self.element()?]];
         while let Some(next) = self
             .cursor
             .tokens
@@ -46,12 +46,14 @@ impl Formula<'_, '_> {
                 self.cursor.advance();
                 subjects.push(Vec::new());
             }
-            let id = self.variable()?;
-            subjects.last_mut().into_iter().for_each(|subject| subject.push(id));
+            let element = self.element()?;
+            subjects.last_mut().expect("there is a subject").push(element);
         }
-        if let Some((.., place)) = self.elements.first() {
-            return Err(place.mistake("this is about every element; remove the subscript"));
-        }
+        self.attach_letters(subjects.iter_mut().flatten().collect())?;
+        let scope = |subject: &Vec<Element>| self.shape.variables[subject[0].variable].scope;
+        let is_listed = subjects
+            .windows(2)
+            .any(|pair| scope(&pair[0]) == scope(&pair[1]) && scope(&pair[0]) != ROOT);
         let verb = ["in", "matches", "is", "are"].into_iter().find(|verb| self.cursor.eat(verb));
         let start = self.cursor;
         for subject in &subjects {
@@ -62,10 +64,10 @@ impl Formula<'_, '_> {
             }) {
                 self.cursor = start;
                 match verb {
-                    Some("in") => self.options(own[0])?,
-                    Some("matches") => self.pattern(own[0])?,
+                    Some("in") => self.options(own[0].clone())?,
+                    Some("matches") => self.pattern(&own[0])?,
                     _ => loop {
-                        self.property(own, is_of_table)?;
+                        self.property(own, is_of_table, is_listed)?;
                         if !(self.cursor.eat(",") | self.cursor.eat("and")) {
                             break;
                         }
@@ -87,28 +89,29 @@ impl Formula<'_, '_> {
                 .mistake("a grid has a `border`, a `diagonal` and `ends`"));
         };
         self.cursor.expect("of")?;
-        let id = self.variable()?;
+        let mut element = self.element()?;
+        self.attach_letters(vec![&mut element])?;
         self.cursor.expect("is")?;
-        let (variable, place) = (&self.shape.variables[id], self.cursor.place());
+        let (variable, place) = (&self.shape.variables[element.variable], self.cursor.place());
         let (is_word, decimals) = (variable.spelling.is_some(), variable.decimals);
         let cell = match self.cursor.peek() {
-            Some(Kind::Quoted(word)) if is_word => {
+            Some(Kind::Quoted(word)) if is_word && unescape(word).chars().count() == 1 => {
                 self.cursor.advance().map(|_| Node::Word(unescape(word).chars().collect()))
             }
             _ if is_word => None,
-            _ => self
-                .sum()?
-                .aligned(Term { expr: Expr::Number(0), decimals })
-                .0
-                .as_number()
-                .map(Node::Number),
+            _ => self.sum()?.as_value(decimals).map(Node::Number),
         };
         let cell =
             cell.ok_or_else(|| place.mistake("give one cell: a number, or a letter in quotes"))?;
-        self.add_table(id, Feature::Filled(region, cell))
+        self.add_table(&element, Feature::Filled(region, cell))
     }
 
-    fn add_table(&mut self, variable: Id, feature: Feature) -> Result<(), Mistake> {
+    fn add_table(&mut self, element: &Element, feature: Feature) -> Result<(), Mistake> {
+        let (mut element, variable) = (element.clone(), element.variable);
+        if self.shape.variables[variable].spelling.is_some() {
+            self.shape.drop_subscript_of_letter(&mut element);
+        }
+        self.check_is_of_all(&[element])?;
         let ((rule, place), scope) = (self.shape.last_rule(), self.shape.variables[variable].scope);
         let (over, repeat) = (self.shape.table_of(scope), &self.shape.loops[scope]);
         let is_grid =
@@ -121,145 +124,141 @@ impl Formula<'_, '_> {
         Ok(())
     }
 
-    fn options(&mut self, id: Id) -> Result<(), Mistake> {
-        if let Some(Kind::Name(name)) = self.cursor.peek()
-            && self.shape.lookup(name).is_some()
-        {
-            let list = self.variable()?;
-            return self.shape.add_tie([id, list], None);
-        }
-        let is_bracketed = self.cursor.eat("(");
-        let (mut words, mut numbers) = (Vec::new(), Vec::new());
-        while words.len() + numbers.len() == 0 || self.cursor.eat(",") {
-            match self.cursor.peek() {
-                Some(Kind::Quoted(word)) if numbers.is_empty() && !word.trim().is_empty() => words.extend(self.cursor.advance().map(|_| unescape(word))),
-                Some(Kind::Number(..) | Kind::Sign("-")) if words.is_empty() => numbers.push(self.sum()?),
-                _ => return Err(self.cursor.mistake("give letters, words or numbers, as in `\"a-z\"`, `\"push\", \"pop\"` or `1, 2, 5`")),
-            }
-        }
-        if is_bracketed {
-            self.cursor.expect(")")?;
-        }
-        match &words[..] {
-            [] => {
-                let variable = &mut self.shape.variables[id];
-                variable.decimals =
-                    numbers.iter().map(|number| number.decimals).fold(variable.decimals, u32::max);
-                let own = Term { expr: Expr::Variable(id), decimals: variable.decimals };
-                self.shape.require(
-                    numbers
-                        .into_iter()
-                        .map(|number| vec![compare(own.clone(), "=", number)])
-                        .collect(),
-                )
-            }
-            [letters] => self.spell(id, Spelling::Letters(Alphabet::parse(letters))),
-            _ => self.spell(
-                id,
-                Spelling::OneOf(words.iter().map(|word| word.trim().chars().collect()).collect()),
-            ),
-        }
-    }
-
-    fn pattern(&mut self, id: Id) -> Result<(), Mistake> {
+    /// Its name, with the words before it that change its meaning.
+    fn property_name(&mut self) -> Result<String, Mistake> {
+        while ["a", "an"].iter().any(|article| self.cursor.eat(article)) {}
         let place = self.cursor.place();
-        let parsed = match self.cursor.advance() {
-            Some(Kind::Quoted(pattern)) => Pattern::parse(pattern),
-            _ => Err("it is not in quotes".into()),
-        };
-        let pattern = parsed.map_err(|why| {
-            place.mistake(format!("{why}; write a regular expression, such as \"[a-h][1-8]\""))
-        })?;
-        self.spell(id, Spelling::Matching(pattern))
-    }
-
-    fn spell(&mut self, id: Id, spelling: Spelling) -> Result<(), Mistake> {
-        let (rule, place) = self.shape.last_rule();
-        let is_count = self.shape.loops.iter().any(|repeat| repeat.count.as_variable() == Some(id));
-        let variable = &mut self.shape.variables[id];
-        match &variable.spelling {
-            _ if is_count => {
-                return Err(place.mistake(format!(
-                    "{} is a count, so it cannot be a word; give its numbers without quotes",
-                    variable.name
-                )));
-            }
-            Some((_, other)) if *other != rule && matches!(spelling, Spelling::Any(_)) => {}
-            Some((Spelling::Letters(_) | Spelling::OneOf(_) | Spelling::Matching(_), other))
-                if *other != rule =>
-            {
-                return Err(place.mistake(format!(
-                    "another line already says how {} is spelled; keep one",
-                    variable.name
-                )));
-            }
-            _ => (variable.spelling, variable.decimals) = (Some((spelling, rule)), 0),
+        let adverb = ["pairwise", "strictly"].into_iter().find(|adverb| self.cursor.eat(adverb));
+        let mut word = String::new();
+        if self.cursor.eat("non") {
+            self.cursor.eat("-");
+            word += "non";
         }
-        Ok(())
+        if let Some(Kind::Name(name)) = self.cursor.advance() {
+            word += name;
+        }
+        match (adverb, word.as_str()) {
+            (None, _)
+            | (Some("pairwise"), "distinct")
+            | (Some("strictly"), "increasing" | "decreasing") => Ok(word),
+            (Some("strictly"), "sorted") => Ok("increasing".into()),
+            (Some(adverb), _) => Err(place.mistake(format!(
+                "`{adverb} {word}` is no property; remove `{adverb}`, or use a `validate` program"
+            ))),
+        }
     }
 
-    fn property(&mut self, subject: &[Id], is_of_table: bool) -> Result<(), Mistake> {
-        while ["a", "an", "pairwise", "strictly"].iter().any(|filler| self.cursor.eat(filler)) {}
-        let place = self.cursor.place();
-        let prefix = if self.cursor.eat("non") && self.cursor.eat("-") { "non" } else { "" };
-        let word = if let Some(Kind::Name(word)) = self.cursor.advance() {
-            format!("{prefix}{word}")
-        } else {
-            String::new()
-        };
-        let is_order = |properties: &[Property]| matches!(properties, [Ordered { .. }]);
+    /// `is_listed` if a comma joins the subject to another name that repeats with it.
+    fn property(
+        &mut self,
+        subject: &[Element],
+        is_of_table: bool,
+        is_listed: bool,
+    ) -> Result<(), Mistake> {
+        let (place, word) = (self.cursor.place(), self.property_name()?);
+        if word == "distinct" && is_listed {
+            return Err(place.mistake("this may be said of each name, or of the two; write `a != b`, `a b is distinct`, or a line for each name"));
+        }
         if let Some((_, properties)) = OF_GROUPS.iter().find(|(known, _)| *known == word) {
-            if subject.len() > 1 && (is_order(properties) || word == "permutation") {
+            let is_of_one = matches!(properties, [Ordered { .. }]) || word == "permutation";
+            if subject.len() > 1 && is_of_one {
                 return Err(
                     place.mistake("this is said of one name; put a comma between the names")
                 );
             }
+            self.check_is_of_all(subject)?;
+            self.check_rows(&subject[0], is_of_table)?;
+            let variables = Vec::from_iter(subject.iter().map(|element| element.variable));
             properties.iter().try_for_each(|&property| {
-                self.shape.add_group(subject.into(), property, is_of_table)
+                self.shape.add_group(variables.clone(), property, is_of_table)
             })?;
             self.cursor.eat("graph");
             return if word == "permutation" {
-                self.permutation(subject[0], is_of_table)
+                self.permutation(variables[0], is_of_table)
             } else {
                 Ok(())
             };
         }
-        let multiple = if word == "multiple" {
-            self.cursor.expect("of").and_then(|()| self.sum())?.expr
-        } else {
-            Expr::Number(2)
+        let divisor = match word.as_str() {
+            "multiple" => self.cursor.expect("of").and_then(|()| self.sum())?,
+            "integer" | "integers" => Term::whole(Expr::Number(1)),
+            _ => Term::whole(Expr::Number(2)),
         };
-        for &id in subject {
-            let own = Expr::Variable(id);
-            let (left, right) = match word.as_str() {
-                "word" => {
-                    self.spell(id, Spelling::Any(Alphabet::parse("a-z")))?;
-                    continue;
-                }
-                "symmetric" => {
-                    self.add_table(id, Feature::Symmetric)?;
-                    continue;
-                }
-                "integer" | "integers" => continue,
-                "even" | "odd" | "multiple" => {
-                    (own.join(Operator::Remainder, multiple.clone()), i128::from(word == "odd"))
-                }
-                "prime" => (Expr::IsPrime(Box::new(own)), 1),
-                _ => {
-                    let known = OF_GROUPS.iter().map(|(known, _)| *known).chain(OF_VALUES);
-                    return Err(place.mistake(format!(
-                        "`{word}` is no property{}",
-                        names::suggest(&word, known)
-                    )));
-                }
-            };
-            self.shape.require(vec![vec![Comparison(
-                left,
-                Relation::Equal,
-                Expr::Number(right),
-            )]])?;
+        let in_divisor = std::mem::take(&mut self.elements);
+        if let Some(part) = in_divisor.iter().find(|element| element.total.is_some()) {
+            return Err(part.place.mistake("write this with `%`, as in `K % (sum A) = 0`"));
         }
-        Ok(())
+        subject
+            .iter()
+            .try_for_each(|element| self.of_value(element, &word, (&divisor, &in_divisor), place))
+    }
+
+    /// Whether a property is of each row or of all must be plain, and of all only in a table.
+    fn check_rows(&self, element: &Element, is_of_table: bool) -> Result<(), Mistake> {
+        let scope = self.shape.variables[element.variable].scope;
+        let (repeat, is_in_a_table) =
+            (&self.shape.loops[scope], self.shape.table_of(scope) != scope);
+        let around = &self.shape.loops[repeat.parent].body;
+        let is_in_rows = repeat.is_array
+            && repeat.parent != ROOT
+            && around.iter().position(|item| item.ends_line) == Some(around.len() - 1);
+        if is_of_table && is_in_rows && !is_in_a_table {
+            Err(element.place.mistake("`all` is for a table, as in `N times: A[M]`; remove it to speak of each row, or use a `validate` program"))
+        } else if element.subscripts.len() > 1 && !(is_of_table && is_in_a_table) {
+            Err(element.place.mistake("this may be said of each row, or of all; remove the subscripts, and start with `all` for a whole table"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn of_value(
+        &mut self,
+        element: &Element,
+        word: &str,
+        (divisor, in_divisor): (&Term, &[Element]),
+        place: Place,
+    ) -> Result<(), Mistake> {
+        let (id, variable) = (element.variable, &self.shape.variables[element.variable]);
+        let own = Term { expr: Expr::Variable(id), decimals: variable.decimals };
+        let (left, right) = match word {
+            "word" => return self.spell(element, Spelling::Any(Alphabet::parse("a-z"))),
+            "symmetric" => return self.add_table(element, Feature::Symmetric),
+            // A long number is spelled with `matches`.
+            "integer" | "integers"
+                if variable.is_integer()
+                    || matches!(variable.spelling(), Some(Spelling::Matching(_))) =>
+            {
+                return self.check_is_of_all(std::slice::from_ref(element));
+            }
+            "integer" | "integers" | "multiple" if variable.spelling.is_none() => {
+                (own.join(Operator::Remainder, divisor.clone()).expr, 0)
+            }
+            "even" | "odd" if variable.is_integer() => {
+                (own.expr.join(Operator::Remainder, Expr::Number(2)), i128::from(word == "odd"))
+            }
+            "prime" if variable.is_integer() => (Expr::IsPrime(Box::new(own.expr)), 1),
+            _ if word == "integers" || OF_VALUES.contains(&word) => {
+                let remedy = if variable.spelling.is_some() {
+                    format!(
+                        "a word; compare its length, as in `|{}| % 2 = 0`, or use `matches`",
+                        variable.name
+                    )
+                } else {
+                    "a real; remove the decimals from its bounds".into()
+                };
+                return Err(place.mistake(format!(
+                    "`{word}` is for integers, and {} is {remedy}",
+                    variable.name
+                )));
+            }
+            _ => {
+                let known = OF_GROUPS.iter().map(|(known, _)| *known).chain(OF_VALUES);
+                return Err(place
+                    .mistake(format!("`{word}` is no property{}", names::suggest(word, known))));
+            }
+        };
+        let elements = [std::slice::from_ref(element), in_divisor].concat();
+        self.require(vec![vec![Comparison(left, Relation::Equal, Expr::Number(right))]], &elements)
     }
 
     /// Its values are distinct already.
@@ -268,23 +267,21 @@ impl Formula<'_, '_> {
         let table = Some(self.shape.table_of(scope)).filter(|&table| is_of_table && table != scope);
         let repeats = [Some(scope), table].into_iter().flatten().map(|id| &self.shape.loops[id]);
         if repeats.clone().any(|repeat| repeat.end != End::Counted)
-            || self.shape.variables[id].spelling.is_some()
+            || !self.shape.variables[id].is_integer()
         {
             return Err(self
                 .shape
                 .last_rule()
                 .1
-                .mistake("a permutation is of numbers, with a stated count; use `is distinct`"));
+                .mistake("a permutation is of integers, with a stated count; use `is distinct`"));
         }
         let length = repeats
             .map(|repeat| repeat.count.clone())
             .reduce(|a, b| a.join(Operator::Multiply, b))
             .unwrap_or_default();
-        self.shape.require(vec![vec![Comparison(
-            Expr::Number(1),
-            Relation::AtMost,
-            Expr::Variable(id),
-        )]])?;
-        self.shape.require(vec![vec![Comparison(Expr::Variable(id), Relation::AtMost, length)]])
+        let own = Expr::Variable(id);
+        [(Expr::Number(1), own.clone()), (own, length)].into_iter().try_for_each(|(low, high)| {
+            self.require(vec![vec![Comparison(low, Relation::AtMost, high)]], &[])
+        })
     }
 }

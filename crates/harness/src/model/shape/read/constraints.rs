@@ -15,17 +15,20 @@ impl Reader<'_> {
                 continue;
             }
             let each = condition.for_each.filter(|&earlier| earlier < id);
-            let holds = match each {
+            let index = each.map(|each| shape.loops[shape.variables[each].scope].index);
+            let holds = match each.zip(index) {
                 None => condition.is_possible(&self.spans),
-                Some(each) => self.recalled[each].iter().all(|&value| {
-                    self.spans[each] = Span::of(value);
-                    condition.is_possible(&self.spans)
-                }),
+                Some((each, index)) => {
+                    self.recalled[each].iter().zip(1..).all(|(&value, round)| {
+                        (self.spans[each], self.spans[index]) = (Span::of(value), Span::of(round));
+                        condition.is_possible(&self.spans)
+                    })
+                }
             };
             if !holds {
                 self.breaks(condition.rule, |reader| reader.describe(id, &condition.variables))?;
             }
-            each.into_iter().for_each(|each| self.spans[each] = Span::ALL);
+            each.into_iter().chain(index).for_each(|own| self.spans[own] = Span::ALL);
         }
         Ok(())
     }
@@ -73,8 +76,16 @@ impl Reader<'_> {
             let variable = &self.shape.variables[id];
             Some(format!("{} = {}", variable.term(), variable.show(self.spans[id].single()?)))
         };
-        let others =
-            Vec::from_iter(all.iter().filter(|&&id| id != culprit).filter_map(state)).join(" and ");
+        // The round's own number would contradict the constraint's `i`.
+        let is_renumbered = |id: Id| {
+            let repeat = &self.shape.loops[self.shape.variables[id].scope];
+            id == repeat.index
+                && repeat.numbering.as_ref().is_some_and(|(start, _)| start.as_number() != Some(1))
+        };
+        let others = Vec::from_iter(
+            all.iter().filter(|&&id| id != culprit && !is_renumbered(id)).filter_map(state),
+        )
+        .join(" and ");
         let own = state(&culprit).unwrap_or_default() + &self.position(culprit);
         if others.is_empty() { own } else { format!("{own}, with {others},") }
     }

@@ -1,5 +1,6 @@
 //! Reading an input by its shape, and checking every constraint on the way.
 
+mod arrays;
 mod constraints;
 mod tokens;
 
@@ -10,7 +11,7 @@ use tokens::Tokens;
 pub(super) use tokens::number;
 
 use super::groups::{Property::Distinct, Tracker};
-use super::{End, Id, Input, Item, Loop, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable};
+use super::{End, Id, Input, Item, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable};
 use crate::model::styled::shorten;
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -268,46 +269,6 @@ impl<'a> Reader<'a> {
         Ok(Node::List(nodes))
     }
 
-    /// Bounds that hold of the least and the greatest element hold of all. On any doubt it takes
-    /// nothing, and reading the elements one by one then says what is wrong.
-    fn plain_array(&mut self, repeat: &Loop, count: i128) -> Option<Vec<Node>> {
-        let (shape, id) = (self.shape, repeat.index + 1);
-        let element =
-            shape.variables.get(id).filter(|_| count > 8 && shape.is_plain_array(repeat))?;
-        let (mut tokens, mut nodes, mut extent) = (self.tokens.clone(), Vec::new(), Span::EMPTY);
-        let mut trackers = Vec::from_iter(element.groups.iter().map(|&group| {
-            Tracker::new(&shape.groups[group], &self.spans, tokens.bytes_left().min(count as usize))
-        }));
-        element.groups.iter().all(|group| repeat.groups.contains(group)).then_some(())?;
-        for _ in 0..count {
-            let value = number(tokens.take(false)?, element.decimals)?;
-            (extent.low, extent.high) = (extent.low.min(value), extent.high.max(value));
-            for tracker in &mut trackers {
-                tracker
-                    .objection(&[&Node::Number(value)], 0)
-                    .is_none()
-                    .then(|| tracker.add(&[&Node::Number(value)]))?;
-            }
-            if self.keeps_nodes {
-                nodes.push(Node::Number(value));
-            }
-        }
-        let mut spans = self.spans.clone();
-        for end in [extent.low, extent.high] {
-            spans[id] = Span::of(end);
-            element
-                .conditions
-                .iter()
-                .all(|&condition| {
-                    shape.conditions[condition].for_each.is_none()
-                        && shape.conditions[condition].is_possible(&spans)
-                })
-                .then_some(())?;
-        }
-        self.tokens = tokens;
-        Some(nodes)
-    }
-
     /// Takes the mark, if that is what ends the loop.
     fn is_at(&mut self, end: &End) -> Result<bool, Fault> {
         let End::Mark(mark) = end else {
@@ -344,6 +305,9 @@ impl<'a> Reader<'a> {
             self.assign(shape.totals[total].result, value)?;
         }
         repeat.inner.iter().chain(&repeat.paired).for_each(|&inner| self.spans[inner] = Span::ALL);
+        // The next round may take a line without these arrays.
+        let nested = repeat.inner.iter().filter(|&&inner| shape.variables[inner].scope != id);
+        nested.for_each(|&inner| self.recalled[inner].clear());
         Ok(())
     }
 

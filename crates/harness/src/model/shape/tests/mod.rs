@@ -1,4 +1,6 @@
 mod building;
+mod meanings;
+mod naive;
 mod reading;
 mod shrinking;
 
@@ -7,6 +9,21 @@ use super::Shape;
 /// ` / ` stands for a line break.
 fn shape(text: &str) -> Shape {
     Shape::parse(&lines(text)).unwrap_or_else(|mistake| panic!("{text}: {mistake}"))
+}
+
+#[track_caller]
+fn assert_reads(text: &str, valid: &[&str], invalid: &[&str]) {
+    let shape = shape(text);
+    for input in valid {
+        assert_eq!(
+            shape.check(&lines(input)).map_err(|fault| fault.to_string()),
+            Ok(()),
+            "{text}: {input}"
+        );
+    }
+    for input in invalid {
+        assert!(shape.check(&lines(input)).is_err(), "{text}: {input}");
+    }
 }
 
 fn lines(text: &str) -> String {

@@ -1,21 +1,6 @@
 use super::*;
 use crate::model::shape::Request;
 
-#[track_caller]
-fn assert_reads(text: &str, valid: &[&str], invalid: &[&str]) {
-    let shape = shape(text);
-    for input in valid {
-        assert_eq!(
-            shape.check(&lines(input)).map_err(|fault| fault.to_string()),
-            Ok(()),
-            "{text}: {input}"
-        );
-    }
-    for input in invalid {
-        assert!(shape.check(&lines(input)).is_err(), "{text}: {input}");
-    }
-}
-
 #[test]
 fn a_bound_is_read_as_statements_print_it() {
     let spellings = [

@@ -134,3 +134,12 @@ fn a_target_goes_down_with_the_elements_that_make_it() {
     shape.shrink(shape.read("5 41\n9 8 9 7 8").unwrap(), None, &mut bug).unwrap();
     assert!(bug.smallest.starts_with("2 "), "{}", bug.smallest);
 }
+
+#[test]
+fn a_list_of_parents_keeps_to_its_ranges() {
+    let ends_deep = |text: &str| numbers(text)[1..].contains(&3);
+    let rooted = "N / P[N] / 1 <= N <= 10^5 / P_1 = 0 / 1 <= P_i < i (2 <= i <= N)";
+    assert_eq!(assert_shrinks(rooted, 5, ends_deep), ["4\n0 1 1 3\n"; 6]);
+    let unrooted = "N / P[N-1] / 1 <= N <= 10^5 / 1 <= P_i < i (2 <= i <= N)";
+    assert_eq!(assert_shrinks(unrooted, 4, ends_deep), ["4\n1 1 3\n"; 6]);
+}

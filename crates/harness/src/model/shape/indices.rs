@@ -1,0 +1,64 @@
+//! Which rounds of a loop a condition is about, and the arithmetic that relates a range to a count.
+
+use super::expr::{Expr, Operator};
+use super::{Id, Shape, Span};
+
+/// Rounds of one loop, counted from 1. An end that is left out is the loop's own.
+#[derive(Clone, PartialEq)]
+pub struct Rounds {
+    /// The variable that counts them.
+    pub index: Id,
+    pub first: Option<Expr>,
+    pub last: Option<Expr>,
+}
+
+impl Rounds {
+    /// Whether the round in hand is sure to be one of them.
+    pub fn include(&self, spans: &[Span]) -> bool {
+        let round = spans[self.index];
+        self.first.as_ref().is_none_or(|first| first.span(spans).high <= round.low)
+            && self.last.as_ref().is_none_or(|last| round.high <= last.span(spans).low)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = Id> {
+        self.first.iter().chain(&self.last).flat_map(Expr::variables).chain([self.index])
+    }
+}
+
+impl Shape {
+    /// By how much `a` exceeds `b`, if that is the same in every input.
+    pub(super) fn gap(&self, a: &Expr, b: &Expr) -> Option<i128> {
+        constant(&[(a, 1), (b, -1)]).or_else(|| {
+            self.equations.iter().find_map(|(left, right)| {
+                let with = |sign: i128| constant(&[(a, 1), (b, -1), (left, sign), (right, -sign)]);
+                with(1).or_else(|| with(-1))
+            })
+        })
+    }
+}
+
+/// The sum of these multiples, if all but numbers cancel.
+pub fn constant(multiples: &[(&Expr, i128)]) -> Option<i128> {
+    let (mut pending, mut unknowns, mut sum) = (multiples.to_vec(), Vec::new(), 0i128);
+    while let Some((expr, factor)) = pending.pop() {
+        match expr {
+            Expr::Number(value) => sum = sum.checked_add(value.checked_mul(factor)?)?,
+            Expr::Binary(operator @ (Operator::Add | Operator::Subtract), operands) => {
+                let sign = if *operator == Operator::Add { 1 } else { -1 };
+                pending.extend([(&operands[0], factor), (&operands[1], factor.checked_mul(sign)?)]);
+            }
+            Expr::Binary(Operator::Multiply, operands)
+                if operands.iter().any(|operand| operand.as_number().is_some()) =>
+            {
+                let side = usize::from(operands[0].as_number().is_none());
+                let factor = factor.checked_mul(operands[side].as_number()?)?;
+                pending.push((&operands[1 - side], factor));
+            }
+            _ => match unknowns.iter_mut().find(|(known, _)| *known == expr) {
+                Some((_, total)) => *total = factor.checked_add(*total)?,
+                None => unknowns.push((expr, factor)),
+            },
+        }
+    }
+    unknowns.iter().all(|(_, total)| *total == 0).then_some(sum)
+}

@@ -1,0 +1,148 @@
+//! Parsing a name with its subscripts, as in `A_i`, `A[i][j]`, `A_{i+1}` and `A_N`.
+
+use super::formula::Formula;
+use super::lex::{Cursor, Kind, Line, Token};
+use crate::model::names;
+use crate::model::shape::expr::Expr;
+use crate::model::shape::indices::constant;
+use crate::model::shape::{Id, Mistake, Place, ROOT, Shape};
+
+/// Any other letter is an index only on a line that gives its range.
+pub const USUAL_LETTERS: [char; 3] = ['i', 'j', 'k'];
+
+#[derive(Clone, PartialEq)]
+pub enum Subscript {
+    /// A letter, and what is added to it.
+    Running(char, i128),
+    Fixed(Expr),
+}
+
+/// One mention of a name.
+#[derive(Clone)]
+pub struct Element {
+    pub variable: Id,
+    /// For the innermost of the loops around it.
+    pub subscripts: Vec<Subscript>,
+    pub place: Place,
+    /// The result of the `sum` or the `count` in which it stands.
+    pub total: Option<Id>,
+}
+
+impl Element {
+    pub fn has_letter(&self, letter: char) -> bool {
+        self.subscripts
+            .iter()
+            .any(|own| matches!(own, Subscript::Running(own, _) if *own == letter))
+    }
+
+    /// Whether its subscripts by themselves leave out no element.
+    pub fn is_plain(&self) -> bool {
+        self.subscripts.iter().all(|own| matches!(own, Subscript::Running(_, 0)))
+    }
+}
+
+impl Shape {
+    /// The variable that a name means, and its subscript.
+    pub(super) fn lookup<'n>(&self, name: &'n str) -> Option<(Id, &'n str)> {
+        let find = |name: &str| {
+            self.variables.iter().position(|known| known.name == name && !known.is_hidden)
+        };
+        let subscripted = name.match_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let glued =
+            ["ij", "i", "j"].into_iter().filter_map(|end| Some((name.strip_suffix(end)?, end)));
+        [(name, "")]
+            .into_iter()
+            .chain(subscripted)
+            .chain(glued)
+            .find_map(|(base, subscript)| Some((find(base)?, subscript)))
+    }
+
+    pub(super) fn unknown(&self, name: &str, place: Place) -> Mistake {
+        let known = self.variables.iter().filter(|known| !known.is_hidden);
+        let suggestion = names::suggest(name, known.map(|known| &*known.name));
+        place.mistake(format!("`{name}` is not in the layout above{suggestion}"))
+    }
+
+    /// The loops in which a variable repeats, from the outermost.
+    pub(super) fn loops_around(&self, id: Id) -> Vec<Id> {
+        let mut loops =
+            Vec::from_iter(self.scopes(self.variables[id].scope).filter(|&own| own != ROOT));
+        loops.reverse();
+        loops
+    }
+
+    pub(super) fn depth(&self, element: &Element) -> usize {
+        self.scopes(self.variables[element.variable].scope).count() - 1
+    }
+
+    /// Where letters are meant, `S_i` may be any letter of the word S. Returns whether it was.
+    pub(super) fn drop_subscript_of_letter(&self, element: &mut Element) -> bool {
+        element.is_plain()
+            && element.subscripts.len() == self.depth(element) + 1
+            && element.subscripts.pop().is_some()
+    }
+}
+
+impl Formula<'_, '_> {
+    pub fn element(&mut self) -> Result<Element, Mistake> {
+        let place = self.cursor.place();
+        let Some(Kind::Name(name)) = self.cursor.advance() else {
+            return Err(place.mistake("a name from the layout is due here"));
+        };
+        let (variable, written) =
+            self.shape.lookup(name).ok_or_else(|| self.shape.unknown(name, place))?;
+        let written = if ["ij", "i_j"].contains(&written) { "i,j" } else { written };
+        if written == "r,c" {
+            let free = ['r', 'c'].into_iter();
+            self.letters.extend(free.filter(|own| self.shape.lookup(&own.to_string()).is_none()));
+        }
+        let line =
+            Line::new(place.line, written).map_err(|mistake| place.mistake(mistake.message))?;
+        let mut subscripts = self.subscripts(&line.tokens, variable, place)?;
+        while self.cursor.eat("[") {
+            let length = self.cursor.tokens.iter().take_while(|token| !token.is("]")).count();
+            let inside = self.cursor.tokens.split_off(..length).unwrap_or_default();
+            subscripts.extend(self.subscripts(inside, variable, place)?);
+            self.cursor.expect("]")?;
+        }
+        Ok(Element { variable, subscripts, place, total: None })
+    }
+
+    fn subscripts(
+        &mut self,
+        tokens: &[Token],
+        of: Id,
+        place: Place,
+    ) -> Result<Vec<Subscript>, Mistake> {
+        let parts = tokens.split(|token| token.is(",")).filter(|_| !tokens.is_empty());
+        parts.map(|tokens| self.subscript(tokens, of, place)).collect()
+    }
+
+    fn subscript(&mut self, tokens: &[Token], of: Id, place: Place) -> Result<Subscript, Mistake> {
+        let unknown_form = || {
+            place.mistake("a subscript is an index, as in `A_i`, or a position, as in `A_1` and `A_{N-1}`; put others in a `validate` program")
+        };
+        let mut inner = Formula::new(self.shape, Cursor { tokens, ..self.cursor });
+        (inner.letters, inner.prefers_letters) = (self.letters.clone(), true);
+        let term = inner.sum().map_err(|mistake| place.mistake(mistake.message))?;
+        let is_nested = inner.elements.iter().any(|element| !element.subscripts.is_empty());
+        if !inner.cursor.tokens.is_empty() || term.decimals > 0 || is_nested {
+            return Err(unknown_form());
+        }
+        let Some(&letter) = term.expr.letters().first() else {
+            return Ok(Subscript::Fixed(term.expr));
+        };
+        // `A_i` is every element whatever the layout has, but `A_k` might be the one at k.
+        let own = self.shape.variables[of].scope;
+        if let Some((other, _)) = self.shape.lookup(&letter.to_string())
+            && letter != 'i'
+            && self.shape.encloses(self.shape.variables[other].scope, self.shape.loops[own].parent)
+        {
+            return Err(place.mistake(format!(
+                "`{letter}` is both an index and a name in the layout; rename one of them"
+            )));
+        }
+        let offset = constant(&[(&term.expr, 1), (&Expr::Letter(letter), -1)]);
+        offset.map(|offset| Subscript::Running(letter, offset)).ok_or_else(unknown_form)
+    }
+}
