@@ -1,26 +1,29 @@
 import sys as _sys
-from importlib.machinery import ModuleSpec as _ModuleSpec
+from importlib import machinery as _machinery
+from types import ModuleType as _ModuleType
 
 
 class _Bundled:
     """Imports the solution's own modules from the texts below."""
 
-    modules: dict = {
+    modules: "dict[str, tuple[bool, str | bytes]]" = {
         # modules
     }
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+    def find_spec(self, name: str, *_: object) -> "_machinery.ModuleSpec | None":
         if name not in self.modules:
             return None
-        return _ModuleSpec(name, self, is_package=self.modules[name][0])
+        return _machinery.ModuleSpec(name, self, is_package=self.modules[name][0])  # type: ignore[arg-type]
 
     def create_module(self, spec: object) -> None:
         return None
 
-    def exec_module(self, module: object) -> None:
+    def exec_module(self, module: _ModuleType) -> None:
         name = module.__name__
-        exec(compile(self.modules[name][1], name, "exec"), module.__dict__)
+        module.__file__ = name + ".py"
+        code = compile(self.modules[name][1], name, "exec", dont_inherit=True)
+        exec(code, module.__dict__)
 
 
-_sys.meta_path.insert(0, _Bundled())
-
+# Where their files would have been found: after the modules that are built in.
+_sys.meta_path.insert(_sys.meta_path.index(_machinery.PathFinder), _Bundled())

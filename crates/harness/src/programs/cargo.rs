@@ -7,11 +7,12 @@ use std::time::SystemTime;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
+use super::cargo_queries::Crate;
 use super::{Builder, Built, Mode, ONLINE_JUDGE, cargo_freshness, locate, rustflags};
 use crate::model::event::Event;
 use crate::model::{Limits, Origin, Program, Run, preview, units};
-use crate::sys::files;
 use crate::sys::process::{self, Command};
+use crate::sys::{files, manifest};
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Binary {
@@ -40,6 +41,12 @@ impl Binary {
             siblings: Vec::new(),
             dir: Some(dir.into()),
         }
+    }
+
+    pub fn as_crate(&self) -> Result<Crate> {
+        let built_in = self.dir.clone().unwrap_or_default();
+        let (package, binary) = (self.package.clone(), Some(self.name.clone()));
+        Ok(Crate { package, binary, edition: manifest::edition(&built_in)?, built_in })
     }
 
     /// Whether building both at once could also build a namesake of this one in the other's
@@ -72,6 +79,18 @@ pub fn build(
         results.extend(batch.into_iter().zip(built));
     }
     Ok(results)
+}
+
+/// With no subcommand yet.
+pub fn command(builder: &Builder, root: &Path) -> Result<Command> {
+    let cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())]).in_dir(root);
+    // The judge's own packages share their dependencies' builds.
+    let state = builder.machine.state_dir()?;
+    let shared = root.starts_with(state).then(|| state.join("cargo-target").into());
+    Ok(match shared.or(env::var_os("CARGO_TARGET_DIR")) {
+        Some(target) => cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?),
+        None => cargo,
+    })
 }
 
 /// Ours are `release` by other names. With folders of their own, neither we nor the user's
@@ -142,13 +161,7 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
     };
     // Cargo may overwrite its own binaries at any time, so they are linked in here.
     let keep_in = builder.machine.scratch_dir()?.keep();
-    let mut cargo = Command::new([env::var_os("CARGO").unwrap_or("cargo".into())]).in_dir(root);
-    // The judge's own packages share their dependencies' builds.
-    let state = builder.machine.state_dir()?;
-    let shared = root.starts_with(state).then(|| state.join("cargo-target").into());
-    if let Some(target) = shared.or(env::var_os("CARGO_TARGET_DIR")) {
-        cargo = cargo.env("CARGO_TARGET_DIR", std::path::absolute(target)?);
-    }
+    let (mut cargo, state) = (command(builder, root)?, builder.machine.state_dir()?);
     if builder.mode.is_on_a_judge() {
         cargo = as_on_a_judge(cargo, root, builder.mode);
     }

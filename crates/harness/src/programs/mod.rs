@@ -2,11 +2,11 @@
 
 mod attempt;
 pub mod bundle;
-#[allow(dead_code)]
 mod c_lines;
 mod cache;
 mod cargo;
 mod cargo_freshness;
+mod cargo_queries;
 mod compile;
 mod dependencies;
 mod entrants;

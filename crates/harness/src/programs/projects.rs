@@ -6,10 +6,15 @@ use anyhow::Result;
 use toml::{Table, Value};
 
 use super::bundle::rust::uses_crate;
+use super::cargo_queries::Crate;
 use super::{Builder, cargo};
 use crate::model::Manifest;
+use crate::sys::config::Config;
 use crate::sys::files::{self, Digest, RealPath};
 use crate::sys::{manifest, shell, text};
+
+/// The oldest that the judges offer.
+pub const OLDEST_EDITION: u16 = 2021;
 
 pub struct Dependency {
     /// As code spells it.
@@ -19,6 +24,28 @@ pub struct Dependency {
     pub root: Option<PathBuf>,
     /// Its key and its value in a manifest, with any path made absolute.
     entry: (String, Value),
+}
+
+impl Dependency {
+    /// Whether a judge has it, and by this name.
+    pub fn is_provided(&self, config: &Config) -> bool {
+        !self.is_renamed() && config.provides(&self.package, self.root.is_some())
+    }
+
+    pub fn is_renamed(&self) -> bool {
+        self.entry.0.replace('-', "_") != self.package.replace('-', "_")
+    }
+
+    /// `None` unless it is given by path. It is built for the package in `user`, or else for itself.
+    pub fn as_crate(&self, user: Option<&Path>) -> Result<Option<Crate>> {
+        let Some(dir) = self.dir() else { return Ok(None) };
+        let (package, built_in) = (self.package.clone(), user.unwrap_or(dir).into());
+        Ok(Some(Crate { package, binary: None, edition: manifest::edition(dir)?, built_in }))
+    }
+
+    fn dir(&self) -> Option<&Path> {
+        Some(self.entry.1.get("path")?.as_str()?.as_ref())
+    }
 }
 
 /// The nearest package around a file, unless the file is one of the judge's own.
@@ -53,7 +80,7 @@ pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
         return Ok(None);
     }
     // It is no binary of its package, so it gets a package of its own.
-    let stand_in = manifest_of(file, &all);
+    let stand_in = manifest_of(file, manifest::edition(&dir)?.max(OLDEST_EDITION), &all);
     let name = name_of(file);
     let own = builder.machine.state_dir()?.join("packages").join(&name);
     if files::read(&own.join(manifest::FILE)).ok().as_deref() != Some(stand_in.as_bytes()) {
@@ -62,26 +89,12 @@ pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
     Ok(Some(cargo::Binary::in_package(&own, &name, &name, file)))
 }
 
-/// For a file beside it that has the name of the source. `None` if the bundle uses none of the provided crates.
-pub fn manifest_for_a_bundle(
-    builder: &Builder,
-    source: &Path,
-    bundle: &str,
-) -> Result<Option<String>> {
-    let mut provided = all_dependencies(builder, source)?;
-    provided.retain(|dependency| {
-        builder.config.provided_crates.contains(&dependency.package)
-            && uses_crate(bundle, &dependency.name).unwrap_or(true)
-    });
-    Ok((!provided.is_empty()).then(|| manifest_of(files::name(source).as_ref(), &provided)))
-}
-
 /// A line to go before the compiler's complaint, whose own advice fits only a user who stands in a package.
 pub fn how_to_add_a_crate(builder: &Builder, file: &Path, complaint: &[u8]) -> Option<String> {
     let complaint = String::from_utf8_lossy(complaint);
     let name = complaint.split_once("a crate named `")?.1.split_once('`')?.0;
-    let mut known = builder.config.provided_crates.iter();
-    let package = known.find(|package| library_of(package) == name).map_or(name, String::as_str);
+    let mut known = builder.config.provided_crates().into_iter();
+    let package = known.find(|package| library_of(package) == name).unwrap_or(name);
     let add = |dir: &Path| {
         let manifest = files::shown(&dir.join(manifest::FILE));
         shell::join("cargo add", [package, "--manifest-path", &manifest])
@@ -110,13 +123,13 @@ fn name_of(file: &Path) -> String {
     format!("lone-{:08x}", digest.finish() as u32)
 }
 
-fn manifest_of(file: &Path, dependencies: &[Dependency]) -> String {
+pub fn manifest_of(file: &Path, edition: u16, dependencies: &[Dependency]) -> String {
     let lines = String::from_iter(
         dependencies
             .iter()
             .map(|Dependency { entry: (key, value), .. }| format!("{key} = {value}\n")),
     );
-    manifest::for_one_source(&name_of(file), &file.to_string_lossy(), &lines)
+    manifest::for_one_source(&name_of(file), &file.to_string_lossy(), edition, &lines)
 }
 
 /// Those of a file's package, theirs in turn, and our workspace's libraries. Each comes before all
@@ -142,8 +155,8 @@ fn visit(
 ) -> Result<()> {
     if !seen.contains(&dependency.name) {
         seen.push(dependency.name.clone());
-        if let Some(dir) = dependency.entry.1.get("path").and_then(Value::as_str) {
-            dependencies(dir.as_ref(), false)?
+        if let Some(dir) = dependency.dir() {
+            dependencies(dir, false)?
                 .into_iter()
                 .try_for_each(|inner| visit(inner, seen, ordered))?;
         }
@@ -171,13 +184,7 @@ fn library(dir: &Path) -> Result<Option<Dependency>> {
 
 fn dependencies(dir: &Path, with_its_library: bool) -> Result<Vec<Dependency>> {
     let table_in = |dir: &Path, keys: &[&str]| {
-        let manifest = Value::from(text::read_toml::<Table>(&dir.join(manifest::FILE))?);
-        anyhow::Ok(
-            keys.iter()
-                .try_fold(&manifest, |table, key| table.get(key))
-                .and_then(Value::as_table)
-                .cloned(),
-        )
+        anyhow::Ok(manifest::value(dir, keys)?.and_then(|value| value.as_table().cloned()))
     };
     let mut all = Vec::from_iter(if with_its_library { library(dir)? } else { None });
     for (key, mut value) in table_in(dir, &["dependencies"])?.unwrap_or_default() {

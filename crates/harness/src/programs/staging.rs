@@ -40,7 +40,7 @@ impl Source {
             bytes = text::bytes(path)?;
         }
         if NEED_UTF8.contains(&files::extension(name.as_ref())) {
-            bytes = legacy_comments::blank(bytes.clone(), syntax).map_or(bytes, Vec::from);
+            bytes = legacy_comments::blank(bytes, syntax);
         }
         if name.ends_with(".java") {
             let outline = java::outline(&text);
@@ -53,7 +53,9 @@ impl Source {
             && bundle::rust::uses_crate(&text, "kit").unwrap_or(false)
             && str::from_utf8(&bytes).is_ok()
         {
-            bytes = bundle::rust::bundle(builder, path, &text).map_or(bytes, Vec::from);
+            bytes = bundle::rust::Parts::of(builder, path, &text)
+                .and_then(|parts| parts.join())
+                .map_or(bytes, Vec::from);
         }
         let is_changed = name != files::name(path) || bytes != saved;
         Ok(Source {

@@ -41,16 +41,16 @@ impl<'a> Variants<'a> {
         let sources = vec![Source::read(builder, path, language)?];
         let mut attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
         attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
-        // Under the standard with which the program itself was built.
-        let key = compile::fingerprint(path)?.finish();
-        for other in compile::under_each_standard(attempt.clone()) {
-            if other.cached_builds(key)?.find(&program.name, builder.events)?.is_some() {
-                attempt = other;
+        let mut variants = Variants { text: legacy_comments::read(path)?, attempt, header: None };
+        // Under the newest standard with which the program itself compiles.
+        let mut attempts = compile::under_each_standard(variants.attempt.clone()).into_iter();
+        while let Some(attempt) = attempts.next() {
+            (variants.header, variants.attempt) = (header::precompiled(&attempt, worker)?, attempt);
+            if attempts.len() > 0 && variants.build(worker, &variants.text)?.is_some() {
                 break;
             }
         }
-        let (text, header) = (legacy_comments::read(path)?, header::precompiled(&attempt, worker)?);
-        Ok(Variants { text, attempt, header })
+        Ok(variants)
     }
 
     pub fn path(&self) -> &Path {
@@ -61,7 +61,9 @@ impl<'a> Variants<'a> {
     pub fn build(&self, worker: &mut Worker, text: &str) -> Result<Option<Variant>> {
         let (mut attempt, builder) = (self.attempt.clone(), self.attempt.builder);
         let text = match files::extension(attempt.path) {
-            "rs" => match bundle::rust::bundle(builder, attempt.path, text) {
+            "rs" => match bundle::rust::Parts::of(builder, attempt.path, text)
+                .and_then(|parts| parts.join())
+            {
                 Ok(bundled) => bundled,
                 Err(_) => return Ok(None),
             },

@@ -9,6 +9,9 @@ use super::{files, folders, text};
 use crate::model::units::{self, GIB};
 
 pub const FILE: &str = "config.toml";
+const ATCODER_CRATES: &str = include_str!("../../templates/atcoder-crates.txt");
+/// People keep copies of these. Any other crate that is given by path, such as `counter`, is their own.
+const OFTEN_COPIED: [&str; 3] = ["ac-library-rs", "itertools", "proconio"];
 
 pub struct Config {
     /// Of new problems.
@@ -19,7 +22,7 @@ pub struct Config {
     pub root: PathBuf,
     pub cache_limit: u64,
     pub bundle_limit: u64,
-    pub provided_crates: Vec<String>,
+    provided_crates: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +43,7 @@ impl Config {
             root: PathBuf::new(),
             cache_limit: GIB,
             bundle_limit: 64_000,
-            provided_crates: ["proconio", "itertools", "ac-library-rs"].map(String::from).into(),
+            provided_crates: None,
         };
         for file in folders::settings(FILE).iter().filter(|file| file.is_file()) {
             let stated: Stated = text::read_toml(file)?;
@@ -62,10 +65,24 @@ impl Config {
                 path: stated.path.unwrap_or(config.path),
                 cache_limit: size("cache_limit", stated.cache_limit, config.cache_limit)?,
                 bundle_limit: size("bundle_limit", stated.bundle_limit, config.bundle_limit)?,
-                provided_crates: stated.provided_crates.unwrap_or(config.provided_crates),
+                provided_crates: stated.provided_crates.or(config.provided_crates),
                 ..config
             };
         }
         Ok(config)
+    }
+
+    pub fn provided_crates(&self) -> Vec<&str> {
+        match &self.provided_crates {
+            Some(stated) => stated.iter().map(String::as_str).collect(),
+            None => ATCODER_CRATES.split_whitespace().collect(),
+        }
+    }
+
+    /// Whether a bundle leaves this crate to the judge.
+    pub fn provides(&self, package: &str, is_given_by_path: bool) -> bool {
+        let is_a_namesake =
+            is_given_by_path && self.provided_crates.is_none() && !OFTEN_COPIED.contains(&package);
+        self.provided_crates().contains(&package) && !is_a_namesake
     }
 }

@@ -6,6 +6,7 @@
 mod add;
 mod builds;
 mod bundle;
+mod bundle_meaning;
 mod cache;
 mod checkers;
 mod compare;

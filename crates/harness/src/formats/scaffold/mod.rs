@@ -153,6 +153,7 @@ impl<'a> Plot<'a> {
                         manifest::for_one_source(
                             "solution",
                             &files::name(&self.source),
+                            2021,
                             &dependencies,
                         )
                         .as_bytes(),

@@ -1,18 +1,30 @@
-//! A crate as one text: its modules inlined and its tests left out.
+//! A crate as one text: its modules inlined without their comments, and its tests left out.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use proc_macro2::Literal;
 
+use super::comments;
 use super::syntax::{self, Edit, Item};
-use crate::sys::{files, text};
+use crate::programs::legacy_comments;
+use crate::sys::files;
 
 const DEEPEST: usize = 32;
 const MOST_BYTES: usize = 16 << 20;
 
 pub fn flatten(root: &Path, text: &str) -> Result<String> {
     file(root, text, files::parent(root), 0)
+}
+
+pub fn library(root: &Path) -> Result<String> {
+    module(root, files::parent(root), 0)
+}
+
+fn module(path: &Path, modules: &Path, depth: usize) -> Result<String> {
+    let text = legacy_comments::read(path)?;
+    let code = syntax::code(&text).with_context(|| files::shown(path))?;
+    file(path, &comments::shed(&text, code), modules, depth)
 }
 
 /// `modules` is the folder in which this file's modules lie.
@@ -49,7 +61,7 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
                 || attribute == "cfg(test)"
                 || attribute.starts_with("cfg(all (test")
         };
-        let name = item.name().replace("r#", "");
+        let name = item.name();
         let stated = item
             .attributes
             .iter()
@@ -69,15 +81,9 @@ fn collect(items: &[Item], folders: Folders, depth: usize, edits: &mut Vec<Edit>
                 let (beside, inside) =
                     (folders.modules.join(format!("{name}.rs")), inner.join("mod.rs"));
                 let text = match stated.map(|stated| folders.paths.join(stated)) {
-                    Some(path) => {
-                        file(&path, &text::read(&path)?, files::parent(&path), depth + 1)?
-                    }
-                    None if beside.is_file() => {
-                        file(&beside, &text::read(&beside)?, &inner, depth + 1)?
-                    }
-                    None if inside.is_file() => {
-                        file(&inside, &text::read(&inside)?, &inner, depth + 1)?
-                    }
+                    Some(path) => module(&path, files::parent(&path), depth + 1)?,
+                    None if beside.is_file() => module(&beside, &inner, depth + 1)?,
+                    None if inside.is_file() => module(&inside, &inner, depth + 1)?,
                     None => bail!("`mod {name};` has no file; create {}", files::shown(&beside)),
                 };
                 edits.push((
@@ -96,10 +102,14 @@ fn with_included_files(text: &str, path: &Path) -> Result<String> {
     let (words, mut edits) =
         (syntax::words(syntax::lex(text).with_context(|| files::shown(path))?), Vec::new());
     for call in words.windows(4).filter(|call| call[1].0 == "!" && call[3].0.starts_with('"')) {
-        let read = || files::read(&files::parent(path).join(call[3].0.trim_matches('"')));
+        let included = files::parent(path).join(call[3].0.trim_matches('"'));
+        let not_text =
+            || format!("{} is not UTF-8, which `include_str!` needs", files::shown(&included));
         let literal = match &*call[0].0 {
-            "include_str" => Literal::string(&String::from_utf8_lossy(&read()?)),
-            "include_bytes" => Literal::byte_string(&read()?),
+            "include_str" => {
+                Literal::string(str::from_utf8(&files::read(&included)?).with_context(not_text)?)
+            }
+            "include_bytes" => Literal::byte_string(&files::read(&included)?),
             _ => continue,
         };
         let start = text[..call[0].1.start].trim_end_matches("std::").len();

@@ -1,104 +1,161 @@
-//! Making one C or C++ file: the user's headers are inlined, each once, and the system's are left.
+//! Making one C or C++ file: the user's headers are inlined, and the system's are left.
+//!
+//! No condition is evaluated. A header is left out only where it surely would add nothing.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::model::tokens::{self, Syntax, Token};
+use super::include_path::IncludePath;
+use super::syntax::{self, Edit};
+use crate::programs::c_lines::{self, Line};
 use crate::sys::files::{self, RealPath};
-use crate::sys::text;
 
 const DEEPEST: usize = 64;
 const MOST_BYTES: usize = 16 << 20;
 
-struct Inliner {
-    folders: Vec<PathBuf>,
-    /// For each header that has come up, a number, and whether it surely has been read.
-    seen: HashMap<PathBuf, (usize, bool)>,
-    open: Vec<PathBuf>,
-    /// A character for each byte, so that any code page survives.
-    output: String,
+struct Inliner<'a> {
+    include_path: &'a IncludePath<'a>,
+    /// The headers that have been read on every way to this line, and cannot be read twice. Each has
+    /// the macro that guards it.
+    read: Vec<(PathBuf, String)>,
+    /// How many of those there were at each open `#if`.
+    branches: Vec<usize>,
+    /// The file that first defined each macro.
+    definers: HashMap<String, PathBuf>,
+    /// Those with `#pragma once`, whose places here number their guards.
+    once: Vec<PathBuf>,
+    size: usize,
 }
 
-pub fn bundle(source: &Path, folders: &[PathBuf]) -> Result<Vec<u8>> {
-    let variables = ["CPATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os);
-    let folders = folders
-        .iter()
-        .cloned()
-        .chain(variables.flat_map(|list| Vec::from_iter(std::env::split_paths(&list))));
-    let folders = folders.filter(|folder| !folder.starts_with("/usr")).collect();
-    let mut inliner =
-        Inliner { folders, seen: HashMap::new(), open: Vec::new(), output: String::new() };
-    inliner.add(&source.real_path()?, true)?;
-    Ok(inliner.output.chars().map(|byte| byte as u8).collect())
+pub fn bundle(source: &Path, include_path: &IncludePath) -> Result<Vec<u8>> {
+    let (read, branches, definers, once) = Default::default();
+    let mut inliner = Inliner { include_path, read, branches, definers, once, size: 0 };
+    Ok(c_lines::narrow(&inliner.expand(source, 0)?))
 }
 
-impl Inliner {
-    /// Unless `is_sure`, the file stands under an `#if` that may be false.
-    fn add(&mut self, file: &Path, is_sure: bool) -> Result<()> {
+impl Inliner<'_> {
+    /// What stands for a file that is included from this `depth` of others.
+    fn expand(&mut self, file: &Path, depth: usize) -> Result<String> {
+        let (real, text) = (file.real_path()?, c_lines::read(file)?);
+        if self.read.iter().any(|(read, _)| *read == real) {
+            return Ok(String::new());
+        }
+        self.size += text.len();
         ensure!(
-            self.open.len() < DEEPEST && self.output.len() < MOST_BYTES,
-            "{} and the headers around it are too many to bundle",
+            depth < DEEPEST && self.size < MOST_BYTES,
+            "{} is included too often to be bundled; give it and the headers around it `#pragma once`",
             files::shown(file)
         );
-        self.open.push(file.into());
-        let text = String::from_iter(text::bytes(file)?.into_iter().map(char::from));
-        let tokens = tokens::lex(&text, Syntax::C);
-        let directives = Vec::from_iter(
-            tokens
-                .chunk_by(|a, b| a.line == b.line)
-                .filter(|line| line.len() > 1 && line[0].text == "#"),
-        );
-        let is_guarded = matches!(directives[..], [[_, test, name], [_, define, defined, ..], ..] if (test.text, define.text, name.text) == ("ifndef", "define", defined.text));
-        let (mut done, mut conditions) = (0, -i32::from(is_guarded));
-        for line in directives {
-            conditions +=
-                i32::from(line[1].text.starts_with("if")) - i32::from(line[1].text == "endif");
-            let header = self.find(line, &text, file);
-            if header.is_some()
-                || matches!(line, [_, pragma, once] if (pragma.text, once.text) == ("pragma", "once"))
+        let text = if depth > 0 { without_comments(&text) } else { text };
+        let lines = Vec::from_iter(c_lines::lines(&text).filter(|line| !line.tokens.is_empty()));
+        // A guard that another file shares is a condition like any other.
+        let is_its_own = |name: &&str| self.definers.get(*name).is_none_or(|first| *first == real);
+        let guard = include_guard(&lines).filter(|_| depth > 0).filter(is_its_own);
+        self.read.extend(guard.map(|guard| (real.clone(), guard.into())));
+        let margin = usize::from(guard.is_some());
+
+        let (mut edits, mut once_guard, outside) = (Vec::new(), None, self.branches.len());
+        for line in &lines[margin..lines.len() - margin] {
+            self.follow_conditions(line, &real);
+            let whole = line.tokens[0].range.start..line.tokens[line.tokens.len() - 1].range.end;
+            if line.directive() == "include"
+                && let Some(header) = self.include_path.find(line.word(2), file)?
             {
-                self.output += &text[done..line[0].start];
-                done = line[line.len() - 1].range().end;
+                edits.push((whole, self.expand(&header, depth + 1)?.trim_end_matches('\n').into()));
+            } else if depth > 0 && (line.directive(), line.word(2)) == ("pragma", "once") {
+                let guard = once_guard.insert(self.guard_in_place_of_once(&real));
+                if self.branches.len() == outside {
+                    self.read.push((real.clone(), guard.clone()));
+                }
+                edits.push((whole, format!("#define {guard}")));
+            } else {
+                edits.extend(self.questions_about_files(line, file, depth)?);
             }
-            header.map_or(Ok(()), |header| self.include(header, is_sure && conditions <= 0))?;
         }
-        self.output += &text[done..];
-        self.open.pop();
-        Ok(())
-    }
-
-    fn include(&mut self, header: PathBuf, is_sure: bool) -> Result<()> {
-        let (is_new, count) = (!self.seen.contains_key(&header), self.seen.len());
-        let (number, was_read) = self.seen.entry(header.clone()).or_insert((count, false));
-        if *was_read || self.open.contains(&header) {
-            return Ok(());
-        }
-        *was_read = is_sure;
-        let guard = (!is_sure || !is_new).then(|| format!("BUNDLED_HEADER_{number}"));
-        self.output.extend(guard.iter().map(|guard| format!("#ifndef {guard}\n#define {guard}\n")));
-        self.add(&header, is_sure)?;
-        self.output += if guard.is_some() { "\n#endif\n" } else { "\n" };
-        Ok(())
-    }
-
-    /// The user's header that a line includes. A stand-in for `bits/stdc++.h` is the system's.
-    fn find(&self, line: &[Token], text: &str, file: &Path) -> Option<PathBuf> {
-        let [_, _, first, ..] = line.get(..).filter(|_| line[1].text == "include")? else {
-            return None;
-        };
-        let name = text[first.start..]
-            .get(1..)?
-            .split(['"', '>', '\n'])
-            .next()
-            .filter(|name| !name.starts_with("bits/"))?;
-        let name = String::from_utf8(name.chars().map(|byte| byte as u8).collect()).ok()?;
-        let beside = first.text.starts_with('"').then(|| files::parent(file));
-        let paths = beside
+        let text = syntax::apply(&text, edits);
+        Ok(once_guard
             .into_iter()
-            .chain(self.folders.iter().map(PathBuf::as_path))
-            .map(|folder| folder.join(&name));
-        paths.filter(|path| path.is_file()).find_map(|path| path.real_path().ok())
+            .fold(text, |text, guard| format!("#ifndef {guard}\n{text}#endif")))
     }
+
+    fn follow_conditions(&mut self, line: &Line, file: &Path) {
+        let mut forget_the_branch = |before: Option<usize>| {
+            self.read.truncate(before.unwrap_or(usize::MAX));
+        };
+        match line.directive() {
+            "else" | "elif" | "elifdef" | "elifndef" => {
+                forget_the_branch(self.branches.last().copied())
+            }
+            "endif" => forget_the_branch(self.branches.pop()),
+            "if" | "ifdef" | "ifndef" => self.branches.push(self.read.len()),
+            "define" => drop(self.definers.entry(line.word(2).into()).or_insert(file.into())),
+            // It keeps its place in the list, which the branches count.
+            "undef" => (self.read.iter_mut().filter(|(_, guard)| guard == line.word(2)))
+                .for_each(|(header, _)| header.clear()),
+            _ => {}
+        }
+    }
+
+    fn guard_in_place_of_once(&mut self, header: &Path) -> String {
+        let number = self.once.iter().take_while(|known| *known != header).count();
+        if number == self.once.len() {
+            self.once.push(header.into());
+        }
+        format!("BUNDLED_HEADER_{number}")
+    }
+
+    /// Answers what the preprocessor would answer otherwise, once there is only one file.
+    fn questions_about_files(&self, line: &Line, file: &Path, depth: usize) -> Result<Vec<Edit>> {
+        let mut edits = Vec::new();
+        for (at, token) in line.tokens.iter().enumerate() {
+            if token.text == "__INCLUDE_LEVEL__" && depth > 0 {
+                edits.push((token.range.clone(), format!("(__INCLUDE_LEVEL__ + {depth})")));
+            }
+            let is_a_definition = line.directive() == "define" && at == 2;
+            if token.text != "__has_include" || line.word(at + 1) != "(" || is_a_definition {
+                continue;
+            }
+            let name = line.word(at + 2);
+            if !name.starts_with(['"', '<']) || line.word(at + 3) != ")" {
+                bail!(
+                    "{} has `__has_include({name})`, whose answer a bundle could change; write the header's name there",
+                    files::shown(file)
+                );
+            }
+            if self.include_path.find(name, file)?.is_some() {
+                edits.push((token.range.start..line.tokens[at + 3].range.end, " 1 ".into()));
+            }
+        }
+        Ok(edits)
+    }
+}
+
+/// The macro of an `#ifndef` and `#define` that enclose the whole file.
+fn include_guard(lines: &[Line]) -> Option<&str> {
+    let [test, definition, inside @ .., end] = lines else { return None };
+    let name = definition.word(2);
+    let condition = String::from_iter(test.tokens.iter().map(|token| &*token.text));
+    let mut depth = 0;
+    let leaves_the_guard = inside.iter().any(|line| {
+        let directive = line.directive();
+        depth += i32::from(directive.starts_with("if")) - i32::from(directive == "endif");
+        depth < 0 || depth == 0 && directive.starts_with("el")
+    });
+    let forms = ["#ifndef", "#if!defined"].map(|form| format!("{form}{name}"));
+    let is_a_guard = forms.contains(&condition.replace(['(', ')'], ""))
+        && (definition.directive(), end.directive()) == ("define", "endif");
+    (is_a_guard && !leaves_the_guard).then_some(name)
+}
+
+/// And without blank lines.
+fn without_comments(text: &str) -> String {
+    let code_of = |line: Line| {
+        let (start, end) = (line.range.start, line.tokens.last()?.range.end);
+        let inner = line.comments.into_iter().filter(|comment| comment.start < end);
+        let spaces = inner.map(|comment| (comment.start - start..comment.end - start, " ".into()));
+        Some(syntax::apply(&text[start..end], spaces.collect()) + "\n")
+    };
+    c_lines::lines(text).filter_map(code_of).collect()
 }

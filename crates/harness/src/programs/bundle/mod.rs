@@ -1,17 +1,23 @@
 //! Making the one file that an online judge takes, of a solution and the user's own code that it uses.
 
+mod comments;
+mod editions;
 mod flatten;
 mod headers;
+mod include_path;
+mod paths;
 mod prune;
 mod python;
+mod python_imports;
 pub(super) mod rust;
 mod syntax;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
+use include_path::IncludePath;
 
-use super::{Builder, java, projects};
+use super::{Builder, java, legacy_comments};
 use crate::model::tokens::Syntax;
 use crate::sys::{files, text};
 
@@ -21,29 +27,31 @@ pub const LAST_LINE: &str = "Made by `bundle`. Edit the sources, not this file.\
 pub struct Bundle {
     pub file_name: String,
     pub text: Vec<u8>,
-    /// The Cargo.toml that gives it the crates which a judge provides, if it uses any.
+    /// The Cargo.toml that gives it its edition and the crates which a judge provides, if Cargo builds it.
     pub manifest: Option<String>,
 }
 
 pub fn bundle(builder: &Builder, source: &Path) -> Result<Bundle> {
     let language = builder.languages()?.of(source);
-    let folders = Vec::<PathBuf>::from_iter(
-        language.iter().flat_map(|language| language.search_folders(files::parent(source))),
-    );
     let (mut file_name, mut manifest, syntax) =
         (files::name(source), None, Syntax::of(files::extension(source)));
-    let mut text = match (language.map(|language| &*language.name), syntax) {
-        (_, Syntax::Rust) => {
-            let text = rust::bundle(builder, source, &text::read(source)?)?;
-            manifest = projects::manifest_for_a_bundle(builder, source, &text)?;
-            text.into_bytes()
+    let mut text = match language.map(|language| (&*language.name, language)) {
+        _ if syntax == Syntax::Rust => {
+            let parts = rust::Parts::of(builder, source, &legacy_comments::read(source)?)?;
+            parts.check_editions(builder)?;
+            manifest = parts.manifest(source);
+            parts.join()?.into_bytes()
         }
-        (Some("c" | "cpp"), _) => headers::bundle(source, &folders)?,
-        (Some("java"), _) => {
+        Some(("c" | "cpp", language)) => {
+            headers::bundle(source, &IncludePath::of(builder, language, source)?)?
+        }
+        Some(("java", _)) => {
             file_name = "Main.java".into();
-            java::as_main(&text::read(source)?).into_bytes()
+            java::as_main(&legacy_comments::read(source)?).into_bytes()
         }
-        (Some("python" | "pypy"), _) => python::bundle(source, &folders)?,
+        Some(("python" | "pypy", language)) => {
+            python::bundle(source, language.search_folders(files::parent(source)))?
+        }
         _ => text::bytes(source)?,
     };
     let comment = match syntax {

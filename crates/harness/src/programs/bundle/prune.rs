@@ -91,7 +91,8 @@ fn offers(item: &Item) -> Vec<String> {
     for child in item.children() {
         match child.keyword().as_str() {
             "trait" | "mod" => offered.extend(offers(&child)),
-            "use" | "impl" => {}
+            "impl" => offered.extend(changed_type(&child)),
+            "use" => {}
             _ if child.is_public
                 || child.keyword() == "macro_rules"
                 || item.keyword() == "trait" =>
@@ -102,6 +103,24 @@ fn offers(item: &Item) -> Vec<String> {
         }
     }
     offered
+}
+
+/// The type of an `impl` without which a program could still compile, and do something else: one
+/// of `Drop`, or one whose methods hide those of a trait.
+fn changed_type(item: &Item) -> Option<String> {
+    let (mut outer, mut depth, mut previous) = (Vec::new(), 0, String::new());
+    for word in item.tokens[..item.tokens.len() - 1].iter().map(ToString::to_string) {
+        match &*word {
+            "where" => break,
+            "<" => depth += 1,
+            ">" if previous != "-" => depth -= 1,
+            _ if depth == 0 => outer.push(word.clone()),
+            _ => {}
+        }
+        previous = word;
+    }
+    let of_trait = outer.windows(2).find(|pair| pair[1] == "for").map(|pair| &pair[0]);
+    outer.last().filter(|_| of_trait.is_none_or(|name| name == "Drop")).cloned()
 }
 
 /// Drops inherent methods and private functions that are named only where they are defined.
@@ -131,5 +150,5 @@ fn without_unused_functions(library: &str, mentioned: &HashSet<String>) -> Resul
 }
 
 fn names(tokens: impl IntoIterator<Item = proc_macro2::TokenTree>) -> impl Iterator<Item = String> {
-    syntax::words(tokens).into_iter().map(|(word, _)| word)
+    syntax::words(tokens).into_iter().map(|(word, _)| word.replace("r#", ""))
 }

@@ -1,174 +1,150 @@
 //! Making one Rust file of a solution, its modules and the libraries that it uses by path.
 
-use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{flatten, prune, syntax};
+pub use super::paths::uses_crate;
+use super::paths::{ROOT, exported_macros, relocate, unique};
+use super::{editions, flatten, prune, syntax};
 use crate::programs::Builder;
+use crate::programs::cargo_queries::{self, Crate};
 use crate::programs::projects::{self, Dependency};
-use crate::sys::{files, text};
+use crate::sys::files;
 
-/// As if `text` were what the file holds. The solution comes first and keeps its line numbers, as far
-/// as its own modules allow.
-pub fn bundle(builder: &Builder, source: &Path, text: &str) -> Result<String> {
-    let solution = flatten::flatten(source, text)?;
-    let own_modules = Vec::from_iter(
-        syntax::items(syntax::lex(&solution)?, 0)
-            .iter()
-            .filter(|item| item.keyword() == "mod")
-            .map(|item| item.name()),
-    );
-    let mut dependencies = projects::all_dependencies(builder, source)?;
-    dependencies.retain(|dependency| {
-        !own_modules.contains(&dependency.name)
-            && !builder.config.provided_crates.contains(&dependency.package)
-    });
-    let names = Vec::from_iter(dependencies.iter().map(|dependency| &*dependency.name));
-
-    let (mut users, mut parts, mut macros) = (solution.clone(), vec![(None, solution)], Vec::new());
-    for Dependency { name, package, root, .. } in &dependencies {
-        if !uses_crate(&users, name)? {
-            continue;
-        }
-        let Some(root) = root else {
-            let provided = Vec::from_iter(builder.config.provided_crates.iter().chain([package]));
-            bail!(
-                "{} uses the crate `{package}`, which is not given by path; if the judge has it, put this in .judge/config.toml:\nprovided_crates = {provided:?}",
-                files::shown(source)
-            );
-        };
-        let library = prune::prune(&flatten::flatten(root, &text::read(root)?)?, &users)?;
-        macros.extend(exported_macros(&library)?.into_iter().map(|exported| (&**name, exported)));
-        users += &format!("\nmod {name} {{\n{library}\n}}");
-        parts.push((Some(&**name), library));
-    }
-    let mut bundled = String::new();
-    for (inside, text) in parts {
-        let text = relocate(&text, inside, &names, &macros)?;
-        let own = macros.iter().filter(|(library, _)| Some(*library) == inside);
-        let exports = String::from_iter(own.map(|(library, name)| {
-            format!("\npub use {ROOT}{} as {name};", unique(library, name))
-        }));
-        bundled += &match inside {
-            Some(name) => format!(
-                "\n#[allow(dead_code, unused_imports, unused_macros)]\nmod {name} {}\n",
-                syntax::block(&(text + &exports))?
-            ),
-            None => text.trim_end().to_string() + "\n",
-        };
-    }
-    Ok(bundled)
+/// What goes into a bundle.
+pub struct Parts {
+    /// The solution, and then its libraries.
+    parts: Vec<Part>,
+    /// Those that are left to the judge.
+    provided: Vec<Dependency>,
 }
 
-const ROOT: &str = concat!("crate", "::");
-
-pub fn uses_crate(text: &str, name: &str) -> Result<bool> {
-    Ok(text.contains(name)
-        && (path_roots(text)?.iter().any(|(root, _)| root == name)
-            || declarations(text)?.iter().any(|(_, declared, _)| declared == name)))
+struct Part {
+    /// `None` for the solution.
+    library: Option<String>,
+    /// `None` for a solution that rustc builds alone.
+    origin: Option<Crate>,
+    text: String,
 }
 
-/// An exported macro lands at the bundle's root, where its own name would clash with an import of it.
-fn unique(library: &str, name: &str) -> String {
-    format!("__{library}_{name}")
-}
+impl Parts {
+    /// As if `text` were what the file holds.
+    pub fn of(builder: &Builder, source: &Path, text: &str) -> Result<Parts> {
+        let origin =
+            projects::binary(builder, source)?.map(|binary| binary.as_crate()).transpose()?;
+        let built_in = origin.as_ref().map(|origin| origin.built_in.clone());
+        let solution = with_features(builder, origin.as_ref(), flatten::flatten(source, text)?)?;
+        let items = syntax::items(syntax::lex(&solution)?, 0);
+        let is_own_module =
+            |name: &str| items.iter().any(|item| item.keyword() == "mod" && item.name() == name);
 
-/// Libraries become modules of the bundle's root, so paths that start at a crate must follow.
-fn relocate(
-    text: &str,
-    inside: Option<&str>,
-    libraries: &[&str],
-    macros: &[(&str, String)],
-) -> Result<String> {
-    let moved = |(root, range): (String, _)| match inside {
-        Some(library) if root == "crate" => Some((range, format!("{ROOT}{library}"))),
-        _ => libraries.contains(&root.as_str()).then(|| (range, format!("{ROOT}{root}"))),
-    };
-    let mut edits = Vec::from_iter(path_roots(text)?.into_iter().filter_map(moved));
-    let mut in_scope = Vec::from_iter(inside);
-    for (item, name, alias) in declarations(text)? {
-        let Some(library) = libraries.iter().find(|library| **library == name) else { continue };
-        in_scope.extend(
-            item.attributes
-                .iter()
-                .any(|attribute| attribute.starts_with("macro_use"))
-                .then_some(library),
-        );
-        edits.push((
-            item.range,
-            alias.map_or(String::new(), |alias| format!("\nuse {ROOT}{name} as {alias};")),
-        ));
-    }
-    let words = syntax::words(syntax::lex(text)?);
-    let word = |index: usize| words.get(index).map_or("", |(word, _)| word.as_str());
-    let is_defined_at = |index: usize| word(index.wrapping_sub(2)) == "macro_rules";
-    for (library, name) in macros.iter().filter(|(library, _)| in_scope.contains(library)) {
-        let (places, is_its_own) = (
-            Vec::from_iter((0..words.len()).filter(|&index| word(index) == name)),
-            inside == Some(library),
-        );
-        let is_shadowed = !is_its_own && places.iter().any(|&index| is_defined_at(index));
-        for index in places.into_iter().filter(|_| !is_shadowed) {
-            let is_a_call = word(index + 1) == "!"
-                && word(index + 2).is_empty()
-                && (word(index.wrapping_sub(1)), word(index.wrapping_sub(2))) != (":", ":");
-            let prefix = if is_a_call { ROOT } else { "" };
-            edits.extend(
-                (is_a_call || is_defined_at(index)).then(|| {
-                    (words[index].1.clone(), format!("{prefix}{}", unique(library, name)))
-                }),
-            );
-        }
-    }
-    Ok(syntax::apply(text, edits))
-}
-
-/// Each `extern crate`, with the crate's name and any other that it is given.
-fn declarations(text: &str) -> Result<Vec<(syntax::Item, String, Option<String>)>> {
-    let declaration =
-        |item: syntax::Item| match &Vec::from_iter(item.tokens.iter().map(ToString::to_string))[..]
-        {
-            [keyword, of, name, rest @ ..] if keyword == "extern" && of == "crate" => {
-                Some((item, name.clone(), rest.get(1).cloned()))
+        let (mut users, mut provided) = (solution.clone(), Vec::new());
+        let mut parts = vec![Part { library: None, origin, text: solution }];
+        for dependency in projects::all_dependencies(builder, source)? {
+            let name = &dependency.name;
+            if is_own_module(name) || !uses_crate(&users, name)? {
+                continue;
+            } else if dependency.is_provided(builder.config) {
+                provided.push(dependency);
+                continue;
             }
-            _ => None,
-        };
-    Ok(syntax::items(syntax::lex(text)?, 0).into_iter().filter_map(declaration).collect())
-}
-
-/// The first word of each path, and where it stands, with any `::` before it.
-fn path_roots(text: &str) -> Result<Vec<(String, Range<usize>)>> {
-    let words = syntax::words(syntax::lex(text)?);
-    let word = |index: usize| words.get(index).map_or("", |(word, _)| word.as_str());
-    let separator_at = |index: usize| {
-        word(index) == ":"
-            && word(index.wrapping_add(1)) == ":"
-            && words[index].1.end == words[index + 1].1.start
-    };
-    let root = |index: usize| {
-        let before = |steps: usize| index.wrapping_sub(steps);
-        let starts_a_path =
-            separator_at(index + 1) || word(before(1)) == "use" && word(index + 1) == "as";
-        let first = if separator_at(before(2)) { before(2) } else { index };
-        let goes_on_a_path = first < index
-            && text[..words[first].1.start]
-                .ends_with(|last: char| last.is_alphanumeric() || "_>".contains(last));
-        (starts_a_path && !goes_on_a_path && word(before(1)) != ".")
-            .then(|| (words[index].0.clone(), words[first].1.start..words[index].1.end))
-    };
-    Ok((0..words.len()).filter_map(root).collect())
-}
-
-fn exported_macros(text: &str) -> Result<Vec<String>> {
-    let (mut pending, mut names) = (syntax::items(syntax::lex(text)?, 0), Vec::new());
-    while let Some(item) = pending.pop() {
-        if item.keyword() == "mod" {
-            pending.extend(item.children());
-        } else if item.attributes.iter().any(|attribute| attribute.starts_with("macro_export")) {
-            names.push(item.name());
+            let Some(root) = &dependency.root else {
+                bail!("{} {}", files::shown(source), not_provided(&dependency, &provided));
+            };
+            let origin = dependency.as_crate(built_in.as_deref())?;
+            let whole = flatten::library(root)?;
+            let text = prune::prune(&with_features(builder, origin.as_ref(), whole)?, &users)?;
+            users += &format!("\nmod {name} {{\n{text}\n}}");
+            parts.push(Part { library: Some(name.clone()), origin, text });
         }
+        Ok(Parts { parts, provided })
     }
-    Ok(names)
+
+    /// The solution comes first and keeps its line numbers, as far as its own modules allow.
+    pub fn join(&self) -> Result<String> {
+        let libraries =
+            Vec::from_iter(self.parts.iter().filter_map(|part| part.library.as_deref()));
+        let mut macros = Vec::new();
+        for (&library, part) in libraries.iter().zip(&self.parts[1..]) {
+            macros.extend(exported_macros(&part.text)?.into_iter().map(|name| (library, name)));
+        }
+        let mut bundled = String::new();
+        for Part { library, origin, text } in &self.parts {
+            let inside = library.as_deref();
+            let mut text = relocate(text, inside, &libraries, &macros)?;
+            for (library, name) in macros.iter().filter(|(library, _)| Some(*library) == inside) {
+                text += &format!("\npub use {ROOT}{} as {name};", unique(library, name));
+            }
+            if self.edition() >= Some(2024) && origin.as_ref().is_some_and(|it| it.edition < 2024) {
+                text = editions::respell_for_2024(&text)?;
+            }
+            bundled += &match inside {
+                Some(name) => format!(
+                    "\n#[allow(dead_code, unused_imports, unused_macros)]\nmod {name} {}\n",
+                    syntax::block(&text)?
+                ),
+                None => text.trim_end().to_string() + "\n",
+            };
+        }
+        Ok(bundled)
+    }
+
+    /// Refuses a part that the bundle's edition would change.
+    pub fn check_editions(&self, builder: &Builder) -> Result<()> {
+        let Some(edition) = self.edition() else { return Ok(()) };
+        for Part { origin, text, .. } in &self.parts {
+            if let Some(older) = origin.as_ref().filter(|origin| origin.edition < edition) {
+                editions::check_meaning_stays(builder, older, text, edition)?;
+                builder.events.note(format!(
+                    "`{}` is of edition {}, and the bundle is of {edition}; submit it as that",
+                    older.package, older.edition
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a file beside it that has the name of the source. `None` if rustc alone will do.
+    pub fn manifest(&self, source: &Path) -> Option<String> {
+        Some(projects::manifest_of(files::name(source).as_ref(), self.edition()?, &self.provided))
+    }
+
+    /// `None` if the solution has none of its own.
+    fn edition(&self) -> Option<u16> {
+        self.parts[0].origin.as_ref()?;
+        let origins = self.parts.iter().filter_map(|part| part.origin.as_ref());
+        origins.map(|origin| origin.edition.max(projects::OLDEST_EDITION)).max()
+    }
+}
+
+fn not_provided(dependency: &Dependency, provided: &[Dependency]) -> String {
+    let Dependency { name, package, .. } = dependency;
+    if dependency.is_renamed() {
+        return format!(
+            "calls the crate `{package}` `{name}`, which a judge does not; use its own name"
+        );
+    }
+    let all = Vec::from_iter(provided.iter().chain([dependency]).map(|used| &used.package));
+    format!(
+        "uses the crate `{package}`, which is not given by path; if the judge has it, list all that you use in .judge/config.toml:\nprovided_crates = {all:?}"
+    )
+}
+
+/// A bundle is built with no features, so the test for each that is on becomes one that always holds.
+fn with_features(builder: &Builder, origin: Option<&Crate>, text: String) -> Result<String> {
+    let words = syntax::words(syntax::lex(&text)?);
+    // A macro may have a `feature = ".."` of its own.
+    let conditions = words.windows(3).filter(|call| call[0].0.starts_with("cfg"));
+    let conditions =
+        Vec::from_iter(conditions.map(|call| &call[1 + usize::from(call[1].0 == "!")].1));
+    let tests = Vec::from_iter(words.windows(3).filter(|test| {
+        (&*test[0].0, &*test[1].0) == ("feature", "=")
+            && conditions.iter().any(|condition| condition.contains(&test[0].1.start))
+    }));
+    let Some(origin) = origin.filter(|_| !tests.is_empty()) else { return Ok(text) };
+    let enabled = cargo_queries::enabled_features(builder, origin)?;
+    let true_tests = tests.iter().filter(|test| enabled.contains(&test[2].0.replace('"', "")));
+    let edits = true_tests.map(|test| (test[0].1.start..test[2].1.end, "all()".into()));
+    Ok(syntax::apply(&text, edits.collect()))
 }

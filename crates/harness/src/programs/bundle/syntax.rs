@@ -27,7 +27,7 @@ impl Item {
     }
 
     pub fn name(&self) -> String {
-        self.word(if self.keyword() == "macro_rules" { 2 } else { 1 })
+        self.word(if self.keyword() == "macro_rules" { 2 } else { 1 }).replace("r#", "")
     }
 
     pub fn body(&self) -> Option<&Group> {
@@ -116,6 +116,20 @@ pub fn words(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<(String, Range<
         }
     }
     words
+}
+
+/// Where each token and bracket stands, in order. Documentation is a comment here.
+pub fn code(text: &str) -> Result<Vec<Range<usize>>> {
+    let mut code = Vec::new();
+    for (word, Range { start, end }) in words(lex(text)?) {
+        match word.is_empty() {
+            _ if end - start > 1 && text[start..].starts_with('/') => {}
+            true => code.extend([start..start + 1, end - 1..end]),
+            false => code.push(start..end),
+        }
+    }
+    code.order_by_key(|range| range.start);
+    Ok(code)
 }
 
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
