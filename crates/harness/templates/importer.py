@@ -21,7 +21,7 @@ class _Bundled:
     def exec_module(self, module: _ModuleType) -> None:
         name = module.__name__
         module.__file__ = name + ".py"
-        code = compile(self.modules[name][1], name, "exec", dont_inherit=True)
+        code = compile(self.modules[name][1], name + ".py (bundled)", "exec", dont_inherit=True)
         exec(code, module.__dict__)
 
 

@@ -11,8 +11,6 @@ use crate::sys::text;
 
 #[derive(Default)]
 pub struct Line {
-    /// With its line break.
-    pub range: Range<usize>,
     pub tokens: Vec<Token>,
     pub comments: Vec<Range<usize>>,
 }
@@ -60,12 +58,12 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     fn line(&mut self) -> Line {
-        let (mut line, line_start) = (Line::default(), self.at);
+        let mut line = Line::default();
         loop {
             self.skip_continuations();
             let start = self.at;
             match self.take_if(|_| true) {
-                None | Some('\n') => return Line { range: line_start..self.at, ..line },
+                None | Some('\n') => return line,
                 Some(' ' | '\t' | '\r' | '\x0b' | '\x0c') => {}
                 Some('/') if self.comment() => line.comments.push(start..self.at),
                 Some(first) => {

@@ -168,7 +168,10 @@ impl<'a> Builder<'a> {
             false => self.build(program, limits, self.mode)?,
         };
         if let Some(bundle) = program.source().filter(|_| program.is_alone) {
-            built = built.naming(bundle, &program.name);
+            // Cargo gives only its name, which is that of the source too.
+            let [own, shown] =
+                [&files::name(bundle), &program.name].map(|name| format!(" {name}:"));
+            built = built.naming(bundle, &program.name).naming(own.as_ref(), &shown);
         }
         match (&mut built, program.source()) {
             (Built::Ready(executable), _) if self.is_debugging() => {

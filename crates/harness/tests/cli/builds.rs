@@ -3,7 +3,7 @@
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::sandbox::{Sandbox, lacks};
+use crate::sandbox::{Sandbox, lacks, lacks_gnu_cpp};
 
 const JUDGE: &str = "judge p --time-limit 30s";
 
@@ -15,7 +15,7 @@ fn seven() -> Sandbox {
 
 #[test]
 fn the_precompiled_header_changes_no_result() {
-    if lacks("g++") {
+    if lacks_gnu_cpp() {
         return;
     }
     let sandbox = seven();

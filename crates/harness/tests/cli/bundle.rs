@@ -63,6 +63,8 @@ fn only_a_bundle_that_passes_is_written_and_only_over_a_bundle() {
     assert_eq!(sandbox.read("out.rs"), first);
     sandbox.run("bundle a -o out.rs --no-judge").success();
     assert!(sandbox.read("out.rs").contains("wrong"));
+    sandbox.write("crates/solvers/a/src/elsewhere.rs", "");
+    sandbox.run("bundle a").code(1).stderr(contains("--> main (bundled):"));
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn what_cannot_be_bundled_is_named() {
         ("use big_num::Int;".to_string(), "the crate `big-num`"),
         ("#[path = \"elsewhere.rs\"] mod again;".into(), "include itself"),
         ("mod absent;".into(), "`mod absent;` has no file"),
-        (format!("// {}", "x".repeat(70_000)), "judges take 64000"),
+        (format!("const {}: u8 = 0;", "X".repeat(70_000)), "judges take 64000"),
     ];
     for (source, message) in mistakes {
         sandbox.write("crates/solvers/a/src/elsewhere.rs", source).refuses("bundle a", message);

@@ -3,7 +3,7 @@
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::sandbox::{Sandbox, lacks};
+use crate::sandbox::{Sandbox, lacks, lacks_gnu_cpp};
 
 fn seven() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -56,7 +56,7 @@ fn headers_are_found_followed_and_inlined_once() {
 
 #[test]
 fn a_later_save_uses_a_precompiled_header_and_the_cache_keeps_to_its_limit() {
-    if lacks("g++") {
+    if lacks_gnu_cpp() {
         return;
     }
     let sandbox = seven();

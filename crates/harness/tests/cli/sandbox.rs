@@ -195,6 +195,12 @@ pub fn lacks(program: &str) -> bool {
     is_missing
 }
 
+/// On macOS, `g++` is Clang.
+pub fn lacks_gnu_cpp() -> bool {
+    let version = || Command::new("g++").arg("--version").output().unwrap().stdout;
+    lacks("g++") || String::from_utf8_lossy(&version()).contains("clang") && lacks("GNU's g++")
+}
+
 /// A Rust program that prints one line.
 pub fn printing(line: &str) -> String {
     format!("fn main() {{ println!({line:?}); }}\n")

@@ -149,11 +149,12 @@ fn include_guard(lines: &[Line]) -> Option<&str> {
     (is_a_guard && !leaves_the_guard).then_some(name)
 }
 
-/// And without blank lines.
+/// And without blank lines or indentation, with which `<atcoder/all>` alone would fill a bundle.
 fn without_comments(text: &str) -> String {
     let code_of = |line: Line| {
-        let (start, end) = (line.range.start, line.tokens.last()?.range.end);
-        let inner = line.comments.into_iter().filter(|comment| comment.start < end);
+        let (start, end) = (line.tokens.first()?.range.start, line.tokens.last()?.range.end);
+        let inner =
+            line.comments.into_iter().filter(|comment| (start..end).contains(&comment.start));
         let spaces = inner.map(|comment| (comment.start - start..comment.end - start, " ".into()));
         Some(syntax::apply(&text[start..end], spaces.collect()) + "\n")
     };
