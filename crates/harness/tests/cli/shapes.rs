@@ -209,3 +209,15 @@ fn a_generators_bytes_are_stored_as_they_are() {
     sandbox.run("stress . --seed 1 --shrink-time 200s --save small").code(1);
     assert_eq!(std::fs::read(sandbox.path("small.in")).unwrap(), CP949);
 }
+
+#[test]
+fn a_range_is_enforced_and_a_stray_index_is_refused() {
+    let sandbox = Sandbox::new();
+    let with = |rule: &str| sandbox.write("input.shape", format!("N\nA[N]\nB[N]\n{rule}\n"));
+    sandbox.case("sample", "3\n7 1 1\n0 2 3\n", "0\n");
+    with("A_i < i (2 <= i <= N)").run("validate .").success();
+    with("B_i < i (2 <= i <= N)").run("validate .").code(1);
+    with("A_0 = 1").refuses("validate .", "line 4, column 1: positions count from 1");
+    with("A_i != B_j")
+        .refuses("validate .", "line 4, column 8: names are compared at one position");
+}

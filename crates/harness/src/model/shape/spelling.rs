@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::Span;
 
@@ -46,7 +46,18 @@ impl Spelling {
             Spelling::Any(_) => false,
             Spelling::Letters(alphabet) => alphabet.contains(' '),
             Spelling::OneOf(words) => words.iter().any(|word| word.contains(&' ')),
-            Spelling::Matching(pattern) => pattern.has_spaces(),
+            Spelling::Matching(pattern) => pattern.has(&|alphabet| alphabet.contains(' ')),
+        }
+    }
+
+    /// Whether it has no letters but those of an integer.
+    pub fn is_of_digits(&self) -> bool {
+        let is_stray = |letter: char| !letter.is_ascii_digit() && letter != '-';
+        match self {
+            Spelling::Any(_) => false,
+            Spelling::Letters(alphabet) => alphabet.letters().all(|own| own.is_ascii_digit()),
+            Spelling::OneOf(words) => !words.iter().flatten().copied().any(is_stray),
+            Spelling::Matching(pattern) => !pattern.has(&|own| own.letters().any(is_stray)),
         }
     }
 
@@ -124,9 +135,8 @@ impl Pattern {
             error.to_string().rsplit("error: ").next().unwrap_or_default().to_string()
         };
         let parsed = parsed.map_err(last_line)?;
-        let looks = parsed.properties().look_set();
-        match looks.contains_word() {
-            true => Err("a word's boundary, such as `\\b`, is not checked".into()),
+        match has_inner_anchor(&parsed, true, true) {
+            true => Err("`\\b` is not checked, nor are `^` and `$` amid a word, whose letters are `\\^` and `\\$`".into()),
             false => Ok(Pattern::of(&parsed)),
         }
     }
@@ -204,13 +214,13 @@ impl Pattern {
         }
     }
 
-    fn has_spaces(&self) -> bool {
+    fn has(&self, fits: &dyn Fn(&Alphabet) -> bool) -> bool {
         match self {
-            Pattern::Letter(alphabet) | Pattern::Wide(alphabet) => alphabet.contains(' '),
+            Pattern::Letter(alphabet) | Pattern::Wide(alphabet) => fits(alphabet),
             Pattern::Sequence(parts) | Pattern::Either(parts) => {
-                parts.iter().any(Pattern::has_spaces)
+                parts.iter().any(|part| part.has(fits))
             }
-            Pattern::Repeated(part, _) => part.has_spaces(),
+            Pattern::Repeated(part, _) => part.has(fits),
         }
     }
 
@@ -273,5 +283,21 @@ impl Pattern {
                 }
             }
         }
+    }
+}
+
+/// A pattern matches a whole word, so `^` at its start and `$` at its end can be left out.
+fn has_inner_anchor(part: &Hir, is_first: bool, is_last: bool) -> bool {
+    match part.kind() {
+        HirKind::Look(Look::Start | Look::StartLF) => !is_first,
+        HirKind::Look(Look::End | Look::EndLF) => !is_last,
+        HirKind::Capture(group) => has_inner_anchor(&group.sub, is_first, is_last),
+        HirKind::Alternation(parts) => {
+            parts.iter().any(|own| has_inner_anchor(own, is_first, is_last))
+        }
+        HirKind::Concat(parts) => parts.iter().enumerate().any(|(at, own)| {
+            has_inner_anchor(own, is_first && at == 0, is_last && at + 1 == parts.len())
+        }),
+        _ => !part.properties().look_set().is_empty(),
     }
 }

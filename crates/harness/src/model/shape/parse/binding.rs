@@ -1,13 +1,13 @@
 //! What subscripts and ranges mean: the rounds in which a condition holds, and each letter's value.
 //! Every constraint passes through here, so none can lose a subscript.
 
-use super::elements::{Element, Subscript};
+use super::elements::{Element, Subscript, USUAL_LETTERS, index_is_a_name};
 use super::ending::Range;
 use super::formula::Formula;
 use crate::model::Sorting;
 use crate::model::shape::expr::{Comparison, Condition, Expr, Operator};
 use crate::model::shape::indices::Rounds;
-use crate::model::shape::{Id, Mistake, Place, Shape};
+use crate::model::shape::{Id, Mistake, Place, ROOT, Shape};
 
 #[derive(Default)]
 struct Binding {
@@ -34,6 +34,7 @@ impl Formula<'_, '_> {
         elements: &[Element],
     ) -> Result<(), Mistake> {
         let (rule, place) = self.shape.last_rule();
+        self.shape.check_indices_are_no_values(elements)?;
         let used = Vec::from_iter(any_of.iter().flatten().flat_map(Comparison::letters));
         let Binding { rounds, excuses, letters } = self.bind(elements, &used)?;
         let any_of = excuses.into_iter().map(|excuse| vec![excuse]).chain(any_of);
@@ -164,6 +165,23 @@ impl Formula<'_, '_> {
 }
 
 impl Shape {
+    /// After `N times: i x`, `x <= A_i` may be in step, or about the element at i.
+    fn check_indices_are_no_values(&self, elements: &[Element]) -> Result<(), Mistake> {
+        let scope = |element: &Element| self.variables[element.variable].scope;
+        for letter in USUAL_LETTERS {
+            let Some((id, _)) = self.lookup(&letter.to_string()) else { continue };
+            let own = self.variables[id].scope;
+            if own != ROOT
+                && elements.iter().any(|other| scope(other) == own)
+                && let Some(element) =
+                    elements.iter().find(|other| other.has_letter(letter) && scope(other) != own)
+            {
+                return Err(index_is_a_name(letter, element.place));
+            }
+        }
+        Ok(())
+    }
+
     /// A range with as many numbers as the loop has rounds numbers them, as `2 <= i <= N` does for
     /// `P[N-1]`. Returns its first.
     pub(super) fn start_of_whole(&self, scope: Id, range: &Range) -> Option<Expr> {

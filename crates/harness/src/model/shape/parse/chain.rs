@@ -159,18 +159,19 @@ impl Formula<'_, '_> {
     }
 
     /// Whether a list amid a chain reads as well as the end of one chain and the start of the next,
-    /// as in `a <= b, c <= d` and `1 <= l <= N, x != 0`.
+    /// as in `a <= b, c <= d`, `1 <= l <= N, x != 0` and `1 <= N <= M, u_i <= v_i`.
     fn may_part_two_chains(&self, earlier: &[Link], link: &Link, after: Option<&str>) -> bool {
-        let (Some(previous), Some(after), [first, _, ..]) =
+        let (Some(previous), Some(after), [first, second, ..]) =
             (earlier.last(), after, &link.operands[..])
         else {
             return false;
         };
         let depth = |operand: &Operand| operand.as_element().map(|own| self.shape.depth(own));
         let has_a_floor = earlier[0].operands[0].term.expr.as_number().is_some();
+        let may_stand_alone = !has_a_floor || depth(first) != depth(second);
         let follows_its_peer = depth(&previous.operands[0])
             .zip(depth(first))
-            .is_some_and(|(previous, own)| previous > own || previous == own && !has_a_floor);
+            .is_some_and(|(previous, own)| previous > own || previous == own && may_stand_alone);
         link.dots.is_none() && (follows_its_peer || !go_one_way(link.sign, after))
     }
 

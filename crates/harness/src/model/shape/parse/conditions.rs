@@ -6,6 +6,7 @@ use super::formula::{Formula, Term};
 use super::lex::COMPARISONS;
 use super::orders::run_in;
 use crate::model::shape::expr::{Comparison, Expr, Operator, Relation};
+use crate::model::shape::indices::constant;
 use crate::model::shape::{Mistake, Span};
 
 /// A comparison, with the names that it mentions.
@@ -118,7 +119,9 @@ impl Formula<'_, '_> {
                     let elements = a.elements.iter().chain(&b.elements);
                     let elements =
                         Vec::from_iter(elements.filter(|own| own.total.is_none()).cloned());
-                    let parts = without_abs(a.compare(sign, b)).into_iter();
+                    let comparison = a.compare(sign, b);
+                    check_does_not_cancel(&comparison, &elements)?;
+                    let parts = without_abs(comparison).into_iter();
                     clauses.extend(
                         parts.map(|comparison| Clause { comparison, elements: elements.clone() }),
                     );
@@ -184,6 +187,17 @@ impl Formula<'_, '_> {
             }
         }
         Ok(())
+    }
+}
+
+/// A copy from a web page makes `A_i < A_i+1` of `A_i < A_{i+1}`.
+fn check_does_not_cancel(comparison: &Comparison, elements: &[Element]) -> Result<(), Mistake> {
+    let Comparison(left, _, right) = comparison;
+    match elements {
+        [a, b] if a.subscripts == b.subscripts && constant(&[(left, 1), (right, -1)]).is_some() => {
+            Err(b.place.mistake("this is the same value twice, so nothing is said of it; for the next element, write `A_{i+1}`"))
+        }
+        _ => Ok(()),
     }
 }
 

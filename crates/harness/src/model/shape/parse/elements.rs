@@ -74,16 +74,22 @@ impl Shape {
     pub(super) fn depth(&self, element: &Element) -> usize {
         self.scopes(self.variables[element.variable].scope).count() - 1
     }
-
-    /// Where letters are meant, `S_i` may be any letter of the word S. Returns whether it was.
-    pub(super) fn drop_subscript_of_letter(&self, element: &mut Element) -> bool {
-        element.is_plain()
-            && element.subscripts.len() == self.depth(element) + 1
-            && element.subscripts.pop().is_some()
-    }
 }
 
 impl Formula<'_, '_> {
+    /// Where letters are meant, `S_i` may be any letter of the word S. Returns whether it was.
+    pub fn drop_subscript_of_letter(&self, element: &mut Element) -> Result<bool, Mistake> {
+        let is_of_a_letter = element.subscripts.len() == self.shape.depth(element) + 1;
+        let Some(last) = element.subscripts.pop_if(|_| is_of_a_letter) else { return Ok(false) };
+        let is_free = |letter: char| {
+            !element.has_letter(letter) && self.mentioned.iter().all(|(own, _)| *own != letter)
+        };
+        match last {
+            Subscript::Running(letter, 0) if is_free(letter) => Ok(true),
+            _ => Err(element.place.mistake("this is said of all of a word's letters; remove the subscript and its range, or use `matches` for some of them")),
+        }
+    }
+
     pub fn element(&mut self) -> Result<Element, Mistake> {
         let place = self.cursor.place();
         let Some(Kind::Name(name)) = self.cursor.advance() else {
@@ -98,34 +104,35 @@ impl Formula<'_, '_> {
         }
         let line =
             Line::new(place.line, written).map_err(|mistake| place.mistake(mistake.message))?;
-        let mut subscripts = self.subscripts(&line.tokens, variable, place)?;
+        let mut element = Element { variable, subscripts: Vec::new(), place, total: None };
+        self.add_subscripts(&line.tokens, &mut element)?;
         while self.cursor.eat("[") {
             let length = self.cursor.tokens.iter().take_while(|token| !token.is("]")).count();
             let inside = self.cursor.tokens.split_off(..length).unwrap_or_default();
-            subscripts.extend(self.subscripts(inside, variable, place)?);
+            self.add_subscripts(inside, &mut element)?;
             self.cursor.expect("]")?;
         }
-        Ok(Element { variable, subscripts, place, total: None })
+        Ok(element)
     }
 
-    fn subscripts(
-        &mut self,
-        tokens: &[Token],
-        of: Id,
-        place: Place,
-    ) -> Result<Vec<Subscript>, Mistake> {
-        let parts = tokens.split(|token| token.is(",")).filter(|_| !tokens.is_empty());
-        parts.map(|tokens| self.subscript(tokens, of, place)).collect()
+    fn add_subscripts(&mut self, tokens: &[Token], element: &mut Element) -> Result<(), Mistake> {
+        for tokens in tokens.split(|token| token.is(",")).filter(|_| !tokens.is_empty()) {
+            element.subscripts.push(self.subscript(tokens, element)?);
+        }
+        Ok(())
     }
 
-    fn subscript(&mut self, tokens: &[Token], of: Id, place: Place) -> Result<Subscript, Mistake> {
+    fn subscript(&mut self, tokens: &[Token], of: &Element) -> Result<Subscript, Mistake> {
+        let place = of.place;
         let unknown_form = || {
             place.mistake("a subscript is an index, as in `A_i`, or a position, as in `A_1` and `A_{N-1}`; put others in a `validate` program")
         };
         let mut inner = Formula::new(self.shape, Cursor { tokens, ..self.cursor });
         (inner.letters, inner.prefers_letters) = (self.letters.clone(), true);
         let term = inner.sum().map_err(|mistake| place.mistake(mistake.message))?;
-        let is_nested = inner.elements.iter().any(|element| !element.subscripts.is_empty());
+        // In `A_{i,K_i}`, K is that of the same row.
+        let is_nested =
+            inner.elements.iter().any(|own| !of.subscripts.starts_with(&own.subscripts));
         if !inner.cursor.tokens.is_empty() || term.decimals > 0 || is_nested {
             return Err(unknown_form());
         }
@@ -133,16 +140,20 @@ impl Formula<'_, '_> {
             return Ok(Subscript::Fixed(term.expr));
         };
         // `A_i` is every element whatever the layout has, but `A_k` might be the one at k.
-        let own = self.shape.variables[of].scope;
+        let own = self.shape.variables[of.variable].scope;
         if let Some((other, _)) = self.shape.lookup(&letter.to_string())
             && letter != 'i'
             && self.shape.encloses(self.shape.variables[other].scope, self.shape.loops[own].parent)
         {
-            return Err(place.mistake(format!(
-                "`{letter}` is both an index and a name in the layout; rename one of them"
-            )));
+            return Err(index_is_a_name(letter, place));
         }
         let offset = constant(&[(&term.expr, 1), (&Expr::Letter(letter), -1)]);
         offset.map(|offset| Subscript::Running(letter, offset)).ok_or_else(unknown_form)
     }
+}
+
+pub fn index_is_a_name(letter: char, place: Place) -> Mistake {
+    place.mistake(format!(
+        "`{letter}` is both an index and a name in the layout; rename one of them"
+    ))
 }

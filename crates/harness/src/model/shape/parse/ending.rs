@@ -115,20 +115,28 @@ impl Formula<'_, '_> {
         let unknown_form = self.cursor.mistake("write this range as `(1 <= i <= N)`");
         let Expr::Letter(letter) = self.sum()?.expr else { return Err(unknown_form) };
         self.cursor.expect("=")?;
-        let mut listed = vec![self.sum()?];
+        let (mut listed, mut leaps) = (vec![self.sum()?], 0);
         while matches!(self.cursor.peek(), Some(Kind::Sign("," | "." | "..."))) {
-            while [",", ".", "..."].iter().any(|sign| self.cursor.eat(sign)) {}
-            listed.push(self.sum()?);
+            self.cursor.eat(",");
+            let mut is_leap = false;
+            while self.cursor.eat(".") || self.cursor.eat("...") {
+                is_leap = true;
+            }
+            self.cursor.eat(",");
+            let next = self.sum()?;
+            if !is_leap && self.shape.gap(&next.expr, &listed[listed.len() - 1].expr) != Some(1) {
+                return Err(unknown_form);
+            }
+            leaps += usize::from(is_leap);
+            listed.push(next);
         }
         let are_plain = listed.iter().all(|own| own.decimals == 0 && own.expr.letters().is_empty())
             && std::mem::take(&mut self.elements).iter().all(Element::is_plain);
-        let listed = Vec::from_iter(listed.into_iter().map(|term| term.expr));
-        let [start @ .., last] = &listed[..] else { return Err(unknown_form) };
-        let steps = |pair: &[Expr]| self.shape.gap(&pair[1], &pair[0]) == Some(1);
-        if !are_plain || start.is_empty() || !start.windows(2).all(steps) {
+        if !are_plain || leaps != 1 {
             return Err(unknown_form);
         }
-        let range = Range { first: Some(start[0].clone()), last: Some(last.clone()) };
+        let [first, last] = [listed.first(), listed.last()].map(|end| Some(end?.expr.clone()));
+        let range = Range { first, last };
         self.ending.ranges.push((letter, range));
         Ok(())
     }

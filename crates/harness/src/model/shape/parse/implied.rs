@@ -20,6 +20,7 @@ impl Shape {
         (0..self.variables.len()).try_for_each(|id| self.imply_by_ranges(id))?;
         let spans = self.widest_spans()?;
         self.check_positions(&spans)?;
+        self.check_overflow(&spans)?;
         let mut implied: Implied = Vec::new();
         for group in &self.groups {
             implied.extend(

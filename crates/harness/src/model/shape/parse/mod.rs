@@ -12,6 +12,7 @@ mod lex;
 mod link;
 mod options;
 mod orders;
+mod overflow;
 mod positions;
 mod properties;
 mod totals;

@@ -33,7 +33,7 @@ impl Formula<'_, '_> {
         match &words[..] {
             [] => self.one_of(element, numbers, start),
             [letters] => {
-                self.shape.drop_subscript_of_letter(&mut element);
+                self.drop_subscript_of_letter(&mut element)?;
                 self.spell(&element, Spelling::Letters(Alphabet::parse(letters)))
             }
             _ => self.spell(

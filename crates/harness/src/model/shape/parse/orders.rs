@@ -56,6 +56,7 @@ impl Formula<'_, '_> {
         };
         let mut links = chain.links.split_off(run.as_ref().map_or(0, |run| run.start));
         let after = links.split_off(run.map_or(0, |run| run.len()));
+        self.drop_shared_row(links.iter_mut().flat_map(|link| &mut link.operands))?;
         let elements = Vec::from_iter(links.iter().filter_map(lone_element));
         let (id, sign) = (elements[0].variable, links[1].sign);
         if links[1..].iter().any(|link| link.sign != sign)
@@ -122,6 +123,7 @@ impl Formula<'_, '_> {
     /// Makes one operand of `A_1, ..., A_N`.
     pub fn expand_list(&mut self, link: &mut Link, place: Place) -> Result<(), Mistake> {
         let Some(dots) = link.dots else { return Ok(()) };
+        self.drop_shared_row(link.operands.iter_mut())?;
         let names = link.operands.iter().map(|own| Some(own.as_element()?.variable));
         let names: Vec<Id> = names
             .collect::<Option<_>>()
@@ -138,6 +140,28 @@ impl Formula<'_, '_> {
             whole.push(all_of(&link.operands[first]));
         }
         (link.operands, link.dots) = (whole, None);
+        Ok(())
+    }
+
+    /// `A_{i,1} < ... < A_{i,M}` is said of each row, as it would be without the i.
+    fn drop_shared_row<'o>(
+        &mut self,
+        operands: impl Iterator<Item = &'o mut Operand>,
+    ) -> Result<(), Mistake> {
+        let elements = Vec::from_iter(operands.flat_map(|operand| &mut operand.elements));
+        let row = |element: &Element| match element.subscripts[..] {
+            [Subscript::Running(row, 0), Subscript::Running(column, _)] if row == column => None,
+            [Subscript::Running(row, 0), _] => Some(row),
+            _ => None,
+        };
+        if elements.iter().all(|own| row(own).is_some() && row(own) == row(elements[0])) {
+            for element in elements {
+                let mut whole_row = element.clone();
+                whole_row.subscripts[1] = Subscript::Running('*', 0);
+                self.check_is_of_all(&[whole_row])?;
+                element.subscripts.remove(0);
+            }
+        }
         Ok(())
     }
 

@@ -40,10 +40,18 @@ impl Shape {
     /// A position that no input has, or that may be 0, comes from a slip or from counting from 0.
     pub(super) fn check_positions(&self, spans: &[Span]) -> Result<(), Mistake> {
         for condition in &self.conditions {
-            for Rounds { index, first, .. } in &condition.rounds {
-                let Some(first) = first else { continue };
+            for Rounds { index, first, last } in &condition.rounds {
                 let count = &self.loops[self.variables[*index].scope].count;
-                let (own, place) = (first.span(spans), self.rules[condition.rule].place);
+                let place = self.rules[condition.rule].place;
+                if first != last
+                    && let Some(id) =
+                        last.as_ref().and_then(|last| self.stray_name(last, count, spans))
+                {
+                    let name = &self.variables[id].name;
+                    return Err(place.mistake(format!("this range ends by {name}, which does not count these elements; end it at their count, or add a line that keeps it within that")));
+                }
+                let Some(first) = first else { continue };
+                let own = first.span(spans);
                 if own.low > count.span(spans).high || own.high < 1 {
                     return Err(place.mistake("no input has an element at this position; correct it, or the bounds of the count"));
                 }
@@ -57,5 +65,15 @@ impl Shape {
             }
         }
         Ok(())
+    }
+
+    /// A name that ends a range and has nothing to do with the count. Statements often print
+    /// `(1 <= i <= N)` for M edges, and the later ones would go unchecked.
+    fn stray_name(&self, last: &Expr, count: &Expr, spans: &[Span]) -> Option<Id> {
+        let names = last.variables();
+        let is_related = count.variables().iter().any(|id| names.contains(id))
+            || self.shows_at_most(last, count, spans)
+            || self.shows_at_most(count, last, spans);
+        names.first().copied().filter(|_| !is_related)
     }
 }

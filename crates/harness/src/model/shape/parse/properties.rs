@@ -51,9 +51,9 @@ impl Formula<'_, '_> {
         }
         self.attach_letters(subjects.iter_mut().flatten().collect())?;
         let scope = |subject: &Vec<Element>| self.shape.variables[subject[0].variable].scope;
-        let is_listed = subjects
-            .windows(2)
-            .any(|pair| scope(&pair[0]) == scope(&pair[1]) && scope(&pair[0]) != ROOT);
+        let is_listed = subjects.windows(2).any(|pair| {
+            is_of_table || scope(&pair[0]) == scope(&pair[1]) && scope(&pair[0]) != ROOT
+        });
         let verb = ["in", "matches", "is", "are"].into_iter().find(|verb| self.cursor.eat(verb));
         let start = self.cursor;
         for subject in &subjects {
@@ -109,7 +109,7 @@ impl Formula<'_, '_> {
     fn add_table(&mut self, element: &Element, feature: Feature) -> Result<(), Mistake> {
         let (mut element, variable) = (element.clone(), element.variable);
         if self.shape.variables[variable].spelling.is_some() {
-            self.shape.drop_subscript_of_letter(&mut element);
+            self.drop_subscript_of_letter(&mut element)?;
         }
         self.check_is_of_all(&[element])?;
         let ((rule, place), scope) = (self.shape.last_rule(), self.shape.variables[variable].scope);
@@ -148,7 +148,7 @@ impl Formula<'_, '_> {
         }
     }
 
-    /// `is_listed` if a comma joins the subject to another name that repeats with it.
+    /// `is_listed` if a comma joins the subject to another name that repeats with it, or after `all`.
     fn property(
         &mut self,
         subject: &[Element],
@@ -223,10 +223,10 @@ impl Formula<'_, '_> {
         let (left, right) = match word {
             "word" => return self.spell(element, Spelling::Any(Alphabet::parse("a-z"))),
             "symmetric" => return self.add_table(element, Feature::Symmetric),
-            // A long number is spelled with `matches`.
+            // A long number is spelled as a word.
             "integer" | "integers"
                 if variable.is_integer()
-                    || matches!(variable.spelling(), Some(Spelling::Matching(_))) =>
+                    || variable.spelling().is_some_and(Spelling::is_of_digits) =>
             {
                 return self.check_is_of_all(std::slice::from_ref(element));
             }

@@ -83,7 +83,7 @@ impl Formula<'_, '_> {
             }
         };
         let is_of_letters = matches!(measure, Measure::Letters(_))
-            && self.shape.drop_subscript_of_letter(&mut element);
+            && self.drop_subscript_of_letter(&mut element)?;
         let may_be_of_a_row = element.subscripts.len() == 1 && !is_of_letters;
         self.elements.push(element);
         self.add_total(start, self.elements.len() - 1, (source, measure), 0, may_be_of_a_row)
@@ -110,10 +110,12 @@ impl Formula<'_, '_> {
         may_be_of_a_row: bool,
     ) -> Result<Term, Mistake> {
         let (place, result) = (start.place(), self.shape.variables.len());
+        let scope = self.shape.variables[source].scope;
+        let is_in_a_table = self.shape.table_of(scope) != scope;
         let is_ranged = |letter: &(char, _)| {
             self.elements[first..]
                 .iter()
-                .any(|own| own.subscripts.len() > 1 && own.has_letter(letter.0))
+                .any(|own| (is_in_a_table || own.subscripts.len() > 1) && own.has_letter(letter.0))
         };
         if self.mentioned.iter().any(is_ranged) {
             return Err(place.mistake(

@@ -30,6 +30,7 @@ fn a_range_leaves_out_elements() {
         "A_j < j (N >= j >= 2)",
         "A_t < t (for 2 <= t <= N)",
         "A[i] < i (i = 2, 3, ..., N)",
+        "A_i < i (i = 2, ..., N-1, N)",
         "A_i < i (i != 1)",
         "A_i < i, 2 <= i <= N",
         "if i > 1: A_i < i",
@@ -37,7 +38,10 @@ fn a_range_leaves_out_elements() {
     ];
     assert_mean(ONE, &later, &["3 / 9 1 2", "1 / 9"], &["3 / 0 2 2", "3 / 0 1 3"]);
     assert_mean(ONE, &["A_i = 0 (1 <= i <= N-1)", "A_i in 0 (i < N)"], &["2 / 0 9"], &["2 / 9 0"]);
-    assert_mean("N K / A[N]", &["A_i = 0 (1 <= i <= K)"], &["3 2 / 0 0 9"], &["3 2 / 0 9 0"]);
+    for within in ["K <= N", "K-1 < N", "K <= 2 / 3 <= N"] {
+        let layout = format!("N K / A[N] / {within}");
+        assert_mean(&layout, &["A_i = 0 (1 <= i <= K)"], &["3 2 / 0 0 9"], &["3 2 / 0 9 0"]);
+    }
     assert_mean("A[3] / K", &["A_i <= K (2 <= i <= 3)"], &["9 1 2 / 2"], &["1 1 3 / 2"]);
     assert_mean(TWO, &["A_i < B_i (2 <= i <= N)"], &["2 / 5 1 / 0 2"], &["2 / 0 2 / 5 1"]);
     assert_mean("K / A[2]", &["K <= i <= A_i"], &["1 / 1 2"], &["2 / 1 2", "1 / 1 1"]);
@@ -103,6 +107,53 @@ fn elements_are_compared_for_their_order() {
 }
 
 #[test]
+fn an_order_is_of_each_row() {
+    let rising = [
+        "1 <= A_{i,1} < A_{i,2} < ... < A_{i,K_i}",
+        "1 <= A_{i,j} < A_{i,j+1} (1 <= i <= N, 1 <= j < K_i)",
+        "1 <= A_{i,1}, ..., A_{i,K} / A[i][j] < A[i][k] (j < k)",
+    ];
+    let invalid = ["2 / 1 5 / 2 2 2", "2 / 1 0 / 2 1 2"];
+    assert_mean("N / N times: K A[K]", &rising, &["2 / 1 5 / 2 1 2"], &invalid);
+    assert_refused(
+        TABLE,
+        &[
+            ("A_{i,1} < ... < A_{i,M} (2 <= i <= N)", "every element"),
+            ("A_{i,j} < A_{i+1,j}", "their order"),
+            ("A_{i,j} != A_{i,i}", "their order"),
+        ],
+    );
+}
+
+#[test]
+fn a_word_is_spelled_as_a_whole() {
+    let rules = ["S matches \"^[0-9]+$\"", "S in \"0-9\" / S is an integer"];
+    assert_mean("S", &rules, &["12"], &["1a"]);
+    assert_refused(
+        "N / N times: S / S is a word",
+        &[
+            ("S_{i,j} in \".\" (j = 1)", "all of a word's letters"),
+            ("S_{i,i} in \".\"", "all of a word's letters"),
+            ("count \"#\" in S_{i,1} = 1", "all of a word's letters"),
+            ("border of S_{i,j} is \"#\" (j = 1)", "all of a word's letters"),
+            ("S matches \"$[0-9]\"", "amid a word"),
+            ("S matches \"[0-9]^[0-9]\"", "amid a word"),
+            ("S matches \"[a-z]+\" / S is an integer", "a word"),
+        ],
+    );
+}
+
+#[test]
+fn an_overflow_decides_nothing() {
+    let large = "a b c / 1 <= a, b, c <= 10^18";
+    let vast = ["1000000000000000000"; 3].join(" ");
+    assert_mean(large, &["a*b*c <= 10^18", "a^b - 1 <= 99"], &["2 3 4"], &[&vast]);
+    let inexact = ["a*b*c % 2 = 1", "a*b*c = b^3", "a^b - b^a = 0", "a*b*c/2 >= c"];
+    assert_refused(large, &inexact.map(|rule| (rule, "exactly")));
+    assert_refused("p / 2 <= p <= 10^20", &[("p is prime", "exactly")]);
+}
+
+#[test]
 fn reals_keep_their_scale() {
     let real = "x / 0.0 <= x <= 9.0";
     assert_mean(real, &["x^3 <= 8"], &["2"], &["2.1"]);
@@ -153,6 +204,9 @@ fn an_index_without_one_meaning_is_refused() {
             ("A_j = 1 (2 <= i <= N)", "index of no name"),
             ("A_i = 1 (1 <= i < j <= N)", "index of no name"),
             ("A_i = 1 (i = 1, 3, ..., N)", "write this range"),
+            ("A_i = 1 (i = 1, ..., 2, 5)", "write this range"),
+            ("A_i < A_i+1", "same value twice"),
+            ("|A_i - A_i+1| >= 1", "same value twice"),
             ("A_i = 1 (N > 2)", "only the range"),
             ("A_i + A_j <= 9", "one position"),
             ("A_1 + A_i <= 9", "one position"),
@@ -176,9 +230,18 @@ fn an_index_without_one_meaning_is_refused() {
             ("A_i != B_j", "one position"),
             ("A_1 <= B_i", "one position"),
             ("B_i <= A_1 < ... < A_N", "one value"),
+            ("all A, B are distinct", "each name"),
         ],
     );
     assert_refused("N k / A[N]", &[("A_k = 1", "rename")]);
+    assert_refused("N / A[N] / N times: i x", &[("x <= A_i", "rename")]);
+    assert_refused(
+        "N M / M times: u v / N-1 <= M",
+        &[
+            ("1 <= u_i, v_i <= N (1 <= i <= N)", "does not count"),
+            ("1 <= N <= M, u <= v", "two lines"),
+        ],
+    );
     assert_refused("N K / A[N] / 0 <= K < N", &[("A_K = 1", "may be 0")]);
     assert_refused(
         "N / P[N-1]",
@@ -190,6 +253,7 @@ fn an_index_without_one_meaning_is_refused() {
         &[
             ("A_{i,j} is distinct", "each row"),
             ("count 1 in A_i = 1", "whole grid"),
+            ("sum A_i = 1 (1 <= i <= N)", "all the rows"),
             ("sum A_{i,j} = 1 (1 <= i <= N)", "all the rows"),
         ],
     );

@@ -3,6 +3,7 @@ mod meanings;
 mod naive;
 mod reading;
 mod shrinking;
+mod wholes;
 
 use super::Shape;
 

@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::model::shape::Request;
+use crate::model::shape::shrink::{Candidate, Oracle};
+use crate::model::shape::{Input, Request};
 
-const LAYOUT: &str = "N M K / A[N] / B[N] / P[N-1] / N times: G[M] / L / 2 <= N, M <= 4 / 1 <= K <= 4 / 0 <= A, B, P, G, L <= 3";
+const LAYOUT: &str = "N M K / A[N] / B[N] / P[N-1] / N times: G[M] / L / 2 <= N, M <= 4 / 1 <= K <= N / 0 <= A, B, P, G, L <= 3";
 
 /// A name or a letter plus a number. The empty name is 0.
 #[derive(Clone, Copy)]
@@ -235,9 +236,30 @@ impl Constraint {
     }
 }
 
+/// Holds each input that shrinking offers to the constraint, and counts them.
+struct Witness<'a>(&'a Constraint, &'a mut usize);
+
+impl Oracle for Witness<'_> {
+    fn first_failing(
+        &mut self,
+        count: usize,
+        candidate: Candidate,
+    ) -> anyhow::Result<Option<(usize, Input)>> {
+        let first = (0..count).find_map(|index| Some((index, candidate(index)?)));
+        *self.1 += usize::from(first.is_some());
+        Ok(first.inspect(|(_, Input { text, .. })| {
+            assert!(self.0.is_kept(&numbers(text)), "{}\n{text}", self.0.text())
+        }))
+    }
+
+    fn too_slow_at(&self) -> Option<usize> {
+        None
+    }
+}
+
 fn random_input(rng: &mut Rng) -> String {
     let (n, m) = (rng.usize(2..=4), rng.usize(2..=4));
-    let first = format!("{n} {m} {}\n", rng.usize(1..=4));
+    let first = format!("{n} {m} {}\n", rng.usize(1..=n));
     let lengths = [n, n, n - 1].into_iter().chain(vec![m; n]).chain([1]);
     lengths.fold(first, |text, length| {
         text + &Vec::from_iter((0..length).map(|_| rng.u8(..4).to_string())).join(" ") + "\n"
@@ -247,7 +269,7 @@ fn random_input(rng: &mut Rng) -> String {
 #[test]
 fn a_constraint_is_refused_or_means_what_a_naive_evaluator_finds() {
     let cases = std::env::var("PROPTEST_CASES").map_or(3000, |cases| cases.parse().unwrap());
-    let (mut rng, mut verdicts, mut generated) = (Rng::with_seed(1), [0; 2], 0);
+    let (mut rng, mut verdicts, mut generated, mut shrunk) = (Rng::with_seed(1), [0; 2], 0, 0);
     for _ in 0..cases {
         let constraint = Constraint::random(&mut rng);
         let text = constraint.text();
@@ -261,11 +283,12 @@ fn a_constraint_is_refused_or_means_what_a_naive_evaluator_finds() {
         if let Ok(input) = shape.attempt(&Request::new(rng.u64(..), 20), 0) {
             assert!(constraint.is_kept(&numbers(&input.text)), "{text}\n{}", input.text);
             generated += 1;
+            shape.shrink(input, None, &mut Witness(&constraint, &mut shrunk)).unwrap();
         }
     }
     // Refusing everything would agree with any evaluator.
     assert!(
-        verdicts.iter().all(|&count| count > cases) && generated > cases / 8,
-        "{verdicts:?}, {generated}"
+        verdicts.iter().all(|&count| count > cases) && generated.min(shrunk) > cases / 8,
+        "{verdicts:?}, {generated}, {shrunk}"
     );
 }
