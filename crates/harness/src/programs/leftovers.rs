@@ -14,6 +14,7 @@ use crate::sys::files::{self, Digest};
 use crate::sys::process;
 
 const COMPILED: [&str; 7] = ["class", "gch", "o", "obj", "pch", "pyc", "pyo"];
+const TO_COMPILE: [&str; 9] = ["c", "c++", "cc", "cpp", "cxx", "go", "java", "kt", "rs"];
 /// As `input.txt`, or with no extension.
 const STREAMS: [&str; 4] = ["in", "input", "out", "output"];
 const CASE_FILES: [&str; 3] = ["ans", "in", "out"];
@@ -22,17 +23,25 @@ const PYTHON_HOOK: &str = include_str!("../../templates/sitecustomize.py");
 
 /// The files of a program, without the leftovers. A jury's may keep data in files named like cases.
 pub fn own_files(path: &Path, is_from_jury: bool) -> Result<FileSet> {
-    // With only a `run`, what it starts was handed in ready.
-    let is_ready = path.join("run").is_file() && !path.join("build").is_file();
+    let keeps_compiled_files = is_ready_made(path);
     let is_leftover = |file: &Path| {
         let (stem, extension) = (files::stem(file), files::extension(file).to_lowercase());
-        files::parent(file).ends_with("__pycache__")
-            || !is_ready && (COMPILED.contains(&&*extension) || process::is_machine_code(file))
-            || STREAMS.contains(&&*stem.to_lowercase()) && matches!(&*extension, "" | "txt")
+        if COMPILED.contains(&&*extension) || process::is_machine_code(file) {
+            return !keeps_compiled_files || files::parent(file).ends_with("__pycache__");
+        }
+        STREAMS.contains(&&*stem.to_lowercase()) && matches!(&*extension, "" | "txt")
             || !is_from_jury && CASE_FILES.contains(&&*extension)
     };
     let all = files::below(path)?.into_iter();
     Ok(FileSet::new(path, all.filter(|file| file == path || !is_leftover(file))))
+}
+
+/// Whether a folder has a `run`, and nothing from which its compiled files could have been made.
+pub fn is_ready_made(dir: &Path) -> bool {
+    let is_source = |file: &PathBuf| TO_COMPILE.contains(&&*files::extension(file).to_lowercase());
+    dir.join("run").is_file()
+        && !dir.join("build").is_file()
+        && !files::below(dir).unwrap_or_default().iter().any(is_source)
 }
 
 /// GCC reads `a.h.gch` in place of `a.h`, however old it is, unless it preprocesses in a step apart.

@@ -18,8 +18,10 @@ use crate::sys::{files, text};
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
 
+/// An executable that was compiled under such a name is none, unless it came without its source.
 pub fn has_scripts(dir: &Path) -> bool {
-    SCRIPTS.iter().any(|script| dir.join(script).is_file())
+    let is_script = |file: &Path| file.is_file() && !process::is_machine_code(file);
+    SCRIPTS.iter().any(|name| is_script(&dir.join(name))) || leftovers::is_ready_made(dir)
 }
 
 /// Each run starts in a new copy of the built folder, so that it finds nothing of the run before.

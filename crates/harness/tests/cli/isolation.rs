@@ -132,3 +132,23 @@ fn scripts_find_nothing_of_an_earlier_build_or_run() {
     fs::copy(which::which("true").unwrap(), sandbox.path("s/run")).unwrap();
     assert_eq!(sandbox.verdicts("judge t -s s", 1), "CE");
 }
+
+#[test]
+fn an_executable_is_run_only_if_it_came_without_a_source() {
+    if lacks("gcc") {
+        return;
+    }
+    for (old, script, verdict) in [("run", None, "WA"), ("a.out", Some("#!/bin/sh\n./a.out"), "RE")]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.case("t/1", "", "").write("old.c", "int main() {}").write("s/notes.md", "");
+        let mut gcc = Command::new("gcc");
+        gcc.args(["../old.c", "-o", old]).current_dir(sandbox.path("s")).assert().success();
+        if let Some(script) = script {
+            sandbox.write("s/run", script);
+        }
+        assert_eq!(sandbox.verdicts("judge t -s s", 0), "AC");
+        sandbox.write("s/main.c", "#include <stdio.h>\nint main() { puts(\"wrong\"); }");
+        assert_eq!(sandbox.verdicts("judge t -s s", 1), verdict);
+    }
+}
