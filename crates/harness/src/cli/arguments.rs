@@ -252,7 +252,7 @@ pub struct Bundle {
     /// Write it here [default: stdout]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace FILE even if it is not an earlier bundle
+    /// Replace FILE even if it is not an earlier bundle, or has been edited
     #[arg(long)]
     pub force: bool,
     /// Only compile it, for a problem that cannot be judged here

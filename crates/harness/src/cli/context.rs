@@ -134,7 +134,7 @@ impl Context<'_> {
     }
 
     /// With no targets, every problem; those that cannot be judged are then skipped.
-    pub fn plans(&self, targets: &[PathBuf], selection: &Selection) -> Result<Vec<Plan>> {
+    pub fn plans(&self, targets: &[PathBuf], selection: &Selection) -> Result<(Vec<Plan>, Status)> {
         let (problems, are_any) = self.load_all(targets, selection)?;
         self.plans_of(problems, selection, are_any)
     }
@@ -144,14 +144,20 @@ impl Context<'_> {
         problems: Vec<Problem>,
         selection: &Selection,
         are_any: bool,
-    ) -> Result<Vec<Plan>> {
-        let plans = select::plans(problems, selection, are_any, self.events)?;
+    ) -> Result<(Vec<Plan>, Status)> {
+        let (plans, status) = select::plans(problems, selection, are_any, self.events)?;
         self.builder.prefetch(plans.iter().flat_map(Plan::programs))?;
-        Ok(plans)
+        Ok((plans, status))
     }
 
     pub fn trial<'t>(&'t self, problem: &'t Problem) -> Result<Trial<'t>> {
         Trial::new(self.builder, problem, &*self.rerun)
+    }
+
+    pub fn trial_of<'t>(&'t self, plan: &'t Plan) -> Result<Trial<'t>> {
+        let mut trial = self.trial(&plan.problem)?;
+        trial.lacks_cases = plan.lacks_cases;
+        Ok(trial)
     }
 
     pub fn command_line(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -13,9 +13,12 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use context::with_context;
 use options::{Options, Reports};
 
+use crate::formats::workspace_around_here;
 use crate::model::{Status, styled};
 use crate::report;
 use crate::sys::cancel::Cancel;
+use crate::sys::folders;
+use crate::sys::ownership::Ownership;
 
 /// Judge, compare and stress-test competitive-programming solutions
 #[derive(Parser)]
@@ -76,7 +79,7 @@ impl Cli {
         let command = help::described(Cli::command(), invocation, more_help);
         let parsed = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
         let cli = parsed.unwrap_or_else(|error| help::with_tips(error, invocation).exit());
-        if let Some(mistake) = cli.reports().mistake() {
+        if let Some(mistake) = cli.style().mistake() {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,
                 styled::printable(&mistake) + "\n",
@@ -129,6 +132,7 @@ impl Cli {
                 command => !matches!(command, Command::Compare(_) | Command::Bundle(_)),
             },
             files: self.reports().files(),
+            ownership: Ownership { state: folders::state(workspace_around_here().as_ref()) },
         }
     }
 

@@ -1,8 +1,6 @@
 //! Options that mean the same on every command that has them.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -12,7 +10,6 @@ use crate::model::score::Objective;
 use crate::model::units::{self, parse_size, parse_time};
 use crate::model::{CheckKind, Protocol};
 use crate::report::{self, Format};
-use crate::sys::files;
 
 #[derive(Args, Clone, Default)]
 pub struct Selection {
@@ -101,48 +98,16 @@ pub struct Reports {
 }
 
 impl Reports {
-    /// Each with the extensions that only a report is likely to have. A `.csv` may be a class list.
-    fn asked(&self) -> impl Iterator<Item = (&PathBuf, Format, &'static [&'static str])> {
-        let all: [(_, Format, &[&str]); 5] = [
-            (&self.csv, report::csv::render, &[]),
-            (&self.json, report::json::render, &["json"]),
-            (&self.junit, report::junit::render, &["xml"]),
-            (&self.html, report::html::render, &["html", "htm"]),
-            (&self.markdown, report::markdown::render, &["md"]),
-        ];
-        all.into_iter().filter_map(|(path, format, own)| Some((path.as_ref()?, format, own)))
-    }
-
     pub fn files(&self) -> Vec<(PathBuf, Format)> {
-        self.asked().map(|(path, format, _)| (path.clone(), format)).collect()
+        let all: [(_, Format); 5] = [
+            (&self.csv, report::csv::render),
+            (&self.json, report::json::render),
+            (&self.junit, report::junit::render),
+            (&self.html, report::html::render),
+            (&self.markdown, report::markdown::render),
+        ];
+        all.into_iter().filter_map(|(path, format)| Some((path.clone()?, format))).collect()
     }
-
-    /// Two reports in one place, or one over somebody's work, as in `--json a.cpp`.
-    pub fn mistake(&self) -> Option<String> {
-        self.asked().enumerate().find_map(|(index, (path, _, extensions))| {
-            if self.asked().take(index).any(|(earlier, ..)| earlier == path) {
-                return Some(format!("two reports cannot both go to `{}`", path.display()));
-            }
-            let is_precious = path.is_file()
-                && !path.starts_with("/dev")
-                && !extensions.contains(&files::extension(path))
-                && !is_a_report(path);
-            is_precious.then(|| {
-                format!(
-                    "a report would overwrite {}; name another file, or remove it",
-                    path.display()
-                )
-            })
-        })
-    }
-}
-
-fn is_a_report(path: &Path) -> bool {
-    const STARTS: [&str; 6] =
-        ["{\n  \"version\"", "<?xml", "<!doctype", "## ", "**The run", "\u{feff}solution,"];
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
-    read.is_ok() && (start.is_empty() || STARTS.iter().any(|own| start.starts_with(own.as_bytes())))
 }
 
 impl Options {

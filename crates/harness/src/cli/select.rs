@@ -6,16 +6,20 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::options::Selection;
 use crate::formats::lookup;
-use crate::model::{Case, Events, Expectation, Findings, Origin, Plan, Problem, Program, names};
+use crate::model::event::Skip;
+use crate::model::{
+    Case, Event, Events, Expectation, Findings, Origin, Plan, Problem, Program, Status, names,
+};
 use crate::sys::shell;
 
-/// Where the user named no problem and gets `everything`, what cannot be judged is skipped.
+/// Where the user named no problem and gets `everything`, what cannot be judged is skipped. The
+/// status says whether the run can pass without that.
 pub fn plans(
     mut problems: Vec<Problem>,
     selection: &Selection,
     everything: bool,
     events: &Events,
-) -> Result<Vec<Plan>> {
+) -> Result<(Vec<Plan>, Status)> {
     names::rename_namesakes(
         problems.iter_mut().map(|problem| (&mut problem.name, Some(&*problem.dir))).collect(),
     );
@@ -29,28 +33,67 @@ pub fn plans(
             names::suggest(&typed, known)
         );
     }
-    let mut plans = Vec::new();
+    let (mut plans, mut status) = (Vec::new(), Status::Passed);
     for problem in problems {
         report_findings(&problem, selection.all, events)?;
+        let lacks_cases = report_skipped_cases(&problem, &selection.cases, events);
         let solutions = solutions(&problem, selection, everything)?;
         if let Some(reason) = obstacle(&problem, &solutions) {
+            let has_cases = lacks_cases || !problem.cases.is_empty();
+            let was_asked_for = !solutions.is_empty()
+                || !selection.names_a_program() && !problem.solutions.is_empty();
+            let spoils_the_run =
+                was_asked_for && (has_cases || problem.findings.unsupported.is_some());
             if everything || problem.findings.unsupported.is_some() {
-                events.skip(&problem, None, None, &reason);
+                events.skip(Skip::of(&problem, &reason, spoils_the_run));
             }
             ensure!(everything, reason);
+            status = if spoils_the_run { Status::Broken } else { status };
             continue;
         }
-        plans.push(Plan { cases: matching(&problem.cases, &selection.cases), problem, solutions });
+        let cases = matching(&problem.cases, &selection.cases);
+        status = if lacks_cases && cases.is_empty() { Status::Broken } else { status };
+        plans.push(Plan { cases, problem, solutions, lacks_cases });
     }
     for glob in &selection.cases {
         let all = || plans.iter().flat_map(|plan| &plan.problem.cases).map(|case| &*case.name);
-        let is_used =
-            plans.is_empty() || all().any(|name| name == glob || names::glob_finds(glob, name));
+        let is_used = plans.is_empty() || all().any(|name| is_meant(glob, name));
         ensure!(is_used, "no case matches `{glob}`{}", names::suggest(glob, all()));
     }
+    report_narrowing(&plans, &selection.cases, events);
     plans.retain(|plan| !plan.cases.is_empty());
     ensure!(!plans.is_empty(), "there is nothing to judge");
-    Ok(plans)
+    Ok((plans, status))
+}
+
+fn is_meant(glob: &str, case: &str) -> bool {
+    case == glob || names::glob_finds(glob, case)
+}
+
+/// Returns whether any of them was asked for.
+fn report_skipped_cases(problem: &Problem, globs: &[String], events: &Events) -> bool {
+    let mut skipped = problem.findings.skipped_cases.clone();
+    skipped.retain(|(case, _)| globs.is_empty() || globs.iter().any(|glob| is_meant(glob, case)));
+    for (case, reason) in &skipped {
+        events.skip(Skip { case: Some(case.clone()), ..Skip::of(problem, reason, true) });
+    }
+    !skipped.is_empty()
+}
+
+fn report_narrowing(plans: &[Plan], globs: &[String], events: &Events) {
+    let whole =
+        |Plan { problem, .. }: &Plan| problem.cases.len() + problem.findings.skipped_cases.len();
+    let chosen: usize = plans.iter().map(|plan| plan.cases.len()).sum();
+    let all: usize = plans.iter().map(whole).sum();
+    if !globs.is_empty() && chosen < all {
+        events.emit(Event::Narrowed(format!("--case took only {chosen} of {all} cases")));
+    }
+    for Plan { problem, .. } in plans.iter().filter(|plan| plan.problem.is_partial) {
+        events.emit(Event::Narrowed(format!(
+            "{} has only some of its problem's cases",
+            problem.target
+        )));
+    }
 }
 
 pub fn one_case(problem: &Problem, name: &String) -> Result<Case> {
@@ -82,9 +125,6 @@ fn report_findings(problem: &Problem, takes_all: bool, events: &Events) -> Resul
     let findings = &problem.findings;
     findings.warnings.iter().for_each(|warning| events.warn(warning));
     findings.ensure_no_faults()?;
-    for (case, reason) in &findings.skipped_cases {
-        events.skip(problem, None, Some(case), reason);
-    }
     for message in &findings.unknown_solutions {
         ensure!(!takes_all, message.clone());
         events.warn(message);
@@ -160,7 +200,7 @@ mod tests {
             format!("{}: {solutions} on {cases}", plan.problem.name)
         };
         match plans(problems, &arguments.selection, everything, &Events::new(false, drop)) {
-            Ok(plans) => Vec::from_iter(plans.iter().map(describe)).join("; "),
+            Ok((plans, _)) => Vec::from_iter(plans.iter().map(describe)).join("; "),
             Err(error) => error.to_string(),
         }
     }

@@ -131,6 +131,7 @@ impl Draft {
                 .filter(|path| path.symlink_metadata().is_ok()),
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
             is_read_only: self.is_read_only,
+            is_partial: self.is_partial,
             storage: self.storage.unwrap_or(Storage {
                 dir: self.dir.clone(),
                 prefix: String::new(),

@@ -33,6 +33,8 @@ pub enum Event {
     Judged(CaseResult),
     Concluded(Sheet),
     Skipped(Skip),
+    /// The user has asked for only a part of the run, which this describes.
+    Narrowed(String),
     Compared(Comparison),
     Grown(super::growth::Growth),
     Found(Counterexample),
@@ -61,6 +63,8 @@ pub struct Skip {
     pub solution: Option<String>,
     pub case: Option<String>,
     pub reason: String,
+    /// Whether cases go unjudged for it, so that the run cannot pass.
+    pub spoils_the_run: bool,
 }
 
 pub struct Comparison {
@@ -148,14 +152,17 @@ impl Events {
         self.emit(Event::Progressed { label, done: (1000.0 * share_done) as u64, total: 1000 });
     }
 
-    pub fn skip(&self, problem: &Problem, solution: Option<&str>, case: Option<&str>, why: &str) {
-        let (solution, case) = (solution.map(String::from), case.map(String::from));
-        let problem = problem.name.clone();
-        self.emit(Event::Skipped(Skip { problem, solution, case, reason: why.into() }));
+    pub fn skip(&self, skip: Skip) {
+        self.emit(Event::Skipped(skip));
     }
 }
 
 impl Skip {
+    pub fn of(problem: &Problem, reason: &str, spoils_the_run: bool) -> Skip {
+        let (problem, reason) = (problem.name.clone(), reason.into());
+        Skip { problem, solution: None, case: None, reason, spoils_the_run }
+    }
+
     pub fn subject(&self) -> String {
         let part = self.solution.as_ref().or(self.case.as_ref());
         part.map_or(self.problem.clone(), |part| format!("{} {part}", self.problem))

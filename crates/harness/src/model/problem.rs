@@ -25,6 +25,8 @@ pub struct Problem {
     pub expected_verdicts: BTreeMap<String, Verdict>,
     /// Nothing is written into a package's folder.
     pub is_read_only: bool,
+    /// Whether it is a subfolder, with only some of a problem's cases.
+    pub is_partial: bool,
     pub storage: Storage,
     pub findings: Findings,
 }
@@ -58,7 +60,7 @@ pub struct Findings {
     pub near_misses: Vec<String>,
     /// Expected verdicts of solutions that are not there.
     pub unknown_solutions: Vec<String>,
-    /// Cases that were left out, each with the reason.
+    /// Cases that were left out, each with the reason. A run that lacks them does not pass.
     pub skipped_cases: Vec<(String, String)>,
     /// Why no verdict on the problem could be trusted.
     pub unsupported: Option<String>,
@@ -71,6 +73,8 @@ pub struct Plan {
     pub problem: Problem,
     pub cases: Vec<Case>,
     pub solutions: Vec<Program>,
+    /// Whether a case that was asked for had to be skipped.
+    pub lacks_cases: bool,
 }
 
 impl Findings {

@@ -44,6 +44,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         validators: Vec::new(),
         expected_verdicts: Default::default(),
         is_read_only: false,
+        is_partial: false,
         storage: Storage { dir: "/nowhere".into(), prefix: String::new(), is_shared: false },
         findings: Findings::default(),
     }

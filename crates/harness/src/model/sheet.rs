@@ -28,6 +28,8 @@ pub struct Sheet {
     pub cases: Vec<String>,
     /// Whether the problem has other cases too.
     pub is_partial: bool,
+    /// Whether a case that was asked for had to be skipped.
+    pub lacks_cases: bool,
     /// In the order of `cases`; or one compile error.
     pub results: Vec<CaseResult>,
     /// What was required of the solution and did not happen.
@@ -112,7 +114,9 @@ impl Sheet {
             check: problem.rules.describe_check(),
             is_named: solution.is_named,
             cases: cases.iter().map(|case| case.name.clone()).collect(),
-            is_partial: cases.len() < problem.cases.len(),
+            is_partial: cases.len() < problem.cases.len()
+                || !problem.findings.skipped_cases.is_empty(),
+            lacks_cases: false,
             results: Vec::new(),
             unmet: None,
             scoring: problem.rules.scoring.clone(),
@@ -126,7 +130,10 @@ impl Sheet {
         if self.results.iter().any(|result| result.verdict() == Verdict::JudgeError) {
             return Status::Broken;
         }
-        Status::passed_if(!self.has_failed() && self.not_run() == 0)
+        match Status::passed_if(!self.has_failed() && self.not_run() == 0) {
+            Status::Passed if self.lacks_cases => Status::Broken,
+            status => status,
+        }
     }
 
     pub fn is_as_expected(&self) -> bool {

@@ -55,6 +55,7 @@ pub fn render(record: &Record) -> String {
             .iter()
             .map(|skip| remark(&skip.subject(), &format!("skipped: {}", skip.reason))),
     );
+    rows.extend(record.partial().map(|part| remark("Part of a run", &part)));
     rows.extend(record.stopped_by.iter().map(|error| remark("The run did not finish", error)));
     // Without the mark, Excel reads UTF-8 as the system's code page.
     rows.iter().fold("\u{feff}".into(), |csv, row| csv + &row.join(",") + "\r\n")

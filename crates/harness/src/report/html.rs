@@ -6,6 +6,7 @@ use super::{escape_markup as escape, growth, results};
 use crate::model::event::Comparison;
 use crate::model::styled::{Line, Role, shorten_name};
 use crate::model::{Sheet, Sorting, Verdict, units};
+use crate::sys::ownership::BLANK_SEAL;
 
 const PAGE: &str = include_str!("../../templates/report.html");
 /// Up to this many cases, the matrix also shows the rows on which all pass.
@@ -22,6 +23,11 @@ pub fn render(record: &Record) -> String {
             .stopped_by
             .iter()
             .map(|error| format!("<p class=fail>The run did not finish: {}</p>\n", escape(error))),
+    );
+    body.extend(
+        record
+            .partial()
+            .map(|part| format!("<p class=caution>Part of a run: {}</p>\n", escape(&part))),
     );
     let problems = record.by_problem().count().max(1);
     for sheets in record.by_problem() {
@@ -69,7 +75,7 @@ pub fn render(record: &Record) -> String {
     body.extend(record.warnings.iter().take(MOST_WARNINGS).map(|warning| {
         format!("<p><span class=caution>warning:</span> {}</p>\n", escape(warning))
     }));
-    PAGE.replacen("{body}", &body, 1)
+    PAGE.replacen("{body}", &format!("{body}<!-- {BLANK_SEAL} -->\n"), 1)
 }
 
 fn standings(sheets: &[&Sheet]) -> String {

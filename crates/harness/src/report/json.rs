@@ -7,6 +7,7 @@ use crate::model::event::Merit;
 use crate::model::growth::Curve;
 use crate::model::hardening::Hardening;
 use crate::model::units::{KIB, milliseconds};
+use crate::sys::ownership::BLANK_SEAL;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -22,7 +23,10 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     growth: Option<&'a [Curve]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
+    seal: &'a str,
 }
 
 #[derive(Serialize)]
@@ -148,7 +152,9 @@ pub fn render(record: &Record) -> String {
         ranking,
         growth: record.growth.as_ref().map(|growth| &growth.curves[..]),
         hardening: record.hardening.as_ref(),
+        partial: record.partial(),
         error: record.stopped_by.as_deref(),
+        seal: BLANK_SEAL,
     };
     serde_json::to_string_pretty(&document).expect("plain data can be serialised") + "\n"
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::record::Record;
 use super::{escape_markup, results};
 use crate::model::{Sheet, Verdict};
+use crate::sys::ownership::BLANK_SEAL;
 
 struct Test {
     name: String,
@@ -20,9 +21,11 @@ pub fn render(record: &Record) -> String {
         .iter()
         .map(|sheet| (format!("{}.{}", sheet.problem, sheet.solution), tests(sheet)))
         .collect();
-    let skipped =
-        record.skipped.iter().map(|skip| remark(&skip.subject(), "skipped", &skip.reason));
+    let skipped = record.skipped.iter().map(|skip| {
+        remark(&skip.subject(), if skip.spoils_the_run { "error" } else { "skipped" }, &skip.reason)
+    });
     let general: Vec<Test> = skipped
+        .chain(record.partial().map(|part| remark("the rest of the run", "skipped", &part)))
         .chain(record.stopped_by.iter().map(|error| remark("the run", "error", error)))
         .collect();
     if !general.is_empty() {
@@ -33,7 +36,8 @@ pub fn render(record: &Record) -> String {
     xml += &format!("<testsuites {}>\n", totals(suites.iter().flat_map(|(_, tests)| tests)));
     for (suite, tests) in &suites {
         let suite = escape_markup(suite);
-        xml += &format!("  <testsuite name=\"{suite}\" {}>\n", totals(tests.iter()));
+        let (totals, skipped) = (totals(tests.iter()), count(tests.iter(), "skipped"));
+        xml += &format!("  <testsuite name=\"{suite}\" {totals} skipped=\"{skipped}\">\n");
         if let Some(score) = scores.next().flatten() {
             let parts = score
                 .parts
@@ -47,21 +51,25 @@ pub fn render(record: &Record) -> String {
         }
         for Test { name, time, trouble } in tests {
             xml += &format!(
-                "    <testcase classname=\"{suite}\" name=\"{}\" time=\"{:.6}\">",
+                "    <testcase classname=\"{suite}\" name=\"{}\" time=\"{:.3}\">",
                 escape_markup(name),
                 time.as_secs_f64()
             );
-            if let Some((element, message, text)) = trouble {
-                xml += &format!(
-                    "<{element} message=\"{}\">{text}</{element}>",
-                    escape_markup(message)
-                );
-            }
+            xml += &match trouble {
+                // The common schema allows it no attribute.
+                Some(("skipped", message, _)) => {
+                    format!("<skipped>{}</skipped>", escape_markup(message))
+                }
+                Some((element, message, text)) => {
+                    format!("<{element} message=\"{}\">{text}</{element}>", escape_markup(message))
+                }
+                None => String::new(),
+            };
             xml += "</testcase>\n";
         }
         xml += "  </testsuite>\n";
     }
-    xml + "</testsuites>\n"
+    format!("{xml}</testsuites>\n<!-- {BLANK_SEAL} -->\n")
 }
 
 fn tests(sheet: &Sheet) -> Vec<Test> {
@@ -95,15 +103,12 @@ fn remark(name: &str, element: &'static str, message: &str) -> Test {
 }
 
 fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> String {
-    let count = |wanted| {
-        tests
-            .clone()
-            .filter(|test| test.trouble.as_ref().is_some_and(|(element, ..)| *element == wanted))
-            .count()
-    };
-    let [failures, errors, skipped] = ["failure", "error", "skipped"].map(count);
-    format!(
-        "tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\" skipped=\"{skipped}\"",
-        tests.count()
-    )
+    let [failures, errors] = ["failure", "error"].map(|element| count(tests.clone(), element));
+    format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\"", tests.count())
+}
+
+fn count<'a>(tests: impl Iterator<Item = &'a Test>, wanted: &str) -> usize {
+    tests
+        .filter(|test| test.trouble.as_ref().is_some_and(|(element, ..)| *element == wanted))
+        .count()
 }

@@ -5,6 +5,7 @@ use super::record::Record;
 use super::results;
 use crate::model::Sheet;
 use crate::model::styled::{Line, printable};
+use crate::sys::ownership::BLANK_SEAL;
 
 pub fn render(record: &Record) -> String {
     let mut blocks = Vec::new();
@@ -14,6 +15,7 @@ pub fn render(record: &Record) -> String {
             .iter()
             .map(|error| format!("**The run did not finish:** {}\n", escape(error))),
     );
+    blocks.extend(record.partial().map(|part| format!("**Part of a run:** {}\n", escape(&part))));
     for sheets in record.by_problem() {
         blocks.push(format!("## {}\n", escape(&sheets[0].problem)));
         if let Some(compared) =
@@ -49,6 +51,7 @@ pub fn render(record: &Record) -> String {
             .map(|skip| format!("Skipped {}: {}\n", escape(&skip.subject()), escape(&skip.reason))),
     );
     blocks.extend(record.warnings.iter().map(|warning| format!("Warning: {}\n", escape(warning))));
+    blocks.push(format!("<!-- {BLANK_SEAL} -->\n"));
     blocks.join("\n")
 }
 

@@ -17,9 +17,9 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use record::Record;
 use screen::Screen;
 use terminal::Terminal;
@@ -28,7 +28,7 @@ use crate::model::event::Event;
 use crate::model::styled::Role;
 use crate::model::{Status, styled};
 use crate::sys::cancel::{Cancel, Cancelled};
-use crate::sys::files;
+use crate::sys::ownership::{self, Ownership};
 
 /// Writes a report file. A new one is a module here, and a flag.
 pub type Format = fn(&Record) -> String;
@@ -43,6 +43,27 @@ pub struct Style {
     pub lists_cases: bool,
     /// `-` is stdout.
     pub files: Vec<(PathBuf, Format)>,
+    pub ownership: Ownership,
+}
+
+impl Style {
+    /// Two reports in one place, or one over somebody's work.
+    pub fn mistake(&self) -> Option<String> {
+        let place = |path: &Path| std::path::absolute(path).ok();
+        self.files.iter().enumerate().find_map(|(index, (path, _))| {
+            if self.files[..index].iter().any(|(earlier, _)| place(earlier) == place(path)) {
+                return Some(format!("two reports cannot both go to `{}`", path.display()));
+            }
+            (path != "-" && !self.ownership.may_replace(path)).then(|| not_ours(path))
+        })
+    }
+}
+
+fn not_ours(path: &Path) -> String {
+    format!(
+        "a report would overwrite {}, which is no earlier report or has been edited; name another file, or remove it",
+        path.display()
+    )
 }
 
 pub struct Reporters {
@@ -50,19 +71,20 @@ pub struct Reporters {
     terminal: Terminal,
     record: Record,
     files: Vec<(PathBuf, Format)>,
+    ownership: Ownership,
     watches: bool,
 }
 
 impl Reporters {
     /// `cancel` is used if the reader of our output goes away.
     pub fn new(
-        Style { colour, stdout_is_data, lists_cases, files }: Style,
+        Style { colour, stdout_is_data, lists_cases, files, ownership }: Style,
         cancel: Cancel,
     ) -> Reporters {
         let stdout_is_data = stdout_is_data || files.iter().any(|(path, _)| path == "-");
         let (screen, terminal) =
             (Screen::new(colour, stdout_is_data, cancel), Terminal::new(lists_cases));
-        Reporters { screen, terminal, record: Record::default(), files, watches: false }
+        Reporters { screen, terminal, record: Record::default(), files, ownership, watches: false }
     }
 
     pub fn report(&mut self, event: Event) {
@@ -84,10 +106,7 @@ impl Reporters {
             Err(error) => Some(self.fail(&error)),
         };
         for (path, format) in std::mem::take(&mut self.files) {
-            let document = format(&self.record);
-            if path.as_os_str() == "-" {
-                self.screen.data(document.as_bytes());
-            } else if let Err(error) = files::replace(&path, document.as_bytes()) {
+            if let Err(error) = self.write(&path, format) {
                 status = Some(self.fail(&error));
             }
         }
@@ -101,6 +120,17 @@ impl Reporters {
             }
             None => status,
         }
+    }
+
+    fn write(&mut self, path: &Path, format: Format) -> Result<()> {
+        let document = ownership::sealed(format(&self.record));
+        if path == "-" {
+            self.screen.data(document.as_bytes());
+            return Ok(());
+        }
+        // It may have been edited during the run.
+        ensure!(self.ownership.may_replace(path), not_ours(path));
+        self.ownership.write(path, document.as_bytes())
     }
 
     fn fail(&mut self, error: &anyhow::Error) -> Status {

@@ -10,6 +10,8 @@ pub struct Record {
     pub sheets: Vec<Sheet>,
     pub skipped: Vec<Skip>,
     pub warnings: Vec<String>,
+    /// Each way in which the user has asked for only a part of the run.
+    narrowings: Vec<String>,
     pub comparison: Option<Comparison>,
     pub growth: Option<Growth>,
     pub hardening: Option<Hardening>,
@@ -23,11 +25,17 @@ impl Record {
             Event::Concluded(sheet) => self.sheets.push(sheet),
             Event::Skipped(skip) => self.skipped.push(skip),
             Event::Warning(warning) => self.warnings.push(warning),
+            Event::Narrowed(how) => self.narrowings.push(how),
             Event::Compared(comparison) => self.comparison = Some(comparison),
             Event::Hardened(hardening) => self.hardening = Some(hardening),
             Event::Grown(growth) => self.growth = Some(growth),
             _ => {}
         }
+    }
+
+    /// How the run is only a part of the whole, if it is.
+    pub fn partial(&self) -> Option<String> {
+        (!self.narrowings.is_empty()).then(|| self.narrowings.join("; "))
     }
 
     pub fn by_problem(&self) -> impl Iterator<Item = &[Sheet]> {

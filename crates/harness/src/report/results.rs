@@ -186,6 +186,7 @@ pub fn standing(sheet: &Sheet) -> Line {
 pub fn counts(sheet: &Sheet) -> String {
     let mut parts = vec![count_verdicts(&sheet.results)];
     parts.extend((sheet.not_run() > 0).then(|| format!("{} not run", sheet.not_run())));
+    parts.extend(sheet.lacks_cases.then(|| "others skipped".into()));
     parts.extend(
         (sheet.is_as_expected() && sheet.failures().next().is_some()).then(|| "as expected".into()),
     );
@@ -203,7 +204,8 @@ pub fn skips(record: &Record) -> Vec<Line> {
         } else {
             format!("{}: ", skip.subject())
         };
-        lines.push(Line::new(Role::Caution, "skipped ").then(Role::Plain, subject + first));
+        let role = if skip.spoils_the_run { Role::Fail } else { Role::Caution };
+        lines.push(Line::new(role, "skipped ").then(Role::Plain, subject + first));
         lines.extend(reason.map(|line| Line::new(Role::Plain, line)));
     }
     lines

@@ -100,12 +100,18 @@ impl Terminal {
     }
 
     pub fn summary(&self, record: &Record) -> Vec<Line> {
-        match &record.comparison {
+        let mut lines = match &record.comparison {
             Some(_) => Vec::new(),
             None if record.growth.is_some() => results::skips(record),
             None if self.lists_cases => results::summary(record),
             None => [results::first_failures(&record.sheets), results::summary(record)].concat(),
-        }
+        };
+        lines.extend(
+            record
+                .partial()
+                .map(|part| Line::new(Role::Caution, "part of a run: ").then(Role::Plain, part)),
+        );
+        lines
     }
 }
 

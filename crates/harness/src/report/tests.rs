@@ -108,8 +108,9 @@ fn the_files_agree_on_what_passed_and_escape_what_they_quote() {
     let xml = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
         ["failures", "skipped"].map(|total| xml.root_element().attribute(total)),
-        [Some("3"), Some("2")]
+        [Some("3"), None]
     );
+    assert_eq!(xml.descendants().filter(|node| node.has_tag_name("skipped")).count(), 2);
 
     assert_eq!(markdown::render(&record).matches("| ok |").count(), 2);
     let page = html::render(&record);

@@ -4,23 +4,23 @@
 //! process may sweep it between its making and the claim, and then it is made again.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{files, process};
 
-pub const FILE_START: &str = ".draft-";
-const FILE_END: &str = ".tmp";
-const FOLDER_START: &str = ".new-";
+const START: &str = ".draft-";
 
 pub fn file_in(dir: &Path) -> Result<NamedTempFile> {
     sweep(dir);
     loop {
         let draft = tempfile::Builder::new()
-            .prefix(FILE_START)
-            .suffix(FILE_END)
+            .prefix(&new_name())
+            .rand_bytes(0)
             .make_in(dir, |path| File::create_new(path))
             .with_context(|| format!("cannot write in {}", dir.display()))?;
         process::claim(draft.as_file());
@@ -32,9 +32,9 @@ pub fn file_in(dir: &Path) -> Result<NamedTempFile> {
 
 /// It is claimed until the file is dropped.
 pub fn folder_in(dir: &Path) -> Result<(TempDir, File)> {
-    remove_abandoned(dir, |name| name.starts_with(FOLDER_START));
+    sweep(dir);
     loop {
-        let draft = tempfile::Builder::new().prefix(FOLDER_START).tempdir_in(dir)?;
+        let draft = tempfile::Builder::new().prefix(&new_name()).rand_bytes(0).tempdir_in(dir)?;
         let claim = process::folder_lock(draft.path()).inspect(|lock| drop(lock.lock()));
         if draft.path().try_exists()? {
             return Ok((draft, claim?));
@@ -42,19 +42,28 @@ pub fn folder_in(dir: &Path) -> Result<(TempDir, File)> {
     }
 }
 
-/// Removes the draft files that killed processes left in `dir`.
+/// Removes the drafts that killed processes left in `dir`.
 pub fn sweep(dir: &Path) {
-    remove_abandoned(dir, |name| name.starts_with(FILE_START) && name.ends_with(FILE_END));
-}
-
-/// Removes the files and folders with such names that no process has claimed.
-pub fn remove_abandoned(dir: &Path, is_meant: impl Fn(&str) -> bool) {
     let paths = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| is_meant(&files::name(path))) {
+    for path in paths.filter(|path| is_a_draft(&files::name(path))) {
         process::if_abandoned(&path, || {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         });
     }
+}
+
+fn new_name() -> String {
+    with_checksum(&format!("{:016x}", RandomState::new().hash_one(std::process::id())))
+}
+
+/// A person may call a file `.draft-notes`, but nobody types the checksum.
+fn with_checksum(label: &str) -> String {
+    format!("{START}{label}-{:016x}", xxh3_64(label.as_bytes()))
+}
+
+fn is_a_draft(name: &str) -> bool {
+    let label = name.strip_prefix(START).and_then(|rest| rest.split_once('-'));
+    label.is_some_and(|(label, _)| with_checksum(label) == name)
 }
 
 #[cfg(test)]
@@ -62,6 +71,18 @@ mod tests {
     use std::thread;
 
     use super::*;
+
+    #[test]
+    fn a_sweep_takes_abandoned_drafts_and_nothing_that_only_looks_like_one() {
+        let dir = tempfile::tempdir().unwrap();
+        let theirs = [".draft-0123456789abcdef-0123456789abcdef", ".draft-notes.tmp", ".new-ideas"];
+        for name in theirs.into_iter().map(String::from).chain([new_name()]) {
+            fs::write(dir.path().join(name), "").unwrap();
+        }
+        sweep(dir.path());
+        assert!(theirs.iter().all(|name| dir.path().join(name).exists()));
+        assert_eq!(fs::read_dir(&dir).unwrap().count(), theirs.len());
+    }
 
     #[test]
     fn writers_in_one_folder_do_not_sweep_each_others_drafts() {

@@ -32,19 +32,27 @@ pub fn size(path: &Path) -> Result<u64> {
 /// Replaces the file that the user named.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || {
-        // Renaming onto /dev/stdout or a named pipe would destroy it.
-        if path.exists() && !path.is_file() {
-            return Ok(fs::write(path, contents)?);
+        if is_a_stream(path) {
+            return Ok(File::options().append(true).open(path)?.write_all(contents)?);
         }
         let target = path.real_path().unwrap_or(path.into());
         create_dir(parent(&target))?;
         let mut draft = filled_draft(&target, contents)?;
+        if let Ok(old) = target.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         // Unlike `persist`, this can replace a file that is being read on Windows.
         fs::rename(&draft, &target)?;
         draft.disable_cleanup(true);
         anyhow::Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A named pipe or a device, which renaming would destroy. /dev/stdout may lead to somebody's log.
+pub fn is_a_stream(path: &Path) -> bool {
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    path.exists() && (!path.is_file() || descriptors.iter().any(|start| path.starts_with(start)))
 }
 
 /// Returns false, and changes nothing, if the file exists.

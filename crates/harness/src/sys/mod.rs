@@ -10,6 +10,7 @@ pub mod files;
 pub mod folders;
 mod machine;
 pub mod manifest;
+pub mod ownership;
 mod pool;
 pub mod process;
 pub mod shell;

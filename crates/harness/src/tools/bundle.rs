@@ -6,17 +6,17 @@ use anyhow::{Context, Result, ensure};
 
 use crate::model::{Origin, Program};
 use crate::programs::Builder;
-use crate::programs::bundle::{self, Bundle, LAST_LINE};
-use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::{manifest, text};
+use crate::programs::bundle::{self, Bundle};
+use crate::sys::files::{self, RealPath};
+use crate::sys::manifest;
+use crate::sys::ownership::Ownership;
 
 pub struct Submission {
     pub text: Vec<u8>,
     /// The same text, alone in a folder, so that it leans on nothing that a judge would not have.
     pub program: Program,
     source: PathBuf,
-    /// The judge's own folder for bundles.
-    store: PathBuf,
+    ownership: Ownership,
 }
 
 impl Submission {
@@ -45,7 +45,7 @@ impl Submission {
             text,
             program: Program { typed, is_alone: true, ..Program::new(&name, Origin::Source(file)) },
             source: source.real_path()?,
-            store,
+            ownership: Ownership { state: Some(builder.machine.state_dir()?.into()) },
         })
     }
 
@@ -56,30 +56,17 @@ impl Submission {
             path.display(),
             files::extension(path)
         );
-        let is_bundle = |old: Vec<u8>| {
-            old.is_empty()
-                || old.ends_with(LAST_LINE.as_bytes())
-                || old == self.text
-                || self.receipt(path, &old).exists()
-        };
         ensure!(
-            is_forced || !path.is_file() || text::bytes(path).is_ok_and(is_bundle),
-            "{} exists and is not an earlier bundle; choose another file, or add --force",
+            is_forced
+                || self.ownership.may_replace(path)
+                || files::read(path).is_ok_and(|old| old == self.text),
+            "{} exists, and is not an earlier bundle or has been edited; choose another file, or add --force",
             path.display()
         );
         Ok(())
     }
 
     pub fn write_to(&self, path: &Path) -> Result<()> {
-        files::replace(path, &self.text)?;
-        files::create(&self.receipt(path, &self.text), b"").map(drop)
-    }
-
-    /// A source that needed no change has no last line to tell that it is a copy, so this file does.
-    fn receipt(&self, path: &Path, text: &[u8]) -> PathBuf {
-        let mut digest = Digest::default();
-        digest.add(path.real_path().unwrap_or(path.into()).as_os_str().as_encoded_bytes());
-        digest.add(text);
-        self.store.join(format!("written-{:032x}", digest.finish()))
+        self.ownership.write(path, &self.text)
     }
 }

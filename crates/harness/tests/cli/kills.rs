@@ -59,18 +59,23 @@ fn a_killed_add_is_finished_or_taken_back() {
 }
 
 #[test]
-fn drafts_go_unless_they_may_be_half_of_a_case() {
+fn files_that_only_look_like_drafts_are_kept() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("t/.draft-abc123", "the old input")
-        .write("t/1.out", "")
-        .write("t/.draft-x.tmp", "")
-        .write("x", "x")
-        .write("y", "y");
+    let own = [
+        ".draft-abc123",
+        ".draft-cases/1.in",
+        ".draft-journal",
+        ".draft-x.tmp",
+        ".importing",
+        ".new-ideas/plan",
+    ];
+    for name in own {
+        sandbox.write(&format!("t/{name}"), "mine");
+    }
+    sandbox.write("x", "x").case("from/1", "1", "1").write("from/check.sh", "exit 1");
+    sandbox.run("import t from").success();
     sandbox.run("add t x --input x --output x").success();
-    assert_eq!(sandbox.files("t"), [".draft-abc123", "1.out", "x.in", "x.out"]);
-    sandbox.write("t/1.in", "").run("add t y --input y --output y").success();
-    assert!(!sandbox.path("t/.draft-abc123").exists());
+    assert_eq!(own.map(|name| sandbox.read(&format!("t/{name}"))), ["mine"; 6]);
 }
 
 #[test]

@@ -46,10 +46,8 @@ fn markdown_keeps_names_and_output_as_text() {
 #[test]
 fn a_run_that_broke_off_replaces_the_older_report() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("report.xml", "all passed")
-        .run("judge missing --cmd true --junit report.xml")
-        .code(2);
+    sandbox.case("t/1", "1", "1").run("judge t --cmd cat --junit report.xml").success();
+    sandbox.run("judge missing --cmd true --junit report.xml").code(2);
     assert!(sandbox.read("report.xml").contains("errors=\"1\""));
 }
 
@@ -126,4 +124,47 @@ fn a_report_replaces_an_earlier_one_but_no_notes_or_class_list() {
     sandbox.run(all).success();
     sandbox.run(all).success();
     assert_eq!(sandbox.files("new"), ["c", "h", "j", "m", "x"]);
+}
+
+#[test]
+fn a_report_that_was_edited_is_kept_whatever_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "1", "1");
+    let names =
+        ["--csv a.csv", "--json a.json", "--junit a.xml", "--html a.html", "--markdown a.md"];
+    for asked in names {
+        let (line, file) = (format!("judge t --cmd cat {asked}"), asked.split_once(' ').unwrap().1);
+        sandbox.run(&line).success();
+        let edited = sandbox.read(file).replacen("cat", "cat, handed in late", 1);
+        sandbox.write(file, &edited).refuses(&line, &format!("would overwrite {file}"));
+        assert_eq!(sandbox.read(file), edited);
+    }
+    sandbox.refuses("judge t --cmd cat --json r --html ./r", "two reports");
+}
+
+#[test]
+fn a_sealed_report_is_known_on_another_machine() {
+    let sandbox = Sandbox::new();
+    let line = "judge t --cmd cat --json j --junit x --html h --markdown m";
+    sandbox.case("t/1", "1", "1").run(line).success();
+    std::fs::remove_dir_all(sandbox.path(".cache")).unwrap();
+    sandbox.write("m", sandbox.read("m").replace('\n', "\r\n")).run(line).success();
+}
+
+#[test]
+fn a_report_of_part_of_a_run_says_so_in_every_format() {
+    let sandbox = Sandbox::new();
+    sandbox.case("t/1", "1", "2").case("t/big/2", "1", "1").write("t/main.sh", "cat");
+    for (arguments, code, words) in [
+        ("t --case big", 0, "took only 1 of 2 cases"),
+        ("t --fail-fast -j 1", 1, "stopped it at the first unexpected verdict"),
+        ("t/big", 0, "has only some of its problem"),
+    ] {
+        let line = format!("judge {arguments} --csv c --json j --junit x --html h --markdown m");
+        sandbox.run(&line).code(code).stdout(predicates::str::contains(words));
+        for file in ["c", "j", "x", "h", "m"] {
+            assert!(sandbox.read(file).contains(words), "{arguments}: {}", sandbox.read(file));
+        }
+    }
+    assert!(sandbox.json("judge t", 1)["partial"].is_null());
 }

@@ -25,20 +25,20 @@ pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
         let selection =
             Selection { solutions, cases: arguments.cases.clone(), ..Selection::default() };
         let plans = select::plans(vec![problem], &selection, false, events);
-        let plan = plans.context("the bundle cannot be judged (--no-judge skips that)")?.remove(0);
-        let sheet = context.trial(&plan.problem)?.judge_and_report(
-            &submission.program,
-            &built,
-            &plan.cases,
-        )?;
+        let plan =
+            plans.context("the bundle cannot be judged (--no-judge skips that)")?.0.remove(0);
+        let sheet =
+            context.trial_of(&plan)?.judge_and_report(&submission.program, &built, &plan.cases)?;
         if !sheet.is_as_expected() {
-            events.warn("the bundle does not pass, so it was not written, and any older file is as it was; --no-judge skips the cases");
+            events.warn("the bundle has not passed every case, so it was not written, and any older file is as it was; --no-judge skips the cases");
             return Ok(sheet.status());
         }
     }
 
     match output {
         Some(path) => {
+            // It may have been saved while the bundle was judged.
+            submission.check_may_replace(path, arguments.force)?;
             submission.write_to(path)?;
             events.note(format!(
                 "wrote {} ({})",

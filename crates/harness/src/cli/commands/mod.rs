@@ -59,9 +59,9 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
                 builder.prefetch(solutions.iter().chain(problem.helpers()))?;
                 return tools::compare::growth::growth(&context.trial(&problem)?, &solutions);
             }
-            let plan = context.plans_of(vec![problem], &selection, false)?.remove(0);
+            let plan = context.plans_of(vec![problem], &selection, false)?.0.remove(0);
             tools::compare::compare(
-                &context.trial(&plan.problem)?,
+                &context.trial_of(&plan)?,
                 &plan,
                 arguments.runs.map(usize::from),
             )

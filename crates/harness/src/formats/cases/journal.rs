@@ -14,9 +14,10 @@ use tempfile::TempPath;
 use crate::sys::files::{self, Digest};
 use crate::sys::{drafts, file_names, process, text};
 
-pub const JOURNAL: &str = ".draft-journal";
+/// Both names end in digits that nobody would choose, since whatever has them is deleted.
+pub const JOURNAL: &str = ".draft-journal-7c1e52b9d04af863";
 /// The folder in which files wait for their turn.
-const DRAFTS: &str = ".draft-cases";
+const DRAFTS: &str = ".draft-cases-7c1e52b9d04af863";
 
 /// Files that are yet to be placed in a folder whose lock is held. Dropping it abandons them.
 pub struct Drafts {

@@ -12,4 +12,4 @@ pub use layout::{describe_layouts, is_case_extension};
 pub use store::{Refusal, Store, check_name};
 
 /// Lies in a folder while an import that also brings the problem's rules is under way.
-pub const IMPORTING: &str = ".importing";
+pub const IMPORTING: &str = ".importing-7c1e52b9d04af863";

@@ -12,7 +12,7 @@ use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;
 use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::{drafts, file_names, shell, text};
+use crate::sys::{file_names, shell, text};
 
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
@@ -65,11 +65,6 @@ impl Store {
         })?;
         let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
         let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
-        // An older release hid a case's file under such a name while it replaced it. It is removed
-        // only when no case lacks a half, since it could be that half.
-        if orphans.is_empty() && found.cases.iter().all(|case| case.answer.is_some()) {
-            drafts::remove_abandoned(dir, |name| name.starts_with(drafts::FILE_START));
-        }
         // Another problem may well have the same input.
         found
             .cases

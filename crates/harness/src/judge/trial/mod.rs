@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 
 use super::Judge;
-use crate::model::{Case, CaseResult, Event, Outcome, Problem, Program, Sheet, Verdict};
+use crate::model::event::Skip;
+use crate::model::{Case, CaseResult, Event, Outcome, Problem, Program, Sheet, Status, Verdict};
 use crate::programs::{Builder, Built};
 use crate::sys::{Worker, files};
 
@@ -27,6 +28,8 @@ pub struct Trial<'a> {
     pub builder: &'a Builder<'a>,
     pub problem: &'a Problem,
     pub fail_fast: bool,
+    /// As in [`Sheet::lacks_cases`].
+    pub lacks_cases: bool,
     rerun: &'a Rerun,
 }
 
@@ -37,26 +40,35 @@ impl<'a> Trial<'a> {
             builder,
             problem,
             fail_fast: false,
+            lacks_cases: false,
             rerun,
         })
     }
 
-    /// Builds the solutions side by side, and leaves out those that this machine cannot.
-    pub fn build<'p>(&self, solutions: &'p [Program]) -> Result<Vec<(&'p Program, Built)>> {
-        let mut entrants = Vec::new();
+    /// Builds the solutions side by side, and leaves out those that this machine cannot. The status
+    /// says whether the run can pass without them.
+    pub fn build<'p>(
+        &self,
+        solutions: &'p [Program],
+    ) -> Result<(Vec<(&'p Program, Built)>, Status)> {
+        let (mut entrants, mut status) = (Vec::new(), Status::Passed);
         let all = self.builder.solutions(&Vec::from_iter(solutions), &self.judge.limits)?;
+        let has_none = all.iter().all(|built| matches!(built, Built::Unavailable(_)));
         for (solution, built) in solutions.iter().zip(all) {
             let Program { name, is_named, .. } = solution;
             match built {
                 built if solution.is_entrant => entrants.push((solution, built)),
                 Built::Unavailable(reason) if *is_named => bail!("cannot run {name}: {reason}"),
                 Built::Unavailable(reason) => {
-                    self.builder.events.skip(self.problem, Some(name), None, &reason)
+                    let is_needed = has_none || solution.is_default && !solution.is_from_jury;
+                    let skip = Skip::of(self.problem, &reason, is_needed);
+                    self.builder.events.skip(Skip { solution: Some(name.clone()), ..skip });
+                    status = if is_needed { Status::Broken } else { status };
                 }
                 built => entrants.push((solution, built)),
             }
         }
-        Ok(entrants)
+        Ok((entrants, status))
     }
 
     /// The sheet is reported even if an error cuts it short.
@@ -80,6 +92,7 @@ impl<'a> Trial<'a> {
         built: &Built,
         cases: &[Case],
     ) -> Result<()> {
+        sheet.lacks_cases = self.lacks_cases;
         if let Built::Ready(program) = built {
             sheet.limits = program.limits(self.judge.limits);
         }
@@ -131,7 +144,7 @@ impl<'a> Trial<'a> {
 
     /// Otherwise the case that should break the solution may be one that was left out.
     fn is_whole(&self, sheet: &Sheet) -> bool {
-        sheet.not_run() == 0 && sheet.cases.len() == self.problem.cases.len()
+        sheet.not_run() == 0 && !sheet.is_partial
     }
 
     fn record(&self, sheet: &mut Sheet, result: CaseResult) {

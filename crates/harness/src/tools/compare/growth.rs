@@ -32,7 +32,7 @@ enum Ladder {
 }
 
 pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
-    let (Trial { builder, problem, judge, .. }, mut status) = (trial, Status::Passed);
+    let Trial { builder, problem, judge, .. } = trial;
     let (ladder, validator) = (Ladder::of(trial)?, Validator::build(builder, problem)?);
     let is_small = |case: &&Case| {
         files::size(&case.input).is_ok_and(|bytes| bytes <= SMALL_CASES.1)
@@ -40,7 +40,8 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
     };
     let cases = Vec::from_iter(problem.cases.iter().filter(is_small).take(SMALL_CASES.0).cloned());
     let (mut curves, mut programs) = (Vec::new(), Vec::new());
-    for (solution, built) in trial.build(solutions)? {
+    let (entrants, mut status) = trial.build(solutions)?;
+    for (solution, built) in entrants {
         let sheet = trial.judge_and_report(solution, &built, &cases)?;
         status = status.max(Status::passed_if(sheet.results.iter().all(|result| result.expected)));
         let is_known_wrong = solution.expectation.required().contains(&Verdict::WrongAnswer);

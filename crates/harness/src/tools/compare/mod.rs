@@ -14,7 +14,7 @@ use timing::{Contender, Race};
 use crate::judge::{Judge, Trial};
 use crate::model::event::{Answers, Comparison};
 use crate::model::score::Scoring;
-use crate::model::{Case, Event, FailureContext, Plan, Sheet, Status, Verdict};
+use crate::model::{Case, Event, FailureContext, Plan, Program, Sheet, Status, Verdict};
 use crate::programs::Built;
 use crate::sys::shell;
 
@@ -22,8 +22,9 @@ use crate::sys::shell;
 pub fn compare(trial: &Trial, plan: &Plan, runs: Option<usize>) -> Result<Status> {
     let (events, mut sheets) = (trial.builder.events, Vec::new());
     // A timed run may still fail, so no sheet is finished before the race is.
-    let raced = judge_and_race(trial, plan, runs, &mut sheets);
-    let status = sheets.iter().map(Sheet::status).max();
+    let (entrants, status) = trial.build(&plan.solutions)?;
+    let raced = judge_and_race(trial, plan, &entrants, runs, &mut sheets);
+    let status = sheets.iter().map(Sheet::status).fold(status, Status::max);
     sheets.into_iter().for_each(|sheet| events.emit(Event::Concluded(sheet)));
     let (Race { ranking, caveats, had_flake }, answers) = raced?;
     events.emit(Event::Compared(Comparison {
@@ -36,16 +37,17 @@ pub fn compare(trial: &Trial, plan: &Plan, runs: Option<usize>) -> Result<Status
         let more = shell::hint("compare", &plan.problem, &["--all", "-s", "FILE"]);
         events.note(format!("{} is the only solution; {more} takes in another", only.name));
     }
-    Ok(status.unwrap_or(Status::Broken).max(Status::passed_if(!had_flake)))
+    Ok(status.max(Status::passed_if(!had_flake)))
 }
 
 fn judge_and_race(
     trial: &Trial,
     plan: &Plan,
+    entrants: &[(&Program, Built)],
     runs: Option<usize>,
     sheets: &mut Vec<Sheet>,
 ) -> Result<(Race, Vec<Answers>)> {
-    let (entrants, mut contenders) = (trial.build(&plan.solutions)?, Vec::new());
+    let mut contenders = Vec::new();
     ensure!(!entrants.is_empty(), "nothing could be judged");
     let started = std::time::Instant::now();
     for (index, (solution, built)) in entrants.iter().enumerate() {
