@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::Record;
+use super::record::Record;
 use crate::formats::cases;
 use crate::formats::yaml::Document;
 use crate::model::{CheckKind, units};

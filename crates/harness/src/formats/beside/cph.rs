@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Record;
+use super::record::Record;
 use crate::formats::companion::Payload;
 use crate::sys::{files, text};
 

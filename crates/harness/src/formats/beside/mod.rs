@@ -5,31 +5,19 @@ mod compete;
 pub mod cph;
 mod keys;
 mod neighbours;
+mod record;
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use keys::key;
 pub use neighbours::{CASE_FOLDERS, Neighbours};
 
 use super::draft::Draft;
 use super::{Home, Settings, folder};
 use crate::model::{Case, Origin, Program, Storage, names, units};
-use crate::sys::files::{self, Digest};
-use crate::sys::shell;
-
-/// What another tool has written down about a problem.
-#[derive(Default)]
-struct Record {
-    settings: Settings,
-    /// Each a name, an input and perhaps an answer.
-    texts: Vec<(String, String, Option<String>)>,
-    cases: Vec<Case>,
-    skipped_cases: Vec<(String, String)>,
-    unsupported: Option<String>,
-}
+use crate::sys::{files, shell};
 
 /// `source` is absolute.
 pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String) -> Result<Draft> {
@@ -47,7 +35,7 @@ pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String)
         compete::suite_of(base, source).map(|suite| compete::read(&suite)),
     ];
     for record in records.into_iter().flatten() {
-        absorb(&mut draft, record?, home)?;
+        record::absorb(&mut draft, record?, home)?;
     }
     draft.choose(source);
     let mut taken = HashSet::new();
@@ -162,45 +150,5 @@ fn gather(draft: &mut Draft, home: &Home, source: &Path, neighbours: &Neighbours
         }
     }
     programs.into_iter().for_each(|program| draft.add_program(program));
-    Ok(())
-}
-
-/// The problem's own problem.toml wins over the record.
-fn absorb(draft: &mut Draft, record: Record, home: &Home) -> Result<()> {
-    let own = std::mem::take(&mut draft.settings);
-    let mut theirs = record.settings;
-    if own.check.is_some() || own.tolerance.is_some() {
-        (theirs.check, theirs.flags) = (None, None);
-    }
-    draft.settings = Settings { solutions: own.solutions, ..theirs.beneath_file(&draft.dir)? };
-    draft.findings.skipped_cases.extend(record.skipped_cases);
-    draft.needs_checker = record.unsupported;
-    // Programs and reports need files, so each text gets one, which is named for what it holds.
-    let as_file = |text: &str| {
-        let mut digest = Digest::default();
-        digest.write_all(text.as_bytes())?;
-        let dir = home
-            .state
-            .as_ref()
-            .context("there is no home folder; set XDG_CACHE_HOME")?
-            .join("texts");
-        let path = dir.join(format!("{:032x}.txt", digest.finish()));
-        if files::read(&path).ok().as_deref() != Some(text.as_bytes()) {
-            files::replace(&path, text.as_bytes())?;
-        }
-        anyhow::Ok(path)
-    };
-    let written = record.texts.into_iter().map(|(name, input, answer)| {
-        Ok(Case {
-            name,
-            input: as_file(&input)?,
-            answer: answer.as_deref().map(as_file).transpose()?,
-            flags: Vec::new(),
-        })
-    });
-    let mut cases = written.collect::<Result<Vec<_>>>()?;
-    let known = HashSet::<_>::from_iter(draft.cases.iter().map(|case| case.input.clone()));
-    cases.extend(record.cases.into_iter().filter(|case| !known.contains(&case.input)));
-    draft.cases.splice(..0, cases);
     Ok(())
 }
