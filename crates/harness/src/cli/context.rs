@@ -94,11 +94,10 @@ impl Context<'_> {
         selection: &Selection,
     ) -> Result<(Vec<Problem>, bool)> {
         let (mut problems, mut are_any) = (Vec::new(), false);
-        let everything =
-            [self.home.workspace.map_or(".".into(), |workspace| workspace.root.clone())];
-        let is_all_the_workspace = targets.is_empty() && self.home.workspace.is_some();
+        let default = if targets.is_empty() { vec![self.home.default_target()?] } else { Vec::new() };
+        let is_all_the_workspace = self.home.workspace.is_some_and(|it| default.contains(&it.root));
         let names_a_program = !is_all_the_workspace && selection.names_a_program();
-        for target in if targets.is_empty() { &everything } else { targets } {
+        for target in targets.iter().chain(&default) {
             let (sites, is_open) =
                 self.home.sites(target, &selection.solutions, names_a_program)?;
             are_any |= is_open;

@@ -1,5 +1,6 @@
 //! From arguments to what is to be judged. Every mistake in them shows here, before any work.
 
+use std::collections::HashSet;
 use std::slice;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -34,7 +35,12 @@ pub fn plans(
         );
     }
     let (mut plans, mut status) = (Vec::new(), Status::Passed);
-    for problem in problems {
+    let judged = problems.iter().filter(|problem| !problem.cases.is_empty());
+    let judged = HashSet::<_>::from_iter(judged.map(|problem| problem.dir.clone()));
+    for mut problem in problems {
+        let Findings { nested, skipped_cases, .. } = &mut problem.findings;
+        let unjudged = nested.drain(..).filter(|nested| !judged.contains(&nested.dir));
+        skipped_cases.extend(unjudged.map(|nested| (nested.name, nested.reason)));
         report_findings(&problem, selection.all, events)?;
         let lacks_cases = report_skipped_cases(&problem, &selection.cases, events);
         let solutions = solutions(&problem, selection, everything)?;

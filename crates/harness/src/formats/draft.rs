@@ -28,6 +28,8 @@ pub struct Draft {
     pub cases: Vec<Case>,
     /// Files that belong to no case.
     pub strays: Vec<String>,
+    /// Files outside `dir` that look like its settings.
+    pub lookalikes: Vec<PathBuf>,
     pub settings: Settings,
     pub solutions: Vec<Program>,
     pub helpers: HashMap<Helper, Vec<Program>>,
@@ -60,9 +62,10 @@ impl Draft {
     }
 
     pub fn find_cases(&mut self, in_package: bool) -> Result<()> {
-        let Found { cases, faults, warnings, strays } = cases::discover(&self.dir, in_package)?;
+        let Found { cases, faults, left_out, warnings, strays } = cases::discover(&self.dir, in_package)?;
         (self.cases, self.strays) = (cases, strays);
-        self.findings = Findings { faults, warnings, ..Findings::default() };
+        let faults = faults.into_iter().map(|(_, message)| message).collect();
+        self.findings = Findings { faults, warnings, skipped_cases: left_out, ..Findings::default() };
         Ok(())
     }
 
@@ -105,7 +108,7 @@ impl Draft {
                 self.name
             ));
         }
-        self.findings.near_misses = near_misses::find(&self, &rules);
+        near_misses::note(&mut self, &rules);
         if matches!(rules.task, Task::InteractorMissing) {
             self.findings.unsupported = Some(format!(
                 "{} is interactive; write a program called `interact` in {}, or give --interactor FILE",

@@ -1,14 +1,14 @@
 //! Our own format: a folder of cases with a problem.toml, and programs that are found by where they
 //! lie and what they are called.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::draft::Draft;
-use super::{Home, SETTINGS_FILE, Settings, cases};
-use crate::model::{Helper, Manifest, Origin, Program, names};
+use super::{Home, SETTINGS_FILE, Settings, beside, cases};
+use crate::model::{Helper, Manifest, Nested, Origin, Program, names};
 use crate::sys::{files, manifest, shell, text};
 
 /// Files in `alt/` that nobody would take for a program.
@@ -21,16 +21,7 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
         case.flags = draft.settings.flags_for(&case.name);
     }
     find_programs(draft, home)?;
-    if draft.solver.is_none() && draft.solutions.iter().any(|solution| solution.is_default) {
-        leave_out_other_problems(draft, home);
-    }
-    let is_nested =
-        |stray: &&String| stray.ends_with("/problem.toml") || stray.ends_with("/problem.yaml");
-    draft.findings.warnings.extend(draft.strays.iter().filter(is_nested).map(|nested| {
-        format!(
-            "{nested} has no effect here; judge its folder by itself to use its check and limits"
-        )
-    }));
+    leave_out_other_problems(draft, home);
     let known = || draft.solutions.iter().map(|solution| solution.name.as_str());
     for name in draft.settings.solutions.keys().filter(|_| draft.solver.is_some()) {
         if known().all(|known| known != name) {
@@ -46,6 +37,9 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
     let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
+    if let Some(nested) = draft.findings.nested.first() {
+        return format!("{} has no cases of its own, and those in {} may be another problem's", draft.name, nested.name);
+    }
     if let (None, [first, _, ..]) = (&draft.solver, &draft.solutions[..])
         && !super::is_marked(&draft.dir)
         && draft.solutions.iter().all(|solution| !solution.is_default)
@@ -96,12 +90,16 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
         draft.solver.is_none() || Helper::ALL.iter().any(|role| program.is_called(role.name()))
     });
     loose.into_iter().for_each(|program| draft.add_program(program));
-    let candidates =
-        Vec::from_iter((0..draft.solutions.len()).filter(|&index| {
-            draft.solutions.len() == 1 || !draft.solutions[index].is_called("brute")
-        }));
-    if let ([only], None) = (&candidates[..], &draft.solver) {
-        draft.solutions[*only].is_default = true;
+    // One solution may be there in several languages.
+    let stem = |solution: &Program| solution.source().map(beside::name_of);
+    let mut stems = HashSet::<_>::from_iter(draft.solutions.iter().filter_map(stem));
+    if stems.len() > 1 {
+        stems.remove("brute");
+    }
+    if stems.len() == 1 && draft.solver.is_none() {
+        for solution in &mut draft.solutions {
+            solution.is_default = stem(solution).is_some_and(|stem| stems.contains(&stem));
+        }
     }
     Ok(())
 }
@@ -121,21 +119,35 @@ pub fn loose_programs(home: &Home, dir: &Path) -> Result<Vec<Program>> {
     Ok(paths.map(|path| Program::new(&files::name(&path), Origin::Source(path))).collect())
 }
 
-/// A subfolder with a main solution of its own is another problem.
+/// A subfolder may be another problem if it has settings of its own, or a second main solution.
 fn leave_out_other_problems(draft: &mut Draft, home: &Home) {
-    let mains =
-        draft.strays.iter().filter_map(|stray| stray.rsplit_once('/')).filter(|(_, file)| {
-            files::stem(file.as_ref()).eq_ignore_ascii_case("main")
+    let has_main = draft.solver.is_none() && draft.solutions.iter().any(|one| one.is_default);
+    let is_a_sign = |(folder, file): &(&str, &str)| {
+        [SETTINGS_FILE, "problem.yaml", "problem.xml"].contains(file)
+            || has_main
+                && beside::name_of(file.as_ref()) == "main"
                 && (home.is_source)(file.as_ref())
-        });
-    let others = HashSet::<_>::from_iter(
-        mains
-            .map(|(folder, _)| folder)
-            .filter(|folder| !super::beside::CASE_FOLDERS.contains(folder)),
-    );
-    draft.cases.retain(|case| {
-        !case.name.match_indices('/').any(|(end, _)| others.contains(&case.name[..end]))
-    });
+                && !beside::is_case_folder(folder)
+    };
+    let signs = draft.strays.iter().filter_map(|stray| stray.rsplit_once('/')).filter(is_a_sign);
+    let signs = HashMap::<_, _>::from_iter(signs);
+    let mut others = BTreeSet::new();
+    let mut is_its_own = |case: &str| {
+        let mut folders = case.match_indices('/').map(|(end, _)| &case[..end]);
+        let other = folders.find_map(|folder| signs.get_key_value(folder));
+        others.extend(other);
+        other.is_none()
+    };
+    draft.cases.retain(|case| is_its_own(&case.name));
+    draft.findings.skipped_cases.retain(|(case, _)| is_its_own(case));
+    draft.findings.nested.extend(others.into_iter().map(|(folder, sign)| {
+        let dir = draft.dir.join(folder);
+        let judge = shell::join(home.invocation, ["judge", &files::shown(&dir)]);
+        let reason = format!(
+            "with a {sign} of its own, it may be another problem, which `{judge}` judges; move the folder away, or that file if the cases are this problem's"
+        );
+        Nested { name: format!("{folder}/"), dir, reason }
+    }));
 }
 
 fn binaries(solver: &Path, problem: &str) -> Result<Vec<Program>> {

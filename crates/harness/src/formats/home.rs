@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::beside::Neighbours;
 use super::draft::Draft;
 use super::sites::Site;
 use super::{Overrides, Settings, beside, folder, icpc, polygon};
@@ -74,6 +75,7 @@ impl Home<'_> {
     }
 
     pub fn load_site(&self, site: &Site, overrides: &Overrides) -> Result<Problem> {
+        self.cancel.check()?;
         self.draft_of(site)?.finish(self, overrides)
     }
 
@@ -86,15 +88,10 @@ impl Home<'_> {
 
     fn draft(&self, target: &Path) -> Result<Draft> {
         let site = self.site(target)?;
-        // A folder may hold one source whose cases are in an editor's record.
         if let Site::Folder(dir) = &site
-            && (dir.join(".cph").is_dir()
-                || dir.join(manifest::FILE).is_file()
-                    && dir.join("src").is_dir()
-                    && self.workspace.is_none())
-            && let [only @ Site::Source(..)] = &self.below(dir)?[..]
+            && let Some(only) = self.only_source_in(dir)?
         {
-            return self.draft_of(only);
+            return self.draft_of(&only);
         }
         let mut draft = self.draft_of(&site)?;
         if matches!(site, Site::Named(_)) && target.is_file() {
@@ -149,10 +146,7 @@ impl Home<'_> {
                 .any(|stem| stem.eq_ignore_ascii_case("main") || folder::role_of(&stem).is_some())
         };
         let holds_only_cases = |below: &Path| {
-            below
-                .iter()
-                .next()
-                .is_some_and(|first| beside::CASE_FOLDERS.iter().any(|known| first == *known))
+            below.iter().next().is_some_and(|first| beside::is_case_folder(&first.to_string_lossy()))
         };
         let is_problem = |above: &&Path| {
             is_marked(above)
@@ -172,6 +166,8 @@ impl Home<'_> {
         draft.cases.retain_mut(|case| {
             case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()
         });
+        draft.findings.skipped_cases.retain(|(case, _)| case.starts_with(&prefix));
+        draft.findings.nested.retain(|nested| nested.dir.starts_with(&dir));
         // The whole may not look there, as in a folder that is hidden.
         if draft.cases.is_empty() {
             return Ok(None);
@@ -191,7 +187,11 @@ impl Home<'_> {
         } else if polygon::is_package(&draft.dir) {
             polygon::read(&mut draft)?
         } else {
-            folder::read(&mut draft, self)?
+            folder::read(&mut draft, self)?;
+            if draft.solver.is_none() && [".cph", manifest::FILE].iter().any(|it| draft.dir.join(it).exists()) {
+                let neighbours = Neighbours::in_folder(self, &draft.dir)?;
+                beside::add_records(&mut draft, self, &neighbours)?;
+            }
         }
         Ok(draft)
     }

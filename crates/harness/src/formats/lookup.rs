@@ -15,8 +15,15 @@ pub fn find(problem: &Problem, wanted: &Path) -> Option<Program> {
 }
 
 pub fn program(problem: &Problem, wanted: &Path) -> Result<Program> {
+    let typed = wanted.to_string_lossy();
+    let namesakes = problem.solutions.iter().filter(|solution| solution.is_called(&typed));
+    if let [first, second, ..] = Vec::from_iter(namesakes.map(|one| &one.name))[..]
+        && problem.solutions.iter().all(|solution| solution.name != typed)
+        && !wanted.exists()
+    {
+        bail!("`{typed}` could be {first} or {second}; give the whole name");
+    }
     find(problem, wanted).with_context(|| {
-        let typed = wanted.to_string_lossy();
         let hint = names::suggest(&typed, problem.solutions.iter().map(|known| &*known.name));
         format!("{} has no solution `{typed}`, and there is no such file{hint}", problem.name)
     })
@@ -47,25 +54,45 @@ pub fn class(folder: &Path) -> Result<Vec<Program>> {
 
 /// The solution that the user named, or else the main one.
 pub fn solution(problem: &Problem, wanted: Option<&Path>) -> Result<Program> {
-    match (wanted, problem.default_solutions().next()) {
-        (Some(wanted), _) => program(problem, wanted),
-        (None, Some(main)) => Ok(main.clone()),
-        (None, None) => bail!(no_main_solution(problem, "-s")),
+    solution_besides(problem, wanted, &[])
+}
+
+/// One that is not among the `references`, unless the user has named it or it is the main one.
+pub fn solution_besides(
+    problem: &Problem,
+    wanted: Option<&Path>,
+    references: &[Program],
+) -> Result<Program> {
+    if let Some(wanted) = wanted {
+        return program(problem, wanted);
+    }
+    let is_free = |one: &&Program| references.iter().all(|reference| reference.origin != one.origin);
+    let others = problem.solutions.iter().filter(|one| is_free(one) && !one.is_called("brute"));
+    let (mains, others) = (Vec::from_iter(problem.default_solutions()), Vec::from_iter(others));
+    let free_mains = Vec::from_iter(mains.iter().copied().filter(is_free));
+    match (&mains[..], &free_mains[..], &others[..]) {
+        ([only], ..) | (_, [only], _) | ([], _, [only]) => Ok((*only).clone()),
+        ([], ..) => bail!(choose_among(problem, &others, "-s")),
+        _ => bail!(choose_among(problem, &free_mains, "-s")),
     }
 }
 
 /// `flag` is the one that names a solution.
 pub fn no_main_solution(problem: &Problem, flag: &str) -> String {
-    let Problem { name, solutions, .. } = problem;
-    let Some(first) = solutions.iter().find(|one| !one.is_called("brute")) else {
+    let candidates = problem.solutions.iter().filter(|one| !one.is_called("brute"));
+    choose_among(problem, &Vec::from_iter(candidates), flag)
+}
+
+fn choose_among(problem: &Problem, candidates: &[&Program], flag: &str) -> String {
+    let name = &problem.name;
+    let Some(first) = candidates.first() else {
         return format!("{name} has no solution to run; give one with {flag} FILE");
     };
-    let all = Vec::from_iter(solutions.iter().map(|solution| &*solution.name)).join(", ");
-    format!(
-        "{name} has {}, and none is called `main`; name one, as in `{flag} {}`",
-        shorten(&all, 120),
-        shell::quote(&first.name)
-    )
+    let all = Vec::from_iter(candidates.iter().map(|solution| &*solution.name)).join(", ");
+    let why = if first.is_default { "any may be the main one" } else { "none is called `main`" };
+    // Being listed first makes no solution right.
+    let example = if flag == "--from" { "SOLUTION".into() } else { shell::quote(&first.name) };
+    format!("{name} has {}, and {why}; name one, as in `{flag} {example}`", shorten(&all, 120))
 }
 
 /// By name, then as a file, then by name with or without an extension.

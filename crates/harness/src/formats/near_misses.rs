@@ -1,17 +1,18 @@
 //! What the user seems to have meant, and the judge will not do.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::SETTINGS_FILE;
 use super::draft::Draft;
+use super::folder::role_of;
+use super::{SETTINGS_FILE, SHAPE_FILE};
 use crate::model::check::Check;
-use crate::model::{Helper, Program, Rules, Sorting};
+use crate::model::{Helper, Rules, Sorting};
 use crate::sys::{config, files, folders};
 
 const SETTINGS_FILES: [&str; 9] = [
     config::FILE,
     SETTINGS_FILE,
-    super::SHAPE_FILE,
+    SHAPE_FILE,
     "problem.yaml",
     "testdata.yaml",
     "test_group.yaml",
@@ -20,52 +21,69 @@ const SETTINGS_FILES: [&str; 9] = [
     "languages.toml",
 ];
 
-pub fn find(draft: &Draft, rules: &Rules) -> Vec<String> {
+/// A file that is not read. If it would have had a say in the verdicts, the problem is not judged.
+struct Unread {
+    message: String,
+    decides_verdicts: bool,
+}
+
+pub fn note(draft: &mut Draft, rules: &Rules) {
     let mut folders = [vec![draft.dir.clone()], folders::settings("")].concat();
     let parts = ["submissions", "data", "data/sample", "data/secret"];
     folders.extend(parts.iter().filter(|_| draft.is_package()).map(|part| draft.dir.join(part)));
-    folders.extend(draft.solver.iter().flat_map(|solver| [solver.clone(), solver.join("alt")]));
-    let sources = draft.solutions.iter().filter(|one| one.is_default).filter_map(Program::source);
-    folders.extend(sources.filter(|_| !draft.is_package()).map(|path| files::parent(path).into()));
+    folders.extend(draft.solver.iter().flat_map(|dir| [dir.clone(), dir.join("src"), dir.join("alt")]));
+    let mut all = [lookalikes(&folders), draft.lookalikes.clone()].concat();
+    all.order_by(Ord::cmp);
+    all.dedup();
+    let unread = Vec::from_iter(all.iter().filter_map(|path| draft.unread(path)));
+    let others = Vec::from_iter(draft.unused_helpers().chain(draft.loose_tolerance(rules)));
+    let findings = &mut draft.findings;
+    for Unread { message, decides_verdicts } in unread {
+        match decides_verdicts && findings.unsupported.is_none() {
+            true => findings.unsupported = Some(message),
+            false => findings.near_misses.push(message),
+        }
+    }
+    findings.near_misses.extend(others);
+}
+
+/// The files in some folders that have the name of settings or of a helper, or nearly.
+pub fn lookalikes(folders: &[PathBuf]) -> Vec<PathBuf> {
     let all = folders.iter().flat_map(|dir| std::fs::read_dir(dir).into_iter().flatten().flatten());
-    let mut found: Vec<String> = all.filter_map(|entry| draft.misnamed(&entry.path())).collect();
-    found.order_by(Ord::cmp);
-    found.dedup();
-    found.extend(draft.unused_helpers().chain(draft.loose_tolerance(rules)));
-    found
+    all.map(|entry| entry.path()).filter(|path| name_meant(path).is_some()).collect()
+}
+
+/// `problem.toml` for `Problem.toml`, or for `problem.toml.txt` from an editor that hides extensions.
+fn name_meant(path: &Path) -> Option<String> {
+    let lowercase = files::name(path).to_lowercase();
+    let plain = lowercase.strip_suffix(".txt").unwrap_or(&lowercase);
+    let is_near = |known: &&str| {
+        plain.len().abs_diff(known.len()) <= 1 && strsim::osa_distance(plain, known) <= 1
+    };
+    let is_a_helper =
+        plain != lowercase && plain.contains('.') && role_of(&files::stem(plain.as_ref())).is_some();
+    SETTINGS_FILES.into_iter().find(is_near).or(is_a_helper.then_some(plain)).map(String::from)
 }
 
 impl Draft {
-    /// As `Problem.toml`, or `problem.toml.txt` from an editor that hides extensions.
-    fn misnamed(&self, path: &Path) -> Option<String> {
-        let name = files::name(path);
-        let lowercase = name.to_lowercase();
-        let plain = lowercase.strip_suffix(".txt").unwrap_or(&lowercase);
-        let is_near = |known: &&str| {
-            plain.len().abs_diff(known.len()) <= 1 && strsim::osa_distance(plain, known) <= 1
+    fn unread(&self, path: &Path) -> Option<Unread> {
+        let (name, meant) = (files::name(path), name_meant(path)?);
+        let remedy = if name == SETTINGS_FILE && self.is_package() {
+            "a package's settings are in problem.yaml".into()
+        } else if [SETTINGS_FILE, SHAPE_FILE].contains(&&*name) && files::parent(path) != self.dir {
+            format!("move it to {}", files::shown(&self.dir))
+        } else if !path.with_file_name(&meant).exists() {
+            format!("rename it to {meant}")
+        } else {
+            return None;
         };
-        let meant = SETTINGS_FILES.into_iter().find(is_near);
-        let meant = meant.or(Helper::ALL
-            .iter()
-            .any(|role| {
-                files::stem(plain.as_ref()) == role.name()
-                    && plain.contains('.')
-                    && plain != lowercase
-            })
-            .then_some(plain))?;
-        let shown = files::shown(path);
-        let is_misplaced =
-            [SETTINGS_FILE, super::SHAPE_FILE].contains(&&*name) && files::parent(path) != self.dir;
-        if is_misplaced || name == SETTINGS_FILE && self.is_package() {
-            let place = if name == SETTINGS_FILE && self.is_package() {
-                "a package's settings are in problem.yaml".into()
-            } else {
-                format!("move it to {}", files::shown(&self.dir))
-            };
-            return Some(format!("{shown} is not read; {place}"));
-        }
-        (!path.with_file_name(meant).exists())
-            .then(|| format!("{shown} is not read; rename it to {meant}"))
+        let decides_verdicts = match &*meant {
+            SETTINGS_FILE => true,
+            "problem.yaml" => self.dir.join("data").is_dir(),
+            "testdata.yaml" | "test_group.yaml" | ".timelimit" => self.is_package(),
+            _ => matches!(role_of(&files::stem(meant.as_ref())), Some(Helper::Checker | Helper::Interactor)),
+        };
+        Some(Unread { message: format!("{} is not read; {remedy}", files::shown(path)), decides_verdicts })
     }
 
     /// As `checker.cpp`, `b_checker.cpp` or `Validate.java`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
-use super::beside::{self, CASE_FOLDERS, Neighbours};
+use super::beside::{self, Neighbours};
 use super::{Home, folder, icpc, polygon, problem_meant_by};
 use crate::model::names;
 use crate::sys::files::{self, RealPath};
@@ -39,11 +39,27 @@ impl Site {
         };
         let mut parts = Vec::from_iter(path.iter().map(|part| part.to_string_lossy()));
         parts.retain(|part| !["src", "bin", "."].contains(&&**part));
-        (0..parts.len()).map(|first| parts[first..].join("-")).collect()
+        let endings = (0..parts.len()).map(|first| parts[first..].join("-"));
+        let number_and_title = beside::baekjoon_hub_title(&path).map(<[String; 2]>::from);
+        endings.chain(number_and_title.into_iter().flatten()).map(|name| with_plain_spaces(&name)).collect()
     }
 }
 
+/// BaekjoonHub writes U+2005, which nobody can type.
+fn with_plain_spaces(name: &str) -> String {
+    name.replace(char::is_whitespace, " ")
+}
+
 impl Home<'_> {
+    /// What a command means that names no problem: the one that it is given in, or else all.
+    pub fn default_target(&self) -> Result<PathBuf> {
+        let Some(workspace) = self.workspace else { return Ok(".".into()) };
+        let here = Path::new(".").real_path()?;
+        let is_in_a_problem = [workspace.cases(), workspace.solvers()].iter().any(|all| here.starts_with(all))
+            || here != workspace.root && !workspace.solvers().starts_with(&here) && !self.below(&here)?.is_empty();
+        Ok(if is_in_a_problem { ".".into() } else { workspace.root.clone() })
+    }
+
     /// The one place that a target is, even if it is a folder of many problems.
     pub(super) fn site(&self, target: &Path) -> Result<Site> {
         if let Some(name) = self.workspace.and_then(|workspace| problem_meant_by(workspace, target))
@@ -81,7 +97,7 @@ impl Home<'_> {
         let site = self.site(target)?;
         let Site::Folder(dir) = &site else { return Ok((Vec::new(), false)) };
         if names_a_program {
-            return Ok((self.own_sites(dir, solutions)?.unwrap_or_default(), false));
+            return Ok((Vec::from_iter(self.site_of_solutions(dir, solutions)?), false));
         }
         let is_workspace = |root: &Path| dir.real_path().is_ok_and(|real| real == root);
         if self.workspace.is_some_and(|workspace| {
@@ -92,8 +108,8 @@ impl Home<'_> {
             return Ok((self.problems()?.into_iter().map(Site::Named).collect(), true));
         }
         let below = self.below(dir)?;
-        // Beside `a.cpp`, `b.cpp` and `1.in`, a case may be called `a` by chance.
-        if matches!(&below[..], [Site::Source(_, neighbours)] if neighbours.is_flat && neighbours.has_common_cases() && neighbours.records.is_empty())
+        if let [only] = &below[..]
+            && self.may_be_a_copy(only, dir)?
         {
             return Ok((Vec::new(), false));
         }
@@ -101,28 +117,49 @@ impl Home<'_> {
         Ok((below, is_many))
     }
 
-    /// In a flat folder, `-s 1000.py` means that file's cases.
-    fn own_sites(&self, dir: &Path, solutions: &[PathBuf]) -> Result<Option<Vec<Site>>> {
+    /// `backup/main.py` does not stand for the `main.py` above it.
+    fn may_be_a_copy(&self, site: &Site, dir: &Path) -> Result<bool> {
+        let folder = match site {
+            Site::Source(path, _) => files::parent(path),
+            _ => site.path(),
+        };
+        let is_repeated = |source: &PathBuf| {
+            beside::name_of(source) == "main" || folder.join(files::name(source)).exists()
+        };
+        Ok(folder != dir && self.sources_in(dir)?.iter().any(is_repeated))
+    }
+
+    /// In a folder of many problems, `-s 1000.py` means that file's cases.
+    fn site_of_solutions(&self, dir: &Path, solutions: &[PathBuf]) -> Result<Option<Site>> {
         let real = dir.real_path()?;
-        let paths = Vec::from_iter(
-            solutions
-                .iter()
-                .map(|typed| if typed.exists() { typed.clone() } else { dir.join(typed) }),
-        );
-        if paths.is_empty()
-            || !paths.iter().all(|path| {
-                path.is_file() && files::parent(path).real_path().is_ok_and(|parent| parent == real)
-            })
-        {
+        let first = solutions.first().map(|it| if it.exists() { it.clone() } else { dir.join(it) });
+        let Some(source) = first.filter(|path| path.is_file()) else { return Ok(None) };
+        let neighbours = Neighbours::in_folder(self, &real)?;
+        let name = beside::name_of(&source);
+        let is_here = files::parent(&source).real_path()?.join(files::name(&source));
+        let is_meant = neighbours.sources.contains(&is_here)
+            && neighbours.is_owner(&source)
+            && !neighbours.is_one_problem
+            && !neighbours.has_undecided_cases(&name)
+            && (neighbours.has_other_owners(&name) || !neighbours.is_alone(&name))
+            && solutions.iter().all(|it| !neighbours.is_owner(it) || beside::name_of(it) == name);
+        Ok(is_meant.then(|| Site::Source(source, neighbours.into())))
+    }
+
+    /// The source that a folder stands for: its only one with cases, if it has settings of its own.
+    pub(super) fn only_source_in(&self, dir: &Path) -> Result<Option<Site>> {
+        let real = dir.real_path()?;
+        if icpc::is_package(dir) || polygon::is_package(dir) {
             return Ok(None);
         }
-        let (neighbours, key) =
-            (Neighbours::in_folder(self, &real)?, beside::key(&files::stem(&paths[0])));
-        let is_one = paths.iter().all(|path| beside::key(&files::stem(path)) == key)
-            && neighbours.owners.contains(&key);
-        let has_only_records = neighbours.cases.is_empty() && !neighbours.records.is_empty();
-        let is_apart = neighbours.is_flat && !neighbours.has_common_cases() || has_only_records;
-        Ok((is_one && is_apart).then(|| vec![Site::Source(paths[0].clone(), Rc::new(neighbours))]))
+        let neighbours = Rc::new(Neighbours::in_folder(self, &real)?);
+        let owners = Vec::from_iter(neighbours.sources.iter().filter(|it| neighbours.is_owner(it)));
+        let [only] = owners[..] else { return Ok(None) };
+        let has_settings = neighbours.records().next().is_some() && !neighbours.is_one_problem
+            || beside::own_folders(only, &neighbours).iter().any(|own| super::is_marked(own));
+        let is_clear = neighbours.is_one_problem || !neighbours.has_undecided_cases(&beside::name_of(only));
+        let is_meant = has_settings && is_clear && neighbours.base == real;
+        Ok(is_meant.then(|| Site::Source(files::shown(only).into(), neighbours.clone())))
     }
 
     /// By a name or a glob. There is at least one.
@@ -137,8 +174,9 @@ impl Home<'_> {
             Some(_) => self.problems()?.into_iter().map(Site::Named).collect(),
             None => self.below(".".as_ref()).unwrap_or_default(),
         };
+        self.cancel.check()?;
         let known = Vec::from_iter(all.iter().flat_map(Site::names));
-        let glob = typed.trim_end_matches('/').replace('/', "-");
+        let glob = with_plain_spaces(typed.trim_end_matches('/')).replace('/', "-");
         all.retain(|site| site.names().iter().any(|name| fast_glob::glob_match(&glob, name)));
         if all.is_empty() {
             let hint = match self.source_much_like(target) {
@@ -178,40 +216,30 @@ impl Home<'_> {
                 dir.join(files::name(path))
             }
         };
-        let is_marked = super::is_marked(dir);
-        let has_main = neighbours.sources.iter().any(|(key, _)| key == "main");
-        let has_a_record = neighbours
-            .owners
-            .iter()
-            .any(|key| neighbours.cases.iter().all(|(owner, _)| owner.as_ref() != Some(key)));
-        let is_one = !neighbours.sources.is_empty()
-            && !neighbours.is_flat
-            && (is_marked
-                || neighbours.has_common_cases()
-                || has_main && neighbours.owners.is_empty() && !neighbours.cases.is_empty());
-        if is_one && neighbours.base == real && !has_a_record {
+        let here = neighbours.sources.iter().filter(|source| files::parent(source) == real);
+        let here = Vec::from_iter(here);
+        let is_whole = match neighbours.is_one_problem {
+            true => here.iter().all(|source| {
+                !beside::own_folders(source, &neighbours).iter().any(|own| super::is_marked(own))
+            }),
+            // Judging it will ask which source is meant.
+            false => neighbours.has_unnamed_cases() && !here.iter().any(|it| neighbours.is_owner(it)),
+        };
+        if is_whole && !here.is_empty() && neighbours.base == real {
             sites.push(Site::Folder(dir.into()));
         } else {
-            let is_a_problem = |(key, source): &&(String, PathBuf)| {
-                let role = files::stem(source)
-                    .rsplit(['_', '-', '.'])
-                    .next()
-                    .map(str::to_lowercase)
-                    .unwrap_or_default();
-                (neighbours.owners.contains(key) || is_one && key == "main")
-                    && role != "brute"
-                    && folder::role_of(&role).is_none()
+            let has_main = neighbours.names.contains("main");
+            let is_a_problem = |source: &&PathBuf| {
+                neighbours.is_owner(source)
+                    || is_whole && (!has_main || beside::name_of(source) == "main")
             };
-            let sources = neighbours.sources.iter().filter(is_a_problem);
-            sites
-                .extend(sources.map(|(_, source)| Site::Source(typed(source), neighbours.clone())));
+            let sources = here.into_iter().filter(is_a_problem);
+            sites.extend(sources.map(|source| Site::Source(typed(source), neighbours.clone())));
         }
-        for child in files::children(dir)?
-            .iter()
-            .filter(|child| depth < DEEPEST && child.is_dir() && !child.is_symlink())
-        {
+        let is_folder = |child: &Path| depth < DEEPEST && child.is_dir() && !child.is_symlink();
+        for child in &files::children_where(dir, &is_folder)? {
             let name = files::name(child);
-            let holds_cases = !neighbours.sources.is_empty() && CASE_FOLDERS.contains(&&*name);
+            let holds_cases = !neighbours.sources.is_empty() && beside::is_case_folder(&name);
             if !holds_cases
                 && !NOT_SEARCHED.contains(&&*name)
                 && folder::role_of(&name).is_none()

@@ -26,7 +26,7 @@ mod workspace;
 pub use event::{Event, Events};
 pub use expectation::{Expectation, Requirement};
 pub use outcome::{Outcome, Verdict};
-pub use problem::{Case, Findings, Plan, Problem, Storage};
+pub use problem::{Case, Findings, Nested, Plan, Problem, Storage};
 pub use program::{Helper, Origin, Program};
 pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
 pub use run::{Exit, Limit, Limits, Run, Usage};

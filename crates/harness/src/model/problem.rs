@@ -62,10 +62,19 @@ pub struct Findings {
     pub unknown_solutions: Vec<String>,
     /// Cases that were left out, each with the reason. A run that lacks them does not pass.
     pub skipped_cases: Vec<(String, String)>,
+    /// Subfolders whose cases were left out. A run that does not judge them too does not pass.
+    pub nested: Vec<Nested>,
     /// Why no verdict on the problem could be trusted.
     pub unsupported: Option<String>,
     /// If there are no cases: what is there, and what to do.
     pub no_cases: Option<String>,
+}
+
+/// What may be another problem, inside this one's folder.
+pub struct Nested {
+    pub name: String,
+    pub dir: PathBuf,
+    pub reason: String,
 }
 
 /// The part of a problem that a command is to judge.

@@ -19,7 +19,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(10);
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let suspect = &arguments.suspect;
     let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
-    let (solution, references) = programs(context, &problem, suspect)?;
+    let (solution, references) = programs(&problem, suspect)?;
     let generator = generator(&problem, arguments.generator.as_deref())?;
     let Some(tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
         return Ok(Status::Failed);
@@ -76,7 +76,7 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
     let suspect = &arguments.suspect;
     let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
-    let (solution, references) = programs(context, &problem, suspect)?;
+    let (solution, references) = programs(&problem, suspect)?;
     let (case, flag) = match (&arguments.case, &arguments.input) {
         (Some(name), _) => (select::one_case(&problem, name)?, ("--case", name.clone())),
         (None, path) => {
@@ -116,29 +116,28 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
 
 /// The solution and its references. Refuses a name to save under before any work is done.
 fn programs(
-    context: &Context,
     problem: &Problem,
     suspect: &cli::Suspect,
 ) -> Result<(Program, Vec<Program>)> {
     if let Some(name) = &suspect.save {
         tools::add::check_addable(problem, Some(name), false)?;
     }
-    let solution = lookup::solution(problem, suspect.solution.as_deref())?;
-    let mut all = match &suspect.against[..] {
-        _ if problem.rules.task.is_interactive() => Vec::new(),
-        [] => Vec::from_iter(
-            problem.solutions.iter().find(|solution| solution.is_called("brute")).cloned(),
-        ),
-        named => {
-            named.iter().map(|wanted| lookup::program(problem, wanted)).collect::<Result<_>>()?
-        }
-    };
-    let is_its_own = all.iter().any(|reference| reference.origin == solution.origin);
-    all.insert(0, solution);
-    match is_its_own {
-        true => context.events.warn(format!("{} is its own reference, so this can find no wrong answer; name another with --against", all[0].name)),
-        false => lookup::tell_apart(&mut all),
+    let named = suspect.against.iter().map(|wanted| lookup::program(problem, wanted));
+    let mut all = named.collect::<Result<Vec<_>>>()?;
+    let solution = lookup::solution_besides(problem, suspect.solution.as_deref(), &all)?;
+    let is_itself = |reference: &Program| reference.origin == solution.origin;
+    ensure!(
+        !all.iter().any(is_itself),
+        "{} cannot be its own reference; name another with --against, or another solution with -s",
+        solution.name
+    );
+    if all.is_empty() {
+        let brutes = problem.solutions.iter().filter(|one| one.is_called("brute") && !is_itself(one));
+        all.extend(brutes.cloned());
     }
+    all.retain(|_| !problem.rules.task.is_interactive());
+    all.insert(0, solution);
+    lookup::tell_apart(&mut all);
     Ok((all.remove(0), all))
 }
 

@@ -68,7 +68,7 @@ pub(super) fn read(path: &Path) -> Result<Record> {
         };
         let folder = files::parent(path).join(folder);
         let found = cases::discover(&folder.real_path().unwrap_or(folder), false)?;
-        ensure!(found.faults.is_empty(), found.faults.join("\n"));
+        ensure!(found.faults.is_empty(), found.faults[0].1.clone());
         record.cases.extend(found.cases);
     }
     Ok(record)

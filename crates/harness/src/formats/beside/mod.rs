@@ -1,154 +1,227 @@
-//! A source file as a problem: it has the cases that are named for it, those that an editor keeps for
-//! it, and those of its folder unless that holds other problems too.
+//! A source file as a problem. It has the cases that are named for it and those that an editor keeps
+//! for it; or, where its folder is one problem, all that are there.
 
 mod compete;
 pub mod cph;
-mod keys;
+mod naming;
 mod neighbours;
 mod record;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use keys::key;
-pub use neighbours::{CASE_FOLDERS, Neighbours};
+pub use naming::{is_case_folder, name_of};
+use naming::CASE_FOLDERS;
+pub use neighbours::Neighbours;
+use neighbours::{Belongings, Finds, Kept};
 
 use super::draft::Draft;
-use super::{Home, Settings, folder};
+use super::{Home, SETTINGS_FILE, Settings, folder, is_marked};
 use crate::model::{Case, Origin, Program, Storage, names, units};
 use crate::sys::{files, shell};
 
 /// `source` is absolute.
 pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String) -> Result<Draft> {
-    let (stem, base) = (files::stem(source), &neighbours.base);
-    let (own_key, is_main) = (key(&stem), stem.eq_ignore_ascii_case("main") && !neighbours.is_flat);
-    let name = if is_main { files::name(base) } else { stem.clone() };
-    let mut draft = Draft { name, target, dir: base.clone(), ..Draft::default() };
-    if is_main && source.parent() == Some(base) {
+    let (name, base, nothing) = (name_of(source), &neighbours.base, Belongings::default());
+    let own = neighbours.belongings(&name).unwrap_or(&nothing);
+    let is_main = name == "main" && neighbours.is_alone(&name);
+    let title = if is_main { files::name(base) } else { files::stem(source) };
+    let mut draft = Draft { name: title, target, dir: base.clone(), ..Draft::default() };
+    let own_folders = own_folders(source, neighbours);
+    if own_folders.is_empty() && (neighbours.is_one_problem || is_main && source.parent() == Some(base)) {
         folder::read(&mut draft, home)?;
+        let last = draft.cases.last().filter(|_| !is_main);
+        draft.storage = last.map(|last| beside(base, own.finds.cases.last(), last, source));
     } else {
-        gather(&mut draft, home, source, neighbours)?;
+        read_named(&mut draft, home, source, neighbours, &own_folders)?;
     }
-    let records = [
-        cph::record_of(source, &neighbours.records).map(cph::read),
-        compete::suite_of(base, source).map(|suite| compete::read(&suite)),
-    ];
-    for record in records.into_iter().flatten() {
-        record::absorb(&mut draft, record?, home)?;
+    add_programs(&mut draft, own, &name, neighbours);
+    draft.lookalikes.extend(neighbours.lookalikes.iter().cloned());
+    match neighbours.is_one_problem {
+        true => absorb(&mut draft, home, neighbours.records().map(|(_, kept)| kept))?,
+        false => absorb(&mut draft, home, &own.records)?,
     }
     draft.choose(source);
+    draft.findings.no_cases =
+        draft.cases.is_empty().then(|| explain_no_cases(&draft, home, &name, neighbours));
+    Ok(draft)
+}
+
+/// A folder that is judged as one problem has the cases that editors keep for its sources too.
+pub fn add_records(draft: &mut Draft, home: &Home, neighbours: &Neighbours) -> Result<()> {
+    let owners = HashSet::<_>::from_iter(neighbours.records().map(|(source, _)| source));
+    if neighbours.is_one_problem || owners.len() < 2 {
+        absorb(draft, home, neighbours.records().map(|(_, kept)| kept))?;
+        draft.findings.no_cases.take_if(|_| !draft.cases.is_empty());
+        return Ok(());
+    }
+    draft.findings.skipped_cases.extend(neighbours.records().map(|(source, kept)| {
+        let judge = shell::join(home.invocation, ["judge", &files::shown(source)]);
+        (files::name(&kept.path), format!("it holds the cases of one of several problems here; run `{judge}`"))
+    }));
+    Ok(())
+}
+
+/// The number and the title of a folder such as `2343. 기타 레슨`, which holds one problem.
+pub fn baekjoon_hub_title(dir: &Path) -> Option<(String, String)> {
+    let name = files::name(dir);
+    let (number, title) = name.split_once('.')?;
+    let is_one = number.parse::<u32>().is_ok()
+        && title.starts_with(char::is_whitespace)
+        && dir.join("README.md").is_file();
+    is_one.then(|| (number.into(), title.trim().into()))
+}
+
+/// The folders that have a source's name. The first is where its settings are.
+pub fn own_folders(source: &Path, neighbours: &Neighbours) -> Vec<PathBuf> {
+    let cases = neighbours.belongings(&name_of(source)).into_iter().flat_map(|own| &own.finds.cases);
+    let with_cases = cases.filter_map(|case| naming::own_folder(&case.name, &neighbours.names));
+    let usual = usual_folder(source, &neighbours.base);
+    let mut all = Vec::new();
+    for dir in with_cases.map(|dir| neighbours.base.join(dir)).chain(usual.is_dir().then_some(usual)) {
+        if !all.contains(&dir) {
+            all.push(dir);
+        }
+    }
+    let (marked, plain): (Vec<_>, Vec<_>) = all.into_iter().partition(|dir| is_marked(dir));
+    [marked, plain].concat()
+}
+
+fn usual_folder(source: &Path, base: &Path) -> PathBuf {
+    let [ours, competes] = ["cases", "testcases"].map(|dir| base.join(dir).join(files::stem(source)));
+    if ours.is_dir() || !base.join("testcases").is_dir() { ours } else { competes }
+}
+
+/// Takes the cases that are named for a source, and says which others may be its too.
+fn read_named(
+    draft: &mut Draft,
+    home: &Home,
+    source: &Path,
+    neighbours: &Neighbours,
+    own_folders: &[PathBuf],
+) -> Result<()> {
+    let (name, base) = (name_of(source), &neighbours.base);
+    draft.dir = own_folders.first().cloned().unwrap_or_else(|| usual_folder(source, base));
+    draft.find_cases(false)?;
+    // A problem that has no settings of its own folder has those of the folder that it fills.
+    let has_the_settings = neighbours.is_one_problem && is_marked(base) && !is_marked(&draft.dir);
+    let own_folder = draft.dir.clone();
+    draft.storage = Some(Storage { dir: own_folder.clone(), prefix: String::new(), is_shared: false });
+    if has_the_settings {
+        draft.dir = base.clone();
+    }
+    draft.settings = Settings::read(&draft.dir)?;
+    folder::loose_programs(home, &own_folder)?.into_iter().for_each(|one| draft.add_program(one));
+    let unread = own_folders.iter().skip(1).map(|dir| dir.join(SETTINGS_FILE));
+    draft.lookalikes.extend(unread.filter(|file| file.exists()));
+
+    let prefix = format!("{}/", files::with_slashes(own_folder.strip_prefix(base)?));
+    if neighbours.is_one_problem {
+        neighbours.all_finds().for_each(|finds| take(draft, finds, &prefix));
+        return Ok(());
+    }
+    if let Some(own) = neighbours.belongings(&name) {
+        take(draft, &own.finds, &prefix);
+        // Beside `a_b.py`, a new `a_b_1.in` would not be `a.py`'s.
+        let is_distinct = !own.begins_another && naming::beginnings(&name).all(|it| !neighbours.names.contains(it));
+        if let Some(last) = own.finds.cases.last().filter(|_| own_folders.is_empty() && is_distinct) {
+            draft.storage = Some(beside(base, Some(last), last, source));
+        }
+        let place = files::shown(&own_folder);
+        draft.findings.skipped_cases.extend(own.contested.iter().map(|(case, rival)| {
+            (case.clone(), format!("its name fits `{rival}` too; move its files into {place}, or into that source's folder"))
+        }));
+    }
+    report_undecided(draft, home, &name, neighbours);
+    Ok(())
+}
+
+/// Those below `own_folder` have been taken, under shorter names.
+fn take(draft: &mut Draft, finds: &Finds, own_folder: &str) {
+    draft.cases.extend(finds.cases.iter().filter(|it| !it.name.starts_with(own_folder)).cloned());
+    let Finds { faults, left_out, .. } = finds;
+    let findings = &mut draft.findings;
+    findings.skipped_cases.extend(left_out.iter().filter(|it| !it.0.starts_with(own_folder)).cloned());
+    let new = Vec::from_iter(faults.iter().filter(|it| !findings.faults.contains(it)).cloned());
+    findings.faults.extend(new);
+}
+
+fn report_undecided(draft: &mut Draft, home: &Home, name: &str, neighbours: &Neighbours) {
+    let undecided = neighbours.undecided(name);
+    draft.findings.faults.extend(undecided.iter().flat_map(|finds| &finds.faults).cloned());
+    let cases = || undecided.iter().flat_map(|finds| finds.names());
+    let Some(first) = cases().min() else { return };
+    let (subject, them) = match cases().count() - 1 {
+        0 => ("it has".into(), "it"),
+        more => (format!("it and {} have", units::count(more, "other case")), "them"),
+    };
+    let mut reason = format!(
+        "{subject} no source's name, and the folder may hold several problems; if {} is meant, move {them} into {}",
+        draft.target,
+        files::shown(&draft.dir)
+    );
+    if !neighbours.has_other_owners(name) {
+        let all = ["judge", &files::shown(&neighbours.base), "-s", &draft.target];
+        reason += &format!(", or run `{}`", shell::join(home.invocation, all));
+    }
+    draft.findings.skipped_cases.push((first.into(), reason));
+}
+
+/// New cases go where the last one lies, and have the source's name if one of its cases has.
+fn beside(base: &Path, named: Option<&Case>, last: &Case, source: &Path) -> Storage {
+    let top = named.unwrap_or(last).name.split_once('/').map(|(top, _)| top);
+    let folder = top.filter(|top| CASE_FOLDERS[..5].contains(top)).map(|top| format!("{top}/"));
+    let name = named.map(|_| format!("{}_", files::stem(source)));
+    let prefix = folder.unwrap_or_default() + &name.unwrap_or_default();
+    Storage { dir: base.into(), prefix, is_shared: true }
+}
+
+fn add_programs(draft: &mut Draft, own: &Belongings, name: &str, neighbours: &Neighbours) {
+    let others = match neighbours.is_alone(name) {
+        true => [&neighbours.sources[..], &neighbours.helpers].concat(),
+        false => own.sources.clone(),
+    };
+    let others = others.into_iter().map(|path| (files::name(&path), path));
+    for (name, path) in own.helpers.iter().cloned().chain(others) {
+        draft.solutions.retain(|known| known.source() != Some(&path));
+        if draft.helpers.values().flatten().all(|known| known.source() != Some(&path)) {
+            let typed = files::shown(&path);
+            draft.add_program(Program { typed, ..Program::new(&name, Origin::Source(path)) });
+        }
+    }
+    let unused = neighbours.helpers.iter().filter(|_| !neighbours.is_alone(name));
+    let unused = unused.filter(|path| ["check", "interact"].contains(&&*files::stem(path)));
+    draft.findings.near_misses.extend(unused.map(|path| {
+        let (shown, file) = (files::shown(path), files::name(path));
+        format!("{shown} is not used, since its folder may hold several problems; call it SOURCE_{file}")
+    }));
+}
+
+fn absorb<'a>(
+    draft: &mut Draft,
+    home: &Home,
+    records: impl IntoIterator<Item = &'a Kept>,
+) -> Result<()> {
+    for Kept { path, read } in records {
+        record::absorb(draft, read(path)?, home)?;
+    }
     let mut taken = HashSet::new();
     for case in &mut draft.cases {
         case.name = names::first_free(&case.name, |name| !taken.insert(name.to_string()));
         case.flags = draft.settings.flags_for(&case.name);
     }
-    let is_shared = neighbours.is_flat
-        && neighbours.has_common_cases()
-        && !neighbours.owners.contains(&own_key);
-    draft.findings.no_cases = draft.cases.is_empty().then(|| {
-        let (file, judge) = (shell::quote(&draft.target), home.invocation);
-        let add = format!("{file} has no cases yet; run `{judge} add {file}`, or put NAME.in and NAME.out in {}", files::shown(&draft.dir));
-        let folder = shell::quote(&files::shown(base));
-        if is_shared { format!("{add}\nthe cases beside it do not say which source they are for; if it is this one, run `{judge} judge {folder} -s {file}`") } else { add }
-    });
-    Ok(draft)
+    Ok(())
 }
 
-/// Finds the cases and the programs, and decides where new cases go.
-fn gather(draft: &mut Draft, home: &Home, source: &Path, neighbours: &Neighbours) -> Result<()> {
-    let Neighbours { base, is_flat, sources, .. } = neighbours;
-    let (stem, own_key) = (files::stem(source), key(&files::stem(source)));
-    let has_a_source = |key: &String| sources.iter().any(|(known, _)| known == key);
-    // Beside `solution.cpp`, a name such as `big-1000` is no other problem's.
-    let is_common = |(owner, case): &&(Option<String>, Case)| {
-        let is_a_mere_name = |key| {
-            !has_a_source(key) && keys::id(&stem).is_none() && !case.name.starts_with("cases/")
-        };
-        !is_flat && owner.as_ref().is_none_or(is_a_mere_name)
+fn explain_no_cases(draft: &Draft, home: &Home, name: &str, neighbours: &Neighbours) -> String {
+    let (file, dir) = (shell::quote(&draft.target), files::shown(&draft.dir));
+    let add = shell::join(home.invocation, ["add", &draft.target]);
+    let advice = format!("{file} has no cases yet; run `{add}`, or put NAME.in and NAME.out in {dir}");
+    let mut begun = naming::beginnings(name).filter_map(|it| neighbours.belongings(it)?.sources.first());
+    let Some(other) = begun.find(|other| neighbours.is_owner(other)).map(|it| files::shown(it)) else {
+        return advice;
     };
-    let own = Vec::from_iter(
-        neighbours
-            .cases
-            .iter()
-            .filter(|(owner, _)| owner.as_ref() == Some(&own_key))
-            .map(|(_, case)| case),
-    );
-    let common = Vec::from_iter(neighbours.cases.iter().filter(is_common).map(|(_, case)| case));
-    let own_folder = own.iter().find_map(|case| {
-        neighbours::own_folder(&case.name)
-            .filter(|folder| key(&files::name(folder.as_ref())) == own_key)
-    });
-    let usual =
-        format!("{}/{stem}", if base.join("testcases").is_dir() { "testcases" } else { "cases" });
-    let folder_of = |case: &Case| {
-        case.name
-            .split_once('/')
-            .map(|(first, _)| first)
-            .filter(|first| CASE_FOLDERS[..5].contains(first))
-            .map_or(String::new(), |first| format!("{first}/"))
-    };
-    let is_marked = super::is_marked(base);
-    let has_the_folder = !is_flat && own_folder.is_none() && (is_marked || !common.is_empty());
-    let dir = if has_the_folder { base.clone() } else { base.join(own_folder.unwrap_or(&usual)) };
-    draft.storage = Some(match (own_folder, own.last(), common.last()) {
-        (None, Some(case), _) => Storage {
-            dir: base.clone(),
-            prefix: format!("{}{stem}_", folder_of(case)),
-            is_shared: true,
-        },
-        (None, None, Some(case)) => {
-            Storage { dir: base.clone(), prefix: folder_of(case), is_shared: true }
-        }
-        _ => Storage { dir: dir.clone(), prefix: String::new(), is_shared: has_the_folder },
-    });
-    draft.dir = dir;
-    if !has_the_folder {
-        draft.find_cases(false)?;
-    }
-    let is_found = |case: &&Case| !has_the_folder && case.input.starts_with(&draft.dir);
-    let others =
-        Vec::from_iter(own.iter().chain(&common).copied().filter(|case| !is_found(case)).cloned());
-    draft.cases.extend(others);
-    let concerns_it = |fault: &&String| !is_flat || fault.contains(&stem);
-    draft.findings.faults.extend(neighbours.faults.iter().filter(concerns_it).cloned());
-    draft.findings.faults.dedup();
-    let unclaimed = neighbours.cases.iter().filter(|entry| {
-        !is_common(entry)
-            && !entry.0.as_ref().is_some_and(has_a_source)
-            && !entry.1.name.starts_with("cases/")
-    });
-    if let ([first, rest @ ..], false) = (
-        &Vec::from_iter(unclaimed)[..],
-        *is_flat && !neighbours.has_common_cases() || draft.cases.is_empty(),
-    ) {
-        let count = units::count(rest.len() + 1, "case");
-        draft.findings.warnings.push(format!(
-            "{count} here, such as {}, may be another problem's, and are left out",
-            first.1.name
-        ));
-    }
-
-    draft.settings = Settings::read(&draft.dir)?;
-    let mut programs =
-        if has_the_folder { Vec::new() } else { folder::loose_programs(home, &draft.dir)? };
-    for path in home.sources_in(files::parent(source))? {
-        // In a flat folder, `1000_brute.py` is the `brute` of `1000.py`.
-        let other = files::stem(&path);
-        let suffix = other
-            .strip_prefix(&stem)
-            .and_then(|rest| rest.strip_prefix(keys::SEPARATORS))
-            .filter(|_| key(&other) == own_key || !neighbours.owners.contains(&key(&other)));
-        let suffix =
-            suffix.filter(|suffix| *suffix == "brute" || folder::role_of(suffix).is_some());
-        if suffix.is_some() || !is_flat || key(&other) == own_key {
-            let typed = files::shown(&path);
-            programs.push(Program {
-                typed,
-                ..Program::new(suffix.unwrap_or(&files::name(&path)), Origin::Source(path))
-            });
-        }
-    }
-    programs.into_iter().for_each(|program| draft.add_program(program));
-    Ok(())
+    let judge = shell::join(home.invocation, ["judge", &other, "-s", &draft.target]);
+    format!("{advice}\nif it solves the same problem as {other}, run `{judge}`")
 }

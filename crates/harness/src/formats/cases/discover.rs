@@ -12,13 +12,17 @@ use crate::model::{Case, Sorting};
 use crate::sys::{files, process};
 
 const MOST_ENTRIES: usize = 1_000_000;
+/// The folders of a package's `data` on which no solution is judged.
+const NOT_FOR_SOLUTIONS: [&str; 5] = ["invalid", "valid_output", "bad", "fuzz", "testing_tool"];
 
 #[derive(Default)]
 pub struct Found {
     /// In natural order.
     pub cases: Vec<Case>,
-    /// Cases that cannot be used, and why. Judging without them could pass a wrong solution.
-    pub faults: Vec<String>,
+    /// Cases that cannot be used, each with a message. Judging without them could pass a wrong solution.
+    pub faults: Vec<(String, String)>,
+    /// What may be a case and is not taken for one, each with the reason.
+    pub left_out: Vec<(String, String)>,
     pub warnings: Vec<String>,
     /// Files that belong to no case.
     pub strays: Vec<String>,
@@ -32,27 +36,38 @@ struct File {
 
 /// Finds the cases at any depth below `root`. A missing folder has none.
 pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
-    search(root, in_package, &|_| true)
+    let is_for_solutions = |folder: &Path| {
+        let name = files::name(folder);
+        files::parent(folder) != root.join("data")
+            || !NOT_FOR_SOLUTIONS.iter().any(|start| name.starts_with(start))
+    };
+    search(root, in_package, &|folder| !in_package || is_for_solutions(folder))
 }
 
-/// Of the folders right below `root`, it looks only into those that `enters` picks.
+/// It looks only into the folders that `enters` picks.
 pub fn discover_where(root: &Path, enters: &dyn Fn(&Path) -> bool) -> Result<Found> {
     search(root, false, enters)
+}
+
+/// Whether a folder has cases of its own, and not only in its subfolders.
+pub fn lie_right_in(dir: &Path) -> bool {
+    let is_a_pair_of_folders = |folder: &Path| {
+        files::parent(folder) == dir && ["in", "input", "out", "output"].contains(&&*files::name(folder))
+    };
+    let is_sure = |case: &Case| case.answer.is_some() || files::extension(&case.input) == "in";
+    search(dir, false, &is_a_pair_of_folders)
+        .is_ok_and(|found| found.cases.iter().any(is_sure) || !found.faults.is_empty())
 }
 
 fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Result<Found> {
     let mut found = Found::default();
     let mut all = Vec::new();
-    let folders = if in_package {
-        vec![root.join("data/sample"), root.join("data/secret")]
-    } else {
-        vec![root.into()]
-    };
-    for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        walk(root, folder, in_package, enters, &mut all, &mut found)?;
+    let folder = if in_package { root.join("data") } else { root.into() };
+    if folder.is_dir() {
+        walk(root, &folder, in_package, enters, &mut all, &mut found)?;
     }
     if in_package {
-        all.retain(|file| is_in_package(file, &mut found.warnings));
+        all.retain(|file| is_in_package(file, &mut found.left_out));
     }
     // A writer that is at work holds the lock.
     let is_cut_short = |marker| {
@@ -61,10 +76,8 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
     };
     for (marker, what) in [(super::journal::JOURNAL, "a case"), (super::IMPORTING, "an import")] {
         if is_cut_short(marker) {
-            found.warnings.push(format!(
-                "{what} in {} was left half written; give that command again",
-                files::shown(root)
-            ));
+            let reason = format!("{what} in {} was left half written; give that command again", files::shown(root));
+            found.left_out.push(("(unfinished)".into(), reason));
         }
     }
     all.order_by(|a, b| a.relative.cmp(&b.relative));
@@ -86,7 +99,7 @@ fn walk(
     let relative = |path: &Path| files::with_slashes(path.strip_prefix(root).unwrap_or(path));
     let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
         !is_clutter(entry)
-            && (entry.depth() != 1 || !entry.file_type().is_dir() || enters(entry.path()))
+            && (entry.depth() == 0 || !entry.file_type().is_dir() || enters(entry.path()))
     });
     for (seen, entry) in entries.enumerate() {
         if seen > MOST_ENTRIES {
@@ -106,15 +119,20 @@ fn walk(
                 let path = error.path().unwrap_or(folder);
                 let shown = files::shown(path);
                 let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
-                let is_case = layout::readings(&relative(path), in_package)
-                    .iter()
-                    .any(|reading| reading.is_telling);
+                let readings = layout::readings(&relative(path), in_package);
+                let case = readings.iter().find(|reading| reading.is_telling);
+                let message = format!("cannot read {shown}: {reason}; mend or remove it");
                 if files::name(path).starts_with('.') {
                     continue;
                 } else if error.loop_ancestor().is_some() {
                     found.warnings.push(format!("{shown} is a symlink loop, and was not followed"));
-                } else if is_case || path.is_dir() {
-                    found.faults.push(format!("cannot read {shown}: {reason}; mend or remove it"));
+                } else if let Some(reading) = case {
+                    found.faults.push((reading.case_name().into(), message));
+                } else if path.is_dir() && enters(path) {
+                    found.faults.push((relative(path) + "/", message));
+                } else if path.extension().is_none() && !path.is_dir() {
+                    // A link that leads nowhere may have led to a folder of cases.
+                    found.left_out.push((relative(path) + "/", message));
                 } else {
                     found.warnings.push(format!("cannot read {shown}: {reason}"));
                 }
@@ -125,15 +143,20 @@ fn walk(
 }
 
 /// A package's `NAME.files` folders hold no cases, and files with odd names count as removed.
-fn is_in_package(file: &File, warnings: &mut Vec<String>) -> bool {
+fn is_in_package(file: &File, left_out: &mut Vec<(String, String)>) -> bool {
     if file.relative.contains(".files/") {
         return false;
     }
-    let is_named_well = file.relative.split('/').all(icpc::is_valid_name);
-    if !is_named_well && file.readings.iter().any(|reading| reading.is_input) {
-        warnings.push(icpc::ignored(&file.relative));
-    }
-    is_named_well
+    let objection = if !["data/sample/", "data/secret/"].iter().any(|it| file.relative.starts_with(it)) {
+        "a package's cases are in data/sample and data/secret; move it there".into()
+    } else if !file.relative.split('/').all(icpc::is_valid_name) {
+        icpc::ignored("it")
+    } else {
+        return true;
+    };
+    let input = file.readings.iter().find(|reading| reading.is_input);
+    left_out.extend(input.map(|reading| (reading.case_name().into(), objection)));
+    false
 }
 
 fn is_clutter(entry: &DirEntry) -> bool {
@@ -169,11 +192,13 @@ fn pair(all: &[File], found: &mut Found) {
         let mut inputs = file.readings.iter().filter(|reading| reading.is_input);
         let paired = inputs.clone().find(|reading| answers.contains_key(&reading.pairing));
         let Some(reading) = paired.or_else(|| inputs.find(|reading| reading.is_telling)) else {
-            if file.readings.iter().any(|reading| reading.is_telling) && !is_stray(file) {
-                found.warnings.push(format!(
-                    "{} is an expected output with no input",
-                    files::shown(&file.path)
-                ));
+            let answer = file.readings.iter().find(|reading| reading.is_telling);
+            if let Some(reading) = answer.filter(|_| !is_stray(file)) {
+                let orphan = format!("{} is an expected output with no input", files::shown(&file.path));
+                match is_surely_an_answer(file) {
+                    true => found.left_out.push((reading.case_name().into(), orphan + "; restore the input, or remove it")),
+                    false => found.warnings.push(orphan),
+                }
             }
             found.strays.push(file.relative.clone());
             continue;
@@ -182,9 +207,8 @@ fn pair(all: &[File], found: &mut Found) {
         if let [first, second, ..] = answers[..] {
             let [input, first, second] =
                 [file, &all[first], &all[second]].map(|file| files::shown(&file.path));
-            found.faults.push(format!(
-                "{input} has two possible answers, {first} and {second}; remove one"
-            ));
+            let message = format!("{input} has two possible answers, {first} and {second}; remove one");
+            found.faults.push((reading.case_name().into(), message));
             continue;
         }
         let name =
@@ -199,13 +223,25 @@ fn pair(all: &[File], found: &mut Found) {
     }
 }
 
+/// `2.out` or `edge.ans` is. `my.out` and `output.txt` are what people call a solution's own output.
+fn is_surely_an_answer(file: &File) -> bool {
+    let has_a_misnamed_input =
+        || ["inp", "input", "txt", "in.txt"].iter().any(|it| file.path.with_extension(it).exists() && file.path.with_extension(it) != file.path);
+    files::stem(&file.path).contains(|letter: char| letter.is_ascii_digit())
+        || file.relative.contains('/')
+        || files::extension(&file.path) == "ans"
+        || has_a_misnamed_input()
+}
+
 /// Files that look like an answer and are not.
 fn is_stray(file: &File) -> bool {
     let name = file.relative.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    let is_compiled =
-        || process::is_executable(&file.path) && !file.path.with_extension("in").exists();
+    let is_compiled = || {
+        !file.path.with_extension("in").exists()
+            && (process::is_machine_code(&file.path) || name == "a.out" && process::is_executable(&file.path))
+    };
     matches!(&*name, "readme" | "readme.md" | "readme.txt" | "thumbs.db")
-        || name == "a.out" && is_compiled()
+        || name.ends_with(".out") && is_compiled()
 }
 
 #[cfg(test)]
@@ -258,8 +294,9 @@ mod tests {
 
     #[test]
     fn doubtful_files_are_reported() {
-        let found = check("1.in 1.out 1.ans 2.out", &[]);
-        assert!(found.faults[0].contains("1.ans") && found.faults[0].contains("1.out"));
-        assert!(found.warnings[0].ends_with("2.out is an expected output with no input"));
+        let found = check("1.in 1.out 1.ans 2.out edge.inp edge.out my.out", &[]);
+        assert!(found.faults[0].1.contains("1.ans") && found.faults[0].1.contains("1.out"));
+        assert_eq!(Vec::from_iter(found.left_out.iter().map(|(case, _)| case)), ["2", "edge"]);
+        assert!(found.warnings[0].ends_with("my.out is an expected output with no input"));
     }
 }

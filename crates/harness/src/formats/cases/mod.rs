@@ -6,7 +6,7 @@ mod journal;
 mod layout;
 mod store;
 
-pub use discover::{Found, discover, discover_where};
+pub use discover::{Found, discover, discover_where, lie_right_in};
 pub use journal::mend;
 pub use layout::{describe_layouts, is_case_extension};
 pub use store::{Refusal, Store, check_name};

@@ -61,7 +61,8 @@ impl Store {
         let _lock = files::lock(dir, cancel)?;
         journal::recover(dir)?;
         let mut found = discover_where(dir, &|folder| {
-            !is_shared || prefix.starts_with(&format!("{}/", files::name(folder)))
+            let is_below = files::parent(folder) != dir;
+            !is_shared || is_below || prefix.starts_with(&format!("{}/", files::name(folder)))
         })?;
         let orphan = |stray: &String| Some((layout::answer_to(stray)?, dir.join(stray)));
         let orphans: HashMap<_, _> = found.strays.iter().filter_map(orphan).collect();
