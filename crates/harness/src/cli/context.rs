@@ -94,7 +94,8 @@ impl Context<'_> {
         selection: &Selection,
     ) -> Result<(Vec<Problem>, bool)> {
         let (mut problems, mut are_any) = (Vec::new(), false);
-        let default = if targets.is_empty() { vec![self.home.default_target()?] } else { Vec::new() };
+        let default =
+            if targets.is_empty() { vec![self.home.default_target()?] } else { Vec::new() };
         let is_all_the_workspace = self.home.workspace.is_some_and(|it| default.contains(&it.root));
         let names_a_program = !is_all_the_workspace && selection.names_a_program();
         for target in targets.iter().chain(&default) {

@@ -62,10 +62,12 @@ impl Draft {
     }
 
     pub fn find_cases(&mut self, in_package: bool) -> Result<()> {
-        let Found { cases, faults, left_out, warnings, strays } = cases::discover(&self.dir, in_package)?;
+        let Found { cases, faults, left_out, warnings, strays } =
+            cases::discover(&self.dir, in_package)?;
         (self.cases, self.strays) = (cases, strays);
         let faults = faults.into_iter().map(|(_, message)| message).collect();
-        self.findings = Findings { faults, warnings, skipped_cases: left_out, ..Findings::default() };
+        self.findings =
+            Findings { faults, warnings, skipped_cases: left_out, ..Findings::default() };
         Ok(())
     }
 

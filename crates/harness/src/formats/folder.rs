@@ -38,7 +38,10 @@ pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
 fn explain_no_cases(draft: &Draft, home: &Home) -> String {
     let (dir, target) = (files::shown(&draft.dir), shell::quote(&draft.target));
     if let Some(nested) = draft.findings.nested.first() {
-        return format!("{} has no cases of its own, and those in {} may be another problem's", draft.name, nested.name);
+        return format!(
+            "{} has no cases of its own, and those in {} may be another problem's",
+            draft.name, nested.name
+        );
     }
     if let (None, [first, _, ..]) = (&draft.solver, &draft.solutions[..])
         && !super::is_marked(&draft.dir)

@@ -146,7 +146,10 @@ impl Home<'_> {
                 .any(|stem| stem.eq_ignore_ascii_case("main") || folder::role_of(&stem).is_some())
         };
         let holds_only_cases = |below: &Path| {
-            below.iter().next().is_some_and(|first| beside::is_case_folder(&first.to_string_lossy()))
+            below
+                .iter()
+                .next()
+                .is_some_and(|first| beside::is_case_folder(&first.to_string_lossy()))
         };
         let is_problem = |above: &&Path| {
             is_marked(above)
@@ -188,7 +191,9 @@ impl Home<'_> {
             polygon::read(&mut draft)?
         } else {
             folder::read(&mut draft, self)?;
-            if draft.solver.is_none() && [".cph", manifest::FILE].iter().any(|it| draft.dir.join(it).exists()) {
+            if draft.solver.is_none()
+                && [".cph", manifest::FILE].iter().any(|it| draft.dir.join(it).exists())
+            {
                 let neighbours = Neighbours::in_folder(self, &draft.dir)?;
                 beside::add_records(&mut draft, self, &neighbours)?;
             }

@@ -66,7 +66,8 @@ pub fn solution_besides(
     if let Some(wanted) = wanted {
         return program(problem, wanted);
     }
-    let is_free = |one: &&Program| references.iter().all(|reference| reference.origin != one.origin);
+    let is_free =
+        |one: &&Program| references.iter().all(|reference| reference.origin != one.origin);
     let others = problem.solutions.iter().filter(|one| is_free(one) && !one.is_called("brute"));
     let (mains, others) = (Vec::from_iter(problem.default_solutions()), Vec::from_iter(others));
     let free_mains = Vec::from_iter(mains.iter().copied().filter(is_free));
@@ -89,7 +90,11 @@ fn choose_among(problem: &Problem, candidates: &[&Program], flag: &str) -> Strin
         return format!("{name} has no solution to run; give one with {flag} FILE");
     };
     let all = Vec::from_iter(candidates.iter().map(|solution| &*solution.name)).join(", ");
-    let why = if first.is_default { "any may be the main one" } else { "none is called `main`" };
+    let why = if candidates.iter().any(|one| one.is_default) {
+        "any may be the main one"
+    } else {
+        "none is called `main`"
+    };
     // Being listed first makes no solution right.
     let example = if flag == "--from" { "SOLUTION".into() } else { shell::quote(&first.name) };
     format!("{name} has {}, and {why}; name one, as in `{flag} {example}`", shorten(&all, 120))

@@ -31,7 +31,9 @@ pub fn note(draft: &mut Draft, rules: &Rules) {
     let mut folders = [vec![draft.dir.clone()], folders::settings("")].concat();
     let parts = ["submissions", "data", "data/sample", "data/secret"];
     folders.extend(parts.iter().filter(|_| draft.is_package()).map(|part| draft.dir.join(part)));
-    folders.extend(draft.solver.iter().flat_map(|dir| [dir.clone(), dir.join("src"), dir.join("alt")]));
+    folders.extend(
+        draft.solver.iter().flat_map(|dir| [dir.clone(), dir.join("src"), dir.join("alt")]),
+    );
     let mut all = [lookalikes(&folders), draft.lookalikes.clone()].concat();
     all.order_by(Ord::cmp);
     all.dedup();
@@ -60,8 +62,9 @@ fn name_meant(path: &Path) -> Option<String> {
     let is_near = |known: &&str| {
         plain.len().abs_diff(known.len()) <= 1 && strsim::osa_distance(plain, known) <= 1
     };
-    let is_a_helper =
-        plain != lowercase && plain.contains('.') && role_of(&files::stem(plain.as_ref())).is_some();
+    let is_a_helper = plain != lowercase
+        && plain.contains('.')
+        && role_of(&files::stem(plain.as_ref())).is_some();
     SETTINGS_FILES.into_iter().find(is_near).or(is_a_helper.then_some(plain)).map(String::from)
 }
 
@@ -81,9 +84,15 @@ impl Draft {
             SETTINGS_FILE => true,
             "problem.yaml" => self.dir.join("data").is_dir(),
             "testdata.yaml" | "test_group.yaml" | ".timelimit" => self.is_package(),
-            _ => matches!(role_of(&files::stem(meant.as_ref())), Some(Helper::Checker | Helper::Interactor)),
+            _ => matches!(
+                role_of(&files::stem(meant.as_ref())),
+                Some(Helper::Checker | Helper::Interactor)
+            ),
         };
-        Some(Unread { message: format!("{} is not read; {remedy}", files::shown(path)), decides_verdicts })
+        Some(Unread {
+            message: format!("{} is not read; {remedy}", files::shown(path)),
+            decides_verdicts,
+        })
     }
 
     /// As `checker.cpp`, `b_checker.cpp` or `Validate.java`.

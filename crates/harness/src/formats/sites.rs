@@ -41,7 +41,10 @@ impl Site {
         parts.retain(|part| !["src", "bin", "."].contains(&&**part));
         let endings = (0..parts.len()).map(|first| parts[first..].join("-"));
         let number_and_title = beside::baekjoon_hub_title(&path).map(<[String; 2]>::from);
-        endings.chain(number_and_title.into_iter().flatten()).map(|name| with_plain_spaces(&name)).collect()
+        endings
+            .chain(number_and_title.into_iter().flatten())
+            .map(|name| with_plain_spaces(&name))
+            .collect()
     }
 }
 
@@ -55,8 +58,11 @@ impl Home<'_> {
     pub fn default_target(&self) -> Result<PathBuf> {
         let Some(workspace) = self.workspace else { return Ok(".".into()) };
         let here = Path::new(".").real_path()?;
-        let is_in_a_problem = [workspace.cases(), workspace.solvers()].iter().any(|all| here.starts_with(all))
-            || here != workspace.root && !workspace.solvers().starts_with(&here) && !self.below(&here)?.is_empty();
+        let is_in_a_problem =
+            [workspace.cases(), workspace.solvers()].iter().any(|all| here.starts_with(all))
+                || here != workspace.root
+                    && !workspace.solvers().starts_with(&here)
+                    && !self.below(&here)?.is_empty();
         Ok(if is_in_a_problem { ".".into() } else { workspace.root.clone() })
     }
 
@@ -157,7 +163,8 @@ impl Home<'_> {
         let [only] = owners[..] else { return Ok(None) };
         let has_settings = neighbours.records().next().is_some() && !neighbours.is_one_problem
             || beside::own_folders(only, &neighbours).iter().any(|own| super::is_marked(own));
-        let is_clear = neighbours.is_one_problem || !neighbours.has_undecided_cases(&beside::name_of(only));
+        let is_clear =
+            neighbours.is_one_problem || !neighbours.has_undecided_cases(&beside::name_of(only));
         let is_meant = has_settings && is_clear && neighbours.base == real;
         Ok(is_meant.then(|| Site::Source(files::shown(only).into(), neighbours.clone())))
     }
@@ -223,7 +230,9 @@ impl Home<'_> {
                 !beside::own_folders(source, &neighbours).iter().any(|own| super::is_marked(own))
             }),
             // Judging it will ask which source is meant.
-            false => neighbours.has_unnamed_cases() && !here.iter().any(|it| neighbours.is_owner(it)),
+            false => {
+                neighbours.has_unnamed_cases() && !here.iter().any(|it| neighbours.is_owner(it))
+            }
         };
         if is_whole && !here.is_empty() && neighbours.base == real {
             sites.push(Site::Folder(dir.into()));

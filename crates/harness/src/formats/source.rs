@@ -37,7 +37,9 @@ impl Source {
         }));
         rejected.extend(findings.faults.iter().map(in_users_terms));
         rejected.extend(findings.skipped_cases.iter().map(|(case, why)| format!("{case}: {why}")));
-        rejected.extend(findings.nested.iter().map(|it| format!("{}: {}", it.name, in_users_terms(&it.reason))));
+        rejected.extend(
+            findings.nested.iter().map(|it| format!("{}: {}", it.name, in_users_terms(&it.reason))),
+        );
         if draft.cases.is_empty() {
             rejected.push(in_users_terms(&draft.explain_strays()));
             bail!([draft.findings.warnings, rejected].concat().join("\n"));

@@ -65,6 +65,8 @@ pub struct FailureContext {
     pub output_bytes: u64,
     pub rerun: String,
     pub objection: Option<String>,
+    /// The file which says that the input was made from a guess.
+    pub guess_mark: Option<PathBuf>,
 }
 
 impl Status {

@@ -190,7 +190,6 @@ impl<'a> Builder<'a> {
 
     /// A build that prints what the judged one does, or else traps on an overflow. It needs more time
     /// and memory. `None` if the program's language has no such build.
-    #[expect(dead_code)]
     pub fn checked(&self, program: &Program, limits: &Limits) -> Result<Option<Built>> {
         let language = match &program.origin {
             Origin::Cargo { .. } => self.languages()?.named("rust"),

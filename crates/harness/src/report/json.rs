@@ -44,6 +44,8 @@ struct CaseResult<'a> {
     score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best: Option<f64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    guessed: bool,
 }
 
 #[derive(Serialize)]
@@ -109,6 +111,7 @@ pub fn render(record: &Record) -> String {
         message: &result.outcome.reason,
         score: result.score,
         best: result.best,
+        guessed: result.context.as_ref().is_some_and(|context| context.guess_mark.is_some()),
     });
     let solutions = record.sheets.iter().map(|sheet| Solution {
         problem: &sheet.problem,

@@ -220,9 +220,13 @@ fn heading(result: &CaseResult) -> Line {
 }
 
 fn objection(result: &CaseResult) -> Vec<Line> {
-    let Some(objection) = result.context.as_ref().and_then(|context| context.objection.as_ref())
-    else {
-        return Vec::new();
+    let Some(context) = &result.context else { return Vec::new() };
+    let Some(objection) = &context.objection else {
+        return Vec::from_iter(context.guess_mark.iter().map(|mark| {
+            let doubt = "this input was made from a guess, and may be invalid";
+            let remedy = format!("if the statement allows it, delete {}", files::shown(mark));
+            Line::new(Role::Caution, format!("{doubt}; {remedy}"))
+        }));
     };
     let blame = Line::new(Role::Caution, "the case is at fault; the validator rejects its input:");
     [blame]

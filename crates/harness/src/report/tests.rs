@@ -34,6 +34,7 @@ fn trial(name: &str, expected: Verdict, verdicts: &[Verdict]) -> Vec<Event> {
             output_bytes: 0,
             rerun: "judge sum --case edge".into(),
             objection: Some("line 1: no number".into()),
+            guess_mark: None,
         });
         sheet.results.push(result.clone());
         events.push(Event::Judged(result));

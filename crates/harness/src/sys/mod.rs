@@ -8,6 +8,7 @@ pub mod file_names;
 pub mod file_set;
 pub mod files;
 pub mod folders;
+pub mod guess_mark;
 mod machine;
 pub mod manifest;
 pub mod ownership;

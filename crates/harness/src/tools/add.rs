@@ -11,7 +11,8 @@ use crate::model::event::Event;
 use crate::model::{Case, Events, Problem, Program, Verdict};
 use crate::programs::Builder;
 use crate::sys::process::NULL_DEVICE;
-use crate::sys::{files, shell, text};
+use crate::sys::{files, guess_mark, shell, text};
+use crate::tools::author::{self, Author};
 use crate::tools::case_batch;
 
 /// A terminal silently drops whatever is typed past this on one line.
@@ -40,6 +41,7 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
 
     let (machine, inbox) = (builder.machine, builder.machine.scratch_dir()?);
     let input = receive(builder, new.input, "input", inbox.path())?;
+    guess_mark::set(&input, new.input.and_then(guess_mark::of).is_some())?;
     if let Some(objection) =
         Validator::build(builder, problem)?.objection(&mut *machine.worker()?, &input)?
     {
@@ -99,7 +101,13 @@ pub fn announce(events: &Events, case: &Case) {
         .as_ref()
         .map(|answer| format!(" and {}", files::name(answer)))
         .unwrap_or_default();
-    events.note(format!("stored {}{answer}", files::shown(&case.input)));
+    let mark = guess_mark::of(&case.input)
+        .map(|mark| format!("; {} says that the input may be invalid", files::name(&mark)));
+    events.note(format!(
+        "stored {}{answer}{}",
+        files::shown(&case.input),
+        mark.unwrap_or_default()
+    ));
 }
 
 /// Copies a file, a pipe or a paste into `inbox`, since a pipe can be read only once.
@@ -163,11 +171,22 @@ fn answer_from(
         "an interactive solution has no answer to store; leave out --from"
     );
     let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
+    // A case that is being replaced may have a wrong answer.
+    let others = problem.cases.iter().filter(|other| other.name != case.name);
+    if let Some(fault) = author::fault_on(&judge, name, &program, others)? {
+        bail!(
+            "nothing was stored, because {fault}\nname a right solution with --from, or give the answer with --output"
+        );
+    }
     let answer = case.input.with_file_name("answer");
     let outcome = judge.answer(&mut *judge.machine.worker()?, &program, case, &answer)?;
     if outcome.verdict != Verdict::Accepted {
         let cause = text::lookalike_as_cause(&case.input)?;
         bail!("nothing was stored, because {name} got {}{}", outcome.complaint(), cause);
+    }
+    let answered = Case { answer: Some(answer.clone()), ..case.clone() };
+    if let Some(doubt) = Author::build(builder, &judge, solution, &program)?.doubt(&answered)? {
+        bail!("nothing was stored, because {doubt}");
     }
     builder.events.emit(Event::Shown {
         title: format!("{name} answers"),

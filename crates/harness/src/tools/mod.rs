@@ -1,6 +1,7 @@
 //! The work behind the commands.
 
 pub mod add;
+pub mod author;
 pub mod bundle;
 mod case_batch;
 pub mod compare;

@@ -65,7 +65,7 @@ fn guess(problem: &Problem) -> Result<String> {
     Ok(guess.printed()
         + &if unseen > 0 {
             format!(
-                "\n# Unsure: the guess leaves out {}, large or empty.\n",
+                "\n# Unsure: the guess leaves out {}, large, empty or guessed.\n",
                 units::count(unseen, "case")
             )
         } else {

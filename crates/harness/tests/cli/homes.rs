@@ -42,7 +42,7 @@ fn a_source_has_its_own_cases_and_never_another_problems() {
     sandbox.refuses("judge 1002.sh", "run `judge-harness add 1002.sh`");
     sandbox
         .case("test/sample-1", "z", "z")
-        .refuses("judge 1002.sh", "do not say which source they are for");
+        .refuses("judge 1002.sh", "if 1002.sh is meant, move it into cases/1002");
 }
 
 #[test]

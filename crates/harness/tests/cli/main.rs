@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod add;
+mod belonging;
 mod builds;
 mod bundle;
 mod bundle_meaning;
@@ -20,6 +21,7 @@ mod isolation;
 mod judge;
 mod kills;
 mod languages;
+mod left_out;
 mod libraries;
 mod limits;
 mod listen;
@@ -34,5 +36,6 @@ mod shapes;
 mod shrink;
 mod stress;
 mod totals;
+mod trust;
 mod watch;
 mod workspace;

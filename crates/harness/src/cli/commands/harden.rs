@@ -1,4 +1,4 @@
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::cli;
 use crate::cli::context::Context;
@@ -11,11 +11,10 @@ pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
     problem.findings.ensure_no_faults()?;
     let trusted = match &arguments.from {
         Some(wanted) => lookup::program(&problem, wanted)?,
-        None => problem
-            .default_solutions()
-            .next()
-            .cloned()
-            .with_context(|| lookup::no_main_solution(&problem, "--from"))?,
+        None => match Vec::from_iter(problem.default_solutions())[..] {
+            [only] => only.clone(),
+            _ => bail!(lookup::no_main_solution(&problem, "--from")),
+        },
     };
     ensure!(
         trusted.expectation.required().iter().all(|verdict| *verdict != Verdict::WrongAnswer),

@@ -11,10 +11,18 @@ use crate::formats::lookup;
 use crate::model::{Problem, Program, Status};
 use crate::sys::{files, shell};
 use crate::tools;
+use crate::tools::author::Author;
 use crate::tools::inputs::{Generator, Inputs};
 use crate::tools::stress::{self, Bounds, Found, Tester};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
+
+struct Sides<'a> {
+    solution: &'a Program,
+    reference: Option<&'a Program>,
+    /// The reference, if its answer is to be stored.
+    author: Option<Author<'a>>,
+}
 
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let suspect = &arguments.suspect;
@@ -24,6 +32,13 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let Some(tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
         return Ok(Status::Failed);
     };
+    let author = stress::vet_reference(
+        context.builder,
+        &tester,
+        references.first(),
+        suspect.save.is_some(),
+    )?;
+    let sides = Sides { solution: &solution, reference: references.first(), author };
     let inputs = match generator {
         Some((program, words)) => {
             Inputs::Program(Generator::build(context.builder, &problem, &program, &words)?)
@@ -63,14 +78,8 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
             .map(|count| ("--iterations", count.to_string())),
     );
     let rerun = rerun_words(context, "stress", &problem, suspect, flags);
-    conclude(
-        context,
-        &tester,
-        &solution,
-        &found,
-        rerun,
-        suspect.save.as_deref().ok_or(format!("stress-{first_seed}")),
-    )
+    let name = format!("stress-{first_seed}");
+    conclude(context, &tester, &sides, &found, rerun, suspect.save.as_deref().ok_or(name))
 }
 
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
@@ -90,6 +99,13 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
     let Some(mut tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
         return Ok(Status::Failed);
     };
+    let author = stress::vet_reference(
+        context.builder,
+        &tester,
+        references.first(),
+        suspect.save.is_some(),
+    )?;
+    let sides = Sides { solution: &solution, reference: references.first(), author };
     let Some(found) = stress::shrink(&mut tester, &case, suspect.shrink_time)? else {
         let caveat = if tester.compares() || case.answer.is_some() {
             ""
@@ -104,21 +120,12 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
         return Ok(Status::Passed);
     };
     let rerun = rerun_words(context, "shrink", &problem, suspect, vec![flag]);
-    conclude(
-        context,
-        &tester,
-        &solution,
-        &found,
-        rerun,
-        suspect.save.as_deref().ok_or(format!("{}-shrunk", files::name(case.name.as_ref()))),
-    )
+    let name = format!("{}-shrunk", files::name(case.name.as_ref()));
+    conclude(context, &tester, &sides, &found, rerun, suspect.save.as_deref().ok_or(name))
 }
 
 /// The solution and its references. Refuses a name to save under before any work is done.
-fn programs(
-    problem: &Problem,
-    suspect: &cli::Suspect,
-) -> Result<(Program, Vec<Program>)> {
+fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<Program>)> {
     if let Some(name) = &suspect.save {
         tools::add::check_addable(problem, Some(name), false)?;
     }
@@ -132,7 +139,8 @@ fn programs(
         solution.name
     );
     if all.is_empty() {
-        let brutes = problem.solutions.iter().filter(|one| one.is_called("brute") && !is_itself(one));
+        let brutes =
+            problem.solutions.iter().filter(|one| one.is_called("brute") && !is_itself(one));
         all.extend(brutes.cloned());
     }
     all.retain(|_| !problem.rules.task.is_interactive());
@@ -189,23 +197,25 @@ fn rerun_words(
 fn conclude(
     context: &Context,
     tester: &Tester,
-    solution: &Program,
+    sides: &Sides,
     found: &Found,
     rerun: Vec<String>,
     name: Result<&str, String>,
 ) -> Result<Status> {
-    let (input, answer) = found.show(tester, &solution.name, context.command_line(&rerun))?;
+    let (input, answer) = found.show(tester, &sides.solution.name, context.command_line(&rerun))?;
     match name {
-        Ok(name) => found.save(tester, name)?,
+        Ok(name) => found.save(tester, sides.author.as_ref(), name)?,
         Err(_) if tester.problem.is_read_only => {}
         Err(name) => {
             let words = match found.is_repeatable {
                 true => [rerun, vec!["--save".into(), name]].concat(),
                 false => {
-                    let output = match &answer {
-                        Some(answer) => vec!["--output".into(), files::shown(answer)],
-                        None if tester.problem.rules.task.programs().next().is_some() => vec![],
-                        None => vec!["--from".into(), "SOLUTION".into()],
+                    let output = match (answer, sides.reference) {
+                        (Some(_), Some(reference)) => {
+                            vec!["--from".into(), reference.typed.clone()]
+                        }
+                        _ if tester.problem.rules.task.programs().next().is_some() => vec![],
+                        _ => vec!["--from".into(), "SOLUTION".into()],
                     };
                     [
                         "add".into(),

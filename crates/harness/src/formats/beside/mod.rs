@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use naming::{is_case_folder, name_of};
 use naming::CASE_FOLDERS;
+pub use naming::{is_case_folder, name_of};
 pub use neighbours::Neighbours;
 use neighbours::{Belongings, Finds, Kept};
 
@@ -29,7 +29,9 @@ pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String)
     let title = if is_main { files::name(base) } else { files::stem(source) };
     let mut draft = Draft { name: title, target, dir: base.clone(), ..Draft::default() };
     let own_folders = own_folders(source, neighbours);
-    if own_folders.is_empty() && (neighbours.is_one_problem || is_main && source.parent() == Some(base)) {
+    if own_folders.is_empty()
+        && (neighbours.is_one_problem || is_main && source.parent() == Some(base))
+    {
         folder::read(&mut draft, home)?;
         let last = draft.cases.last().filter(|_| !is_main);
         draft.storage = last.map(|last| beside(base, own.finds.cases.last(), last, source));
@@ -58,7 +60,10 @@ pub fn add_records(draft: &mut Draft, home: &Home, neighbours: &Neighbours) -> R
     }
     draft.findings.skipped_cases.extend(neighbours.records().map(|(source, kept)| {
         let judge = shell::join(home.invocation, ["judge", &files::shown(source)]);
-        (files::name(&kept.path), format!("it holds the cases of one of several problems here; run `{judge}`"))
+        (
+            files::name(&kept.path),
+            format!("it holds the cases of one of several problems here; run `{judge}`"),
+        )
     }));
     Ok(())
 }
@@ -75,11 +80,14 @@ pub fn baekjoon_hub_title(dir: &Path) -> Option<(String, String)> {
 
 /// The folders that have a source's name. The first is where its settings are.
 pub fn own_folders(source: &Path, neighbours: &Neighbours) -> Vec<PathBuf> {
-    let cases = neighbours.belongings(&name_of(source)).into_iter().flat_map(|own| &own.finds.cases);
+    let cases =
+        neighbours.belongings(&name_of(source)).into_iter().flat_map(|own| &own.finds.cases);
     let with_cases = cases.filter_map(|case| naming::own_folder(&case.name, &neighbours.names));
     let usual = usual_folder(source, &neighbours.base);
     let mut all = Vec::new();
-    for dir in with_cases.map(|dir| neighbours.base.join(dir)).chain(usual.is_dir().then_some(usual)) {
+    for dir in
+        with_cases.map(|dir| neighbours.base.join(dir)).chain(usual.is_dir().then_some(usual))
+    {
         if !all.contains(&dir) {
             all.push(dir);
         }
@@ -89,7 +97,8 @@ pub fn own_folders(source: &Path, neighbours: &Neighbours) -> Vec<PathBuf> {
 }
 
 fn usual_folder(source: &Path, base: &Path) -> PathBuf {
-    let [ours, competes] = ["cases", "testcases"].map(|dir| base.join(dir).join(files::stem(source)));
+    let [ours, competes] =
+        ["cases", "testcases"].map(|dir| base.join(dir).join(files::stem(source)));
     if ours.is_dir() || !base.join("testcases").is_dir() { ours } else { competes }
 }
 
@@ -107,7 +116,8 @@ fn read_named(
     // A problem that has no settings of its own folder has those of the folder that it fills.
     let has_the_settings = neighbours.is_one_problem && is_marked(base) && !is_marked(&draft.dir);
     let own_folder = draft.dir.clone();
-    draft.storage = Some(Storage { dir: own_folder.clone(), prefix: String::new(), is_shared: false });
+    draft.storage =
+        Some(Storage { dir: own_folder.clone(), prefix: String::new(), is_shared: false });
     if has_the_settings {
         draft.dir = base.clone();
     }
@@ -124,8 +134,10 @@ fn read_named(
     if let Some(own) = neighbours.belongings(&name) {
         take(draft, &own.finds, &prefix);
         // Beside `a_b.py`, a new `a_b_1.in` would not be `a.py`'s.
-        let is_distinct = !own.begins_another && naming::beginnings(&name).all(|it| !neighbours.names.contains(it));
-        if let Some(last) = own.finds.cases.last().filter(|_| own_folders.is_empty() && is_distinct) {
+        let is_distinct = !own.begins_another
+            && naming::beginnings(&name).all(|it| !neighbours.names.contains(it));
+        if let Some(last) = own.finds.cases.last().filter(|_| own_folders.is_empty() && is_distinct)
+        {
             draft.storage = Some(beside(base, Some(last), last, source));
         }
         let place = files::shown(&own_folder);
@@ -142,7 +154,9 @@ fn take(draft: &mut Draft, finds: &Finds, own_folder: &str) {
     draft.cases.extend(finds.cases.iter().filter(|it| !it.name.starts_with(own_folder)).cloned());
     let Finds { faults, left_out, .. } = finds;
     let findings = &mut draft.findings;
-    findings.skipped_cases.extend(left_out.iter().filter(|it| !it.0.starts_with(own_folder)).cloned());
+    findings
+        .skipped_cases
+        .extend(left_out.iter().filter(|it| !it.0.starts_with(own_folder)).cloned());
     let new = Vec::from_iter(faults.iter().filter(|it| !findings.faults.contains(it)).cloned());
     findings.faults.extend(new);
 }
@@ -194,7 +208,9 @@ fn add_programs(draft: &mut Draft, own: &Belongings, name: &str, neighbours: &Ne
     let unused = unused.filter(|path| ["check", "interact"].contains(&&*files::stem(path)));
     draft.findings.near_misses.extend(unused.map(|path| {
         let (shown, file) = (files::shown(path), files::name(path));
-        format!("{shown} is not used, since its folder may hold several problems; call it SOURCE_{file}")
+        format!(
+            "{shown} is not used, since its folder may hold several problems; call it SOURCE_{file}"
+        )
     }));
 }
 
@@ -217,9 +233,12 @@ fn absorb<'a>(
 fn explain_no_cases(draft: &Draft, home: &Home, name: &str, neighbours: &Neighbours) -> String {
     let (file, dir) = (shell::quote(&draft.target), files::shown(&draft.dir));
     let add = shell::join(home.invocation, ["add", &draft.target]);
-    let advice = format!("{file} has no cases yet; run `{add}`, or put NAME.in and NAME.out in {dir}");
-    let mut begun = naming::beginnings(name).filter_map(|it| neighbours.belongings(it)?.sources.first());
-    let Some(other) = begun.find(|other| neighbours.is_owner(other)).map(|it| files::shown(it)) else {
+    let advice =
+        format!("{file} has no cases yet; run `{add}`, or put NAME.in and NAME.out in {dir}");
+    let mut begun =
+        naming::beginnings(name).filter_map(|it| neighbours.belongings(it)?.sources.first());
+    let Some(other) = begun.find(|other| neighbours.is_owner(other)).map(|it| files::shown(it))
+    else {
         return advice;
     };
     let judge = shell::join(home.invocation, ["judge", &other, "-s", &draft.target]);

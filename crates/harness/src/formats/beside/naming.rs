@@ -34,7 +34,7 @@ pub enum NamedFor {
 }
 
 /// How judges tell their problems apart. It never gives a case to a source: it only casts doubt.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(PartialEq)]
 pub enum Label<'a> {
     /// As in `a`, `b2` or `a - title`.
     Letter,
@@ -96,7 +96,8 @@ fn without_case_number(file: &str) -> Option<&str> {
 pub fn label(name: &str) -> Option<Label<'_>> {
     let mut numbers = name.split(|letter: char| !letter.is_ascii_digit());
     let number = numbers.find(|digits| digits.len() >= 3 && !digits.starts_with('0'));
-    let is_letter = matches!(first_word(name).as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9']);
+    let is_letter =
+        matches!(first_word(name).as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9']);
     number.map(Label::Number).or(is_letter.then_some(Label::Letter))
 }
 
@@ -159,7 +160,8 @@ mod tests {
 
     #[test]
     fn letters_and_numbers_tell_problems_apart() {
-        for apart in ["a,b", "1000,1001", "a_apples,a_boats", "abc300_a,abc300_b", "1850b1,1850b2"] {
+        for apart in ["a,b", "1000,1001", "a_apples,a_boats", "abc300_a,abc300_b", "1850b1,1850b2"]
+        {
             assert!(are_labelled_apart(&sources(apart)), "{apart}");
         }
         for together in ["sol,slow", "a,a_slow", "1000,p1000", "k_means,sol2"] {

@@ -1,12 +1,11 @@
 //! The sources of one folder, the cases around them, and whether they are all one problem.
 
 use std::collections::{HashMap, HashSet};
-use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::naming::{self, NamedFor, is_case_folder, name_of};
+use super::naming::{self, Label, NamedFor, is_case_folder, name_of};
 use super::record::Record;
 use super::{compete, cph};
 use crate::formats::cases::{self, Found};
@@ -72,10 +71,15 @@ impl Neighbours {
             all.extend(home.sources_in(dir)?);
         }
         all.retain(|source| {
-            source_dirs.len() == 1 || !["src/lib.rs", "build.rs"].iter().any(|it| base.join(it) == *source)
+            source_dirs.len() == 1
+                || !["src/lib.rs", "build.rs"].iter().any(|it| base.join(it) == *source)
         });
         let mut neighbours = Neighbours {
-            lookalikes: if all.is_empty() { Vec::new() } else { near_misses::lookalikes(&source_dirs) },
+            lookalikes: if all.is_empty() {
+                Vec::new()
+            } else {
+                near_misses::lookalikes(&source_dirs)
+            },
             base,
             sources: Vec::new(),
             names: HashSet::new(),
@@ -92,7 +96,8 @@ impl Neighbours {
             neighbours.find_records(&source_dirs);
             let enters = |folder: &Path| {
                 let has_sources = source_dirs.iter().any(|dir| dir == folder);
-                home.cancel.check().is_ok() && (has_sources || neighbours.holds_their_cases(home, folder))
+                home.cancel.check().is_ok()
+                    && (has_sources || neighbours.holds_their_cases(home, folder))
             };
             let found = cases::discover_where(&neighbours.base, &enters)?;
             home.cancel.check()?;
@@ -158,10 +163,15 @@ impl Neighbours {
             let (name, stem) = (name_of(&source), files::stem(&source));
             let served = naming::beginnings(&name).next().filter(|it| stems.contains(*it));
             match served.map(|served| (served, &name[served.len() + 1..])) {
-                Some((served, role)) if is_role(role) && stem.ends_with(role) => {
-                    self.by_name.entry(served.into()).or_default().helpers.push((role.into(), source))
+                Some((served, role)) if is_role(role) && stem.ends_with(role) => self
+                    .by_name
+                    .entry(served.into())
+                    .or_default()
+                    .helpers
+                    .push((role.into(), source)),
+                _ if is_role(&stem) && !(is_the_only && stem == "brute") => {
+                    self.helpers.push(source)
                 }
-                _ if is_role(&stem) && !(is_the_only && stem == "brute") => self.helpers.push(source),
                 _ => {
                     self.by_name.entry(name.clone()).or_default().sources.push(source.clone());
                     self.names.insert(name);
@@ -181,8 +191,10 @@ impl Neighbours {
         let of_cph = Vec::from_iter(source_dirs.iter().flat_map(|dir| cph::records_in(dir)));
         for source in &self.sources {
             let kept = [
-                cph::record_of(source, &of_cph).map(|path| Kept { path: path.into(), read: cph::read }),
-                compete::suite_of(&self.base, source).map(|path| Kept { path, read: compete::read }),
+                cph::record_of(source, &of_cph)
+                    .map(|path| Kept { path: path.into(), read: cph::read }),
+                compete::suite_of(&self.base, source)
+                    .map(|path| Kept { path, read: compete::read }),
             ];
             for kept in kept.into_iter().flatten() {
                 self.owners.insert(name_of(source));
@@ -213,21 +225,23 @@ impl Neighbours {
                 self.owners.insert(owner);
             }
         }
-        let kinds = self.names.iter().filter_map(|name| naming::label(name));
-        let kinds = HashSet::<_>::from_iter(kinds.map(|label| discriminant(&label)));
-        let is_like_a_source =
-            |name: &str| naming::label(name).is_some_and(|it| kinds.contains(&discriminant(&it)));
+        let is_a_letter = |name: &str| naming::label(name).map(|label| label == Label::Letter);
+        let kinds = HashSet::<_>::from_iter(self.names.iter().filter_map(|name| is_a_letter(name)));
+        let is_like_a_source = |name: &str| is_a_letter(name).is_some_and(|it| kinds.contains(&it));
         let mut sort = |case: &str, put: &mut dyn FnMut(&mut Finds)| {
             match naming::named_for(case, &self.names) {
                 NamedFor::Source(owner) => put(&mut self.by_name.entry(owner).or_default().finds),
                 NamedFor::Either([one, other]) => {
                     for (name, rival) in [(&one, &other), (&other, &one)] {
-                        let contested = &mut self.by_name.entry(name.clone()).or_default().contested;
+                        let contested =
+                            &mut self.by_name.entry(name.clone()).or_default().contested;
                         contested.push((case.into(), rival.clone()));
                     }
                 }
                 NamedFor::Absent(name)
-                    if is_like_a_source(&name) || !self.owners.is_empty() && case.to_lowercase().contains(&format!("/{name}/")) =>
+                    if is_like_a_source(&name)
+                        || !self.owners.is_empty()
+                            && case.to_lowercase().contains(&format!("/{name}/")) =>
                 {
                     put(self.of_absent.entry(naming::likeness(&name).into()).or_default())
                 }

@@ -52,7 +52,8 @@ pub fn discover_where(root: &Path, enters: &dyn Fn(&Path) -> bool) -> Result<Fou
 /// Whether a folder has cases of its own, and not only in its subfolders.
 pub fn lie_right_in(dir: &Path) -> bool {
     let is_a_pair_of_folders = |folder: &Path| {
-        files::parent(folder) == dir && ["in", "input", "out", "output"].contains(&&*files::name(folder))
+        files::parent(folder) == dir
+            && ["in", "input", "out", "output"].contains(&&*files::name(folder))
     };
     let is_sure = |case: &Case| case.answer.is_some() || files::extension(&case.input) == "in";
     search(dir, false, &is_a_pair_of_folders)
@@ -76,7 +77,10 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
     };
     for (marker, what) in [(super::journal::JOURNAL, "a case"), (super::IMPORTING, "an import")] {
         if is_cut_short(marker) {
-            let reason = format!("{what} in {} was left half written; give that command again", files::shown(root));
+            let reason = format!(
+                "{what} in {} was left half written; give that command again",
+                files::shown(root)
+            );
             found.left_out.push(("(unfinished)".into(), reason));
         }
     }
@@ -147,13 +151,14 @@ fn is_in_package(file: &File, left_out: &mut Vec<(String, String)>) -> bool {
     if file.relative.contains(".files/") {
         return false;
     }
-    let objection = if !["data/sample/", "data/secret/"].iter().any(|it| file.relative.starts_with(it)) {
-        "a package's cases are in data/sample and data/secret; move it there".into()
-    } else if !file.relative.split('/').all(icpc::is_valid_name) {
-        icpc::ignored("it")
-    } else {
-        return true;
-    };
+    let objection =
+        if !["data/sample/", "data/secret/"].iter().any(|it| file.relative.starts_with(it)) {
+            "a package's cases are in data/sample and data/secret; move it there".into()
+        } else if !file.relative.split('/').all(icpc::is_valid_name) {
+            icpc::ignored("it")
+        } else {
+            return true;
+        };
     let input = file.readings.iter().find(|reading| reading.is_input);
     left_out.extend(input.map(|reading| (reading.case_name().into(), objection)));
     false
@@ -194,9 +199,13 @@ fn pair(all: &[File], found: &mut Found) {
         let Some(reading) = paired.or_else(|| inputs.find(|reading| reading.is_telling)) else {
             let answer = file.readings.iter().find(|reading| reading.is_telling);
             if let Some(reading) = answer.filter(|_| !is_stray(file)) {
-                let orphan = format!("{} is an expected output with no input", files::shown(&file.path));
+                let orphan =
+                    format!("{} is an expected output with no input", files::shown(&file.path));
                 match is_surely_an_answer(file) {
-                    true => found.left_out.push((reading.case_name().into(), orphan + "; restore the input, or remove it")),
+                    true => found.left_out.push((
+                        reading.case_name().into(),
+                        orphan + "; restore the input, or remove it",
+                    )),
                     false => found.warnings.push(orphan),
                 }
             }
@@ -207,7 +216,8 @@ fn pair(all: &[File], found: &mut Found) {
         if let [first, second, ..] = answers[..] {
             let [input, first, second] =
                 [file, &all[first], &all[second]].map(|file| files::shown(&file.path));
-            let message = format!("{input} has two possible answers, {first} and {second}; remove one");
+            let message =
+                format!("{input} has two possible answers, {first} and {second}; remove one");
             found.faults.push((reading.case_name().into(), message));
             continue;
         }
@@ -225,8 +235,11 @@ fn pair(all: &[File], found: &mut Found) {
 
 /// `2.out` or `edge.ans` is. `my.out` and `output.txt` are what people call a solution's own output.
 fn is_surely_an_answer(file: &File) -> bool {
-    let has_a_misnamed_input =
-        || ["inp", "input", "txt", "in.txt"].iter().any(|it| file.path.with_extension(it).exists() && file.path.with_extension(it) != file.path);
+    let has_a_misnamed_input = || {
+        ["inp", "input", "txt", "in.txt"].iter().any(|it| {
+            file.path.with_extension(it).exists() && file.path.with_extension(it) != file.path
+        })
+    };
     files::stem(&file.path).contains(|letter: char| letter.is_ascii_digit())
         || file.relative.contains('/')
         || files::extension(&file.path) == "ans"
@@ -238,7 +251,8 @@ fn is_stray(file: &File) -> bool {
     let name = file.relative.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
     let is_compiled = || {
         !file.path.with_extension("in").exists()
-            && (process::is_machine_code(&file.path) || name == "a.out" && process::is_executable(&file.path))
+            && (process::is_machine_code(&file.path)
+                || name == "a.out" && process::is_executable(&file.path))
     };
     matches!(&*name, "readme" | "readme.md" | "readme.txt" | "thumbs.db")
         || name.ends_with(".out") && is_compiled()

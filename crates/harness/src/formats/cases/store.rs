@@ -12,7 +12,7 @@ use super::{discover_where, journal, layout};
 use crate::model::{Case, Problem, Storage, names};
 use crate::sys::cancel::Cancel;
 use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::{file_names, shell, text};
+use crate::sys::{file_names, guess_mark, shell, text};
 
 /// A folder of cases, locked against other writers for as long as this lives.
 pub struct Store {
@@ -185,6 +185,11 @@ impl Store {
         };
 
         self.cancel.check()?;
+        // The mark goes first, so that a kill cannot leave the case without it.
+        let is_guessed = guess_mark::of(input).is_some();
+        if is_guessed || old.is_none_or(|old| self.digest(&old.input).ok() != Some(digest)) {
+            guess_mark::set(&case.input, is_guessed)?;
+        }
         match answer {
             Some(answer) => {
                 self.drafts.add_pair([input, &case.input], [answer, &answer_path], force)?

@@ -12,7 +12,7 @@ use crate::model::score::Scoring;
 use crate::model::{
     Case, CaseResult, Exit, FailureContext, Outcome, Program, Sheet, Verdict, names,
 };
-use crate::sys::{Worker, files, shell, text};
+use crate::sys::{Worker, files, guess_mark, shell, text};
 
 /// The most lines that an input shown in full has.
 const SHORT_INPUT: usize = 16;
@@ -58,6 +58,7 @@ impl Trial<'_> {
         {
             hints.push("rerun with --debug, which may name the line".into());
         }
+        let guess_mark = guess_mark::of(&case.input);
         let preview = text::preview(&case.input, SHORT_INPUT)?;
         result.context = Some(FailureContext {
             input: case.input.clone(),
@@ -67,6 +68,7 @@ impl Trial<'_> {
             saved_output,
             rerun: (self.rerun)(self.problem, solution, case),
             objection: None,
+            guess_mark,
         });
         Ok(result)
     }

@@ -10,9 +10,11 @@ use super::pool::{Entry, Standing};
 use super::suspects::{Role, Suspect, Suspects};
 use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{self, Hardening, NewCase, Source, Strength, Survivor};
-use crate::model::{Event, Sorting, names, units};
+use crate::model::{Event, Sorting, names, preview, units};
 use crate::sys::cancel::Cancel;
-use crate::sys::{files, shell};
+use crate::sys::{files, guess_mark, shell, text};
+use crate::tools::author::Author;
+use crate::tools::inputs::shapes;
 
 impl Campaign<'_> {
     /// Whether its answer may be stored. Once two solutions disagree, one alone is not believed.
@@ -48,6 +50,23 @@ impl Campaign<'_> {
             (entry, own)
         };
         chosen.into_iter().map(with_goals).collect()
+    }
+
+    /// Why one of the answers that would be stored cannot be trusted. Then none can.
+    pub(super) fn doubt(&self, author: &Author, suspects: &Suspects) -> Result<Option<String>> {
+        let mut new = self.pool.such_that(|entry| entry.standing == Standing::Unanswered);
+        new.extend(self.plan(suspects).into_iter().map(|(entry, _)| entry));
+        new.order_by_key(|&entry| self.pool[entry].bytes);
+        for Entry { case, .. } in new.into_iter().map(|entry| &self.pool[entry]) {
+            self.progress(format!("confirming the answers of {}", author.name));
+            if case.answer.is_some()
+                && let Some(doubt) = author.doubt(case)?
+            {
+                let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
+                return Ok(Some(preview::captioned(doubt, &input)));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn keep(&self, suspects: &Suspects) -> Result<()> {
@@ -104,7 +123,7 @@ impl Campaign<'_> {
                 _ => report.answered.push(case.name.clone()),
             }
         }
-        let mut plan = self.plan(suspects);
+        let (mut plan, is_guessed) = (self.plan(suspects), shapes::is_unsure(problem));
         plan.order_by_key(|(entry, goals)| (goals[0].source as u8, goals[0].name.clone(), *entry));
         for (index, goals) in plan {
             let (entry, goal) = (&self.pool[index], &goals[0]);
@@ -115,6 +134,7 @@ impl Campaign<'_> {
             let mut name = names::first_free(&goal.name, is_taken);
             if let Some(store) = &mut store {
                 name = store.free_name(&goal.name);
+                guess_mark::set(&entry.case.input, is_guessed)?;
                 match store.add(&name, &entry.case.input, entry.case.answer.as_deref(), false) {
                     Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => {
                         continue;

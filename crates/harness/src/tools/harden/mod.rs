@@ -26,6 +26,7 @@ use supply::Supply;
 use suspects::Suspects;
 
 use super::add;
+use super::author::Author;
 use super::stress::Tester;
 use crate::model::{Problem, Program, Status};
 use crate::programs::Builder;
@@ -78,6 +79,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     };
     let tester = Tester { judge: tester.judge.for_references(), ..tester };
     let supply = Supply::of(builder, problem, request.seed)?;
+    let author = Author::build(builder, &tester.judge, &request.trusted, &tester.solution)?;
     let panel = Panel::convene(builder, &tester, &request.trusted)?;
     let mut campaign = Campaign {
         request,
@@ -96,8 +98,13 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     let mut suspects = Suspects::default();
     match campaign.search(builder, &mut suspects) {
         Err(error) if !error.is::<Cancelled>() => return Err(error),
-        _ => campaign.keep(&suspects)?,
+        _ => {}
     }
+    if let Some(doubt) = campaign.doubt(&author, &suspects)? {
+        builder.events.note(format!("nothing was stored, because {doubt}"));
+        return Ok(Status::Failed);
+    }
+    campaign.keep(&suspects)?;
     builder.machine.cancel.check()?;
     Ok(Status::passed_if(campaign.disputes.is_empty()))
 }

@@ -11,10 +11,9 @@ use crate::judge::Judge;
 use crate::model::{Case, Outcome, Program, Sorting, Verdict};
 use crate::programs::{Builder, Built, Executable, bundle};
 use crate::sys::{Worker, files, text};
+use crate::tools::author::SMALL_INPUT;
 use crate::tools::stress::Tester;
 
-/// Past this many bytes, `brute` may fail without that meaning anything.
-const SMALL_INPUT: u64 = 256;
 const BRUTE_TIME: Duration = Duration::from_secs(1);
 /// A solution is tried on this many cases before it gets a say.
 const AUDITION: usize = 5;

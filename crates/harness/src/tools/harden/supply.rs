@@ -7,7 +7,7 @@ use crate::model::shape::guess::Guess;
 use crate::model::shape::{Edge, Profile, Shape};
 use crate::model::{Events, Problem};
 use crate::programs::Builder;
-use crate::sys::{Worker, text};
+use crate::sys::Worker;
 use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
 
 /// How many seeds an order gets, where constraints or a `validate` program are in the way.
@@ -54,12 +54,8 @@ impl Supply {
     pub fn of(builder: &Builder, problem: &Problem, first_seed: u64) -> Result<Supply> {
         let (mut sources, mut edges) = (Vec::new(), Vec::new());
         if let Some(file) = shapes::written(problem)? {
-            if problem
-                .shape
-                .iter()
-                .any(|path| text::read(path).is_ok_and(|text| text.contains("# Unsure")))
-            {
-                builder.events.warn(format!("{} still has a guess's `# Unsure` lines; the cases reach only as far as its constraints do", file.name));
+            if shapes::is_unsure(problem) {
+                builder.events.warn(format!("{} still has a guess's `# Unsure` lines, so new cases are marked as guessed; check each against the statement, and delete it", file.name));
             }
             match file.shape.check_bounds().with_context(|| file.name.clone()) {
                 Ok(()) => {

@@ -7,7 +7,7 @@ use crate::judge::{ShapeFile, read_input};
 use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Event, Events, Problem, Sorting};
-use crate::sys::{files, shell};
+use crate::sys::{files, guess_mark, shell, text};
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
@@ -34,6 +34,11 @@ pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
     Ok(Some(file))
 }
 
+/// Whether the written shape is a saved guess that nobody has finished.
+pub fn is_unsure(problem: &Problem) -> bool {
+    problem.shape.iter().any(|path| text::read(path).is_ok_and(|text| text.contains("# Unsure")))
+}
+
 /// The inputs to guess from.
 pub fn samples(problem: &Problem) -> Result<Vec<String>> {
     let texts =
@@ -41,9 +46,11 @@ pub fn samples(problem: &Problem) -> Result<Vec<String>> {
     texts.filter(|text| !text.as_ref().is_ok_and(|text| text.trim().is_empty())).collect()
 }
 
+/// Without those that came of a guess, which are no evidence of what is valid.
 fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
     let mut sized = cases
         .into_iter()
+        .filter(|case| guess_mark::of(&case.input).is_none())
         .map(|case| Ok((files::size(&case.input)?, case)))
         .collect::<Result<Vec<_>>>()?;
     sized.order_by_key(|(size, _)| *size);

@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::smallest::Smallest;
 use super::tester::{Failure, Tester};
 use crate::formats::cases::{Refusal, Store};
 use crate::model::event::Counterexample;
-use crate::model::{Event, Problem, Verdict, names};
+use crate::model::{Case, Event, Problem, Verdict, names};
 use crate::sys::cancel::Cancel;
-use crate::sys::{Machine, files, text};
+use crate::sys::{Machine, files, guess_mark, text};
 use crate::tools::add;
+use crate::tools::author::Author;
+use crate::tools::inputs::shapes;
 
 const SHOWN_LINES: usize = 40;
 
@@ -61,6 +63,10 @@ impl Found {
         self.failure.input()
     }
 
+    fn is_guessed(&self, problem: &Problem) -> bool {
+        !self.caveats.is_empty() || shapes::is_unsure(problem)
+    }
+
     /// Copies the input and any answer to where they outlast this run, and returns those paths.
     pub fn show(
         &self,
@@ -74,10 +80,12 @@ impl Found {
             files::replace(&path, contents).map(|()| path)
         };
         let input = keep(".in", &files::read(&self.failure.input())?)?;
+        guess_mark::set(&input, self.is_guessed(tester.problem))?;
         let answer =
             self.failure.answer().map(|answer| keep(".out", &files::read(&answer)?)).transpose()?;
         let typical =
             self.typical.as_ref().map(|text| keep("-typical.in", text.as_bytes())).transpose()?;
+        typical.iter().try_for_each(|typical| guess_mark::set(typical, true))?;
         tester.events.emit(Event::Found(Counterexample {
             solution: solution.into(),
             outcome: self.failure.outcome.clone(),
@@ -99,10 +107,21 @@ impl Found {
         Ok((input, answer))
     }
 
-    pub fn save(&self, tester: &Tester, name: &str) -> Result<()> {
+    /// `author` is the reference, if there is one.
+    pub fn save(&self, tester: &Tester, author: Option<&Author>, name: &str) -> Result<()> {
+        let case = Case {
+            answer: self.failure.answer(),
+            ..tester.problem.loose_case(name, &self.input())
+        };
+        if let (Some(author), Some(_)) = (author, &case.answer)
+            && let Some(doubt) = author.doubt(&case)?
+        {
+            bail!("nothing was stored, because {doubt}");
+        }
+        guess_mark::set(&case.input, self.is_guessed(tester.problem))?;
         // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
         let mut store = Store::open(tester.problem, &Cancel::default())?;
-        match store.add(name, &self.failure.input(), self.failure.answer().as_deref(), false) {
+        match store.add(name, &case.input, case.answer.as_deref(), false) {
             Ok(case) => add::announce(tester.events, &case),
             Err(error) => match error.downcast_ref() {
                 Some(same @ Refusal::SameInput(_)) => {

@@ -19,13 +19,17 @@ use smallest::Smallest;
 pub use tester::Tester;
 use tester::{ANSWER, Attempt, Failure};
 
+use super::author::{self, Author};
 use super::inputs::{Inputs, Made, Seed, shapes};
 use crate::judge;
 use crate::judge::verdict::Ran;
 use crate::model::shape::guess::Stages;
-use crate::model::{Case, Verdict, units};
+use crate::model::{Case, Program, Verdict, units};
+use crate::programs::Builder;
 use crate::sys::cancel::Cancelled;
 use crate::sys::{files, shell, text};
+
+const QUICK_CASES: usize = 3;
 
 /// Returns how many inputs were tried, and what was found.
 pub fn stress(
@@ -51,6 +55,33 @@ pub fn stress(
         );
     }
     Ok((tried, found))
+}
+
+/// Tries the reference on the problem's cases. One whose answer is to be stored has to pass them.
+pub fn vet_reference<'a>(
+    builder: &Builder,
+    tester: &Tester<'a>,
+    reference: Option<&Program>,
+    will_store: bool,
+) -> Result<Option<Author<'a>>> {
+    let Some((program, executable)) = reference.zip(tester.references.first()) else {
+        return Ok(None);
+    };
+    // A mere search should not wait for a brute force on the large ones.
+    let is_small =
+        |case: &Case| files::size(&case.input).is_ok_and(|bytes| bytes <= author::SMALL_INPUT);
+    let cases = tester.problem.cases.iter().filter(|case| will_store || is_small(case));
+    let cases = cases.take(if will_store { usize::MAX } else { QUICK_CASES });
+    match author::fault_on(&tester.judge, &program.name, executable, cases)? {
+        Some(fault) if will_store => bail!(
+            "nothing can be stored, because the reference {fault}\ncorrect it, or name a right solution with --against"
+        ),
+        Some(fault) => {
+            tester.events.warn(format!("its answers may be wrong, since the reference {fault}"))
+        }
+        None => {}
+    }
+    will_store.then(|| Author::build(builder, &tester.judge, program, executable)).transpose()
 }
 
 /// Shrinks a valid input with no guess, so that the result is valid too. `origin` is what made it.

@@ -1,0 +1,120 @@
+//! Whether a program's answer can be trusted enough to store. A wrong one would fail every right
+//! solution, and pass its author, for good.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::judge::Judge;
+use crate::model::units::GIB;
+use crate::model::{Case, Outcome, Program, Sorting, Verdict};
+use crate::programs::{Builder, Built, Executable};
+use crate::sys::cancel::Cancel;
+use crate::sys::files;
+
+/// Past this many bytes of input, a brute force may fail without that meaning anything.
+pub const SMALL_INPUT: u64 = 256;
+/// The cases go from small to large, so after these the rest are too large as well.
+const MOST_TIMEOUTS: usize = 3;
+/// The order of a set of two is the same half of the time, so one more run would prove little.
+const MOST_REPEATS: usize = 10;
+const TIME_FOR_REPEATS: Duration = Duration::from_millis(250);
+const CHECKED_SLOWDOWN: u32 = 10;
+
+pub struct Author<'a> {
+    pub name: String,
+    /// With room for the checked build.
+    lenient: Judge<'a>,
+    executable: Executable,
+    checked: Option<Executable>,
+}
+
+impl<'a> Author<'a> {
+    pub fn build(
+        builder: &Builder,
+        judge: &Judge<'a>,
+        program: &Program,
+        executable: &Executable,
+    ) -> Result<Author<'a>> {
+        let mut lenient =
+            judge.for_references().with_time_limit(judge.limits.cpu * CHECKED_SLOWDOWN);
+        let limits = &mut lenient.limits;
+        limits.memory = limits.memory.saturating_mul(4).max(GIB);
+        limits.stack = limits.stack.map(|stack| stack.max(GIB));
+        let checked = match builder.checked(program, &judge.limits)? {
+            Some(Built::Ready(checked)) => Some(checked),
+            Some(_) => {
+                builder.events.warn(format!(
+                    "{} cannot be built with the compiler's checks here, so an overflow in it may go unnoticed",
+                    program.name
+                ));
+                None
+            }
+            None => None,
+        };
+        Ok(Author { name: program.name.clone(), lenient, executable: executable.clone(), checked })
+    }
+
+    /// Why the answer that it gave to this case should not be stored.
+    pub fn doubt(&self, case: &Case) -> Result<Option<String>> {
+        let (judge, name) = (&self.lenient, &self.name);
+        let worker = &mut *judge.machine.worker()?;
+        // Ctrl-C may have ended a search, and what it found is still to be stored.
+        worker.cancel = Cancel::default();
+        let started = Instant::now();
+        for _ in 0..MOST_REPEATS {
+            let outcome = judge.judge(worker, &self.executable, case)?;
+            if outcome.verdict != Verdict::Accepted {
+                return Ok(Some(format!(
+                    "{name} does not give the same answer twice: {}\nmake its output steady; or, if several answers are right, write a program called `check`",
+                    outcome.complaint()
+                )));
+            } else if started.elapsed() > TIME_FOR_REPEATS {
+                break;
+            }
+        }
+        let outcome = self.checked.as_ref().map(|it| judge.judge(worker, it, case)).transpose()?;
+        Ok(outcome.filter(|it| it.verdict != Verdict::Accepted).map(|outcome| {
+            format!(
+                "{name} may overflow or leave its memory; built with the compiler's checks, it gets {}\ncorrect it, or take the answer from another solution",
+                outcome.complaint()
+            )
+        }))
+    }
+}
+
+/// Why a program is not shown to be right by the cases that are there. It may be too slow for some.
+pub fn fault_on<'c>(
+    judge: &Judge,
+    name: &str,
+    executable: &Executable,
+    cases: impl IntoIterator<Item = &'c Case>,
+) -> Result<Option<String>> {
+    let judge = judge.for_references();
+    let answered = cases.into_iter().filter(|case| case.answer.is_some());
+    let mut cases =
+        Vec::from_iter(answered.map(|case| (files::size(&case.input).unwrap_or(0), case)));
+    cases.order_by_key(|(bytes, _)| *bytes);
+    let worker = &mut *judge.machine.worker()?;
+    let fails = |case: &Case, outcome: &Outcome| {
+        format!("{name} fails {}: {}", case.name, outcome.complaint())
+    };
+    let (mut has_passed, mut excused) = (false, Vec::new());
+    for (bytes, case) in cases {
+        let outcome = judge.judge(worker, executable, case)?;
+        match outcome.verdict {
+            Verdict::Accepted => has_passed = true,
+            Verdict::TimeLimit | Verdict::MemoryLimit => excused.push(fails(case, &outcome)),
+            Verdict::RuntimeError
+                if bytes > SMALL_INPUT && files::stem(name.as_ref()) == "brute" =>
+            {
+                excused.push(fails(case, &outcome))
+            }
+            _ => return Ok(Some(fails(case, &outcome))),
+        }
+        if excused.len() == MOST_TIMEOUTS {
+            break;
+        }
+    }
+    Ok(excused.into_iter().next().filter(|_| !has_passed))
+}

@@ -1,0 +1,89 @@
+//! An answer is stored only if it can be trusted, and a guessed input stays marked.
+
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, lacks};
+
+const SHAPE: &str = "N\n\n1 <= N <= 100000\n";
+
+/// Each way of storing an answer from `author` fails, and leaves the folder as it was.
+#[track_caller]
+fn nothing_is_stored_from(sandbox: &Sandbox, author: &str, why: &str) {
+    sandbox
+        .write("p/input.shape", SHAPE)
+        .write("wrong.sh", "read n; [ $n -lt 60000 ] && echo $((n * n))");
+    sandbox.write("large", "70000\n");
+    let before = sandbox.files("p");
+    for line in [
+        format!("add p --input large --from {author}"),
+        format!(
+            "shrink p --input large -s wrong.sh --against {author} --save new --shrink-time 1s"
+        ),
+        format!("harden p --from {author} --time 20s"),
+    ] {
+        let output = sandbox.run(&line).failure().get_output().clone();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(why), "{line}: {said}");
+        assert_eq!(sandbox.files("p"), before, "{line}");
+    }
+}
+
+#[test]
+fn its_author_passes_the_cases() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/sample", "3\n", "9\n").write("brute.sh", "cat");
+    nothing_is_stored_from(&sandbox, "brute.sh", "brute.sh fails sample");
+    sandbox
+        .run("stress p -s wrong.sh --against brute.sh --iterations 1")
+        .stderr(contains("fails sample"));
+    sandbox.pipe("add p sample --force --from brute.sh", "3\n").success();
+}
+
+#[test]
+fn its_author_gives_it_twice() {
+    let sandbox = Sandbox::new();
+    let unsteady = "read n; [ $n -lt 60000 ] && echo $((n * n)) || echo $$";
+    sandbox.case("p/sample", "3\n", "9\n").write("unsteady.sh", unsteady);
+    nothing_is_stored_from(&sandbox, "unsteady.sh", "the same answer twice");
+}
+
+#[test]
+fn its_author_does_not_overflow() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let square = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * n); }";
+    sandbox.case("p/sample", "3\n", "9\n").write("square.c", square);
+    nothing_is_stored_from(&sandbox, "square.c", "may overflow");
+    sandbox.pipe("add p --from square.c", "4\n").success();
+}
+
+#[test]
+fn no_solution_is_trusted_for_being_listed_first() {
+    let sandbox = Sandbox::new();
+    sandbox.case("sample", "3\n", "3\n").write("input.shape", SHAPE);
+    sandbox.write("main.sh", "cat").write("main.py", "print(3)");
+    sandbox.refuses("harden .", "any may be the main one");
+    sandbox.refuses("add . --input sample.in --from main", "could be main.py or main.sh");
+}
+
+#[test]
+fn a_guessed_case_keeps_its_mark_until_it_is_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "3\n", "3\n").case("p/2", "5\n", "5\n").write("p/brute.sh", "cat");
+    sandbox.write("p/main.sh", "read n; [ $n -lt 6 ] && echo $n");
+    let guess = sandbox.run("shape p").get_output().stdout.clone();
+    sandbox.run("stress p --seed 1 --save found").code(1).stdout(contains("found.guessed"));
+    let doubt = || contains("made from a guess, and may be invalid");
+    sandbox.run("judge p").code(1).stdout(doubt());
+    assert_eq!(sandbox.json("judge p", 1)["results"][2]["guessed"], true);
+    sandbox.run("shape p").stdout(contains(String::from_utf8(guess).unwrap()));
+
+    sandbox.run("import q p --lang sh").success();
+    sandbox.run("add q again --input p/found.in --output p/found.out").code(2);
+    sandbox.run("judge q -s p/main.sh").code(1).stdout(doubt());
+    sandbox.pipe("add p found --force --from brute.sh", "1000\n").success();
+    sandbox.run("judge p").code(1).stdout(doubt().not());
+}
