@@ -80,7 +80,8 @@ fn is_meant(glob: &str, case: &str) -> bool {
 fn report_skipped_cases(problem: &Problem, globs: &[String], events: &Events) -> bool {
     let mut skipped = problem.findings.skipped_cases.clone();
     skipped.retain(|(case, _)| globs.is_empty() || globs.iter().any(|glob| is_meant(glob, case)));
-    for (case, reason) in &skipped {
+    let is_told = |reason: &str| problem.findings.no_cases.iter().any(|why| why.ends_with(reason));
+    for (case, reason) in skipped.iter().filter(|(_, reason)| !is_told(reason)) {
         events.skip(Skip { case: Some(case.clone()), ..Skip::of(problem, reason, true) });
     }
     !skipped.is_empty()

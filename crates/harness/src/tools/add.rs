@@ -172,7 +172,8 @@ fn answer_from(
     );
     let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
     // A case that is being replaced may have a wrong answer.
-    let others = problem.cases.iter().filter(|other| other.name != case.name);
+    let replaced = [case.name.clone(), format!("{}{}", problem.storage.prefix, case.name)];
+    let others = problem.cases.iter().filter(|other| !replaced.contains(&other.name));
     if let Some(fault) = author::fault_on(&judge, name, &program, others)? {
         bail!(
             "nothing was stored, because {fault}\nname a right solution with --from, or give the answer with --output"

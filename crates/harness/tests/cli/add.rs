@@ -51,7 +51,7 @@ fn a_refusal_changes_nothing() {
         ("add a orphan --from brute", "5", "already exists"),
         ("add a --from brute", "1", "`old` already has this input"),
         ("add a --from brute", "-1", "line 1: negative"),
-        ("add a --from crash", "5", "crash got RE"),
+        ("add a --from crash", "5", "crash fails old: RE"),
         ("add a old --force --checker main", "5", "old.ans would no longer belong"),
         ("add a", "5", "expected output is missing"),
         ("add a --from brute", "", "no input was given"),

@@ -22,7 +22,7 @@ fn solutions_with_no_main_are_named() {
     sandbox.case("t/1", "", "").write("t/fast.sh", "").write("t/slow.sh", "");
     sandbox.refuses("judge t", "t has fast.sh, slow.sh, and none is called `main`");
     sandbox.refuses("stress t", "as in `-s fast.sh`");
-    sandbox.refuses("harden t", "as in `--from fast.sh`");
+    sandbox.refuses("harden t", "as in `--from SOLUTION`");
     sandbox.run("judge t -s fast.sh").success();
 }
 

@@ -26,9 +26,6 @@ fn a_link_that_leads_nowhere() {
 
 #[test]
 fn settings_that_would_not_be_read() {
-    for name in ["Problem.toml", "problem.toml.txt", "problem.tmol", "check.sh.txt"] {
-        problem().write(name, "").refuses("judge", "is not read; rename it");
-    }
     let sandbox = Sandbox::new();
     sandbox.write("a.sh", "cat").case("a_1", "", "").write("b.sh", "cat").case("b_1", "", "");
     sandbox.write("problem.toml", "time_limit = 1").refuses("judge a.sh", "move it to cases/a");

@@ -14,18 +14,18 @@ fn sandbox() -> Sandbox {
 #[test]
 fn a_file_that_only_nearly_has_a_role_is_named() {
     let near_misses = [
-        ("Problem.toml", "rename it to problem.toml"),
-        ("problem.toml.txt", "rename it to problem.toml"),
-        ("problems.toml", "rename it to problem.toml"),
-        ("check.py.txt", "rename it to check.py"),
-        ("checker.cpp", "is not used as the checker"),
-        ("Validate.java", "is not used as the validator"),
+        ("Problem.toml", "rename it to problem.toml", 2),
+        ("problem.toml.txt", "rename it to problem.toml", 2),
+        ("problems.toml", "rename it to problem.toml", 2),
+        ("check.py.txt", "rename it to check.py", 2),
+        ("checker.cpp", "is not used as the checker", 0),
+        ("Validate.java", "is not used as the validator", 0),
     ];
-    for (file, warning) in near_misses {
+    for (file, warning, code) in near_misses {
         let sandbox = sandbox();
         // Where letter case makes no other name, as on macOS, the file is simply read.
         if !sandbox.write(&format!("t/{file}"), "").path("t/problem.toml").exists() {
-            sandbox.run("judge t --cmd cat").success().stderr(contains(warning));
+            sandbox.run("judge t --cmd cat").code(code).stderr(contains(warning));
         }
     }
     sandbox()

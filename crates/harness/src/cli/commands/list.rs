@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::cli::context::Context;
-use crate::model::{Findings, Status, names};
+use crate::model::{Findings, Problem, Status, names};
 use crate::{cli, tools};
 
 pub fn list(context: &Context, arguments: &cli::List) -> Result<Status> {
@@ -15,14 +15,15 @@ pub fn list(context: &Context, arguments: &cli::List) -> Result<Status> {
         events.note("");
         events.emit(tools::list::cases(&problems[0])?);
     }
-    for Findings { faults, warnings, near_misses, .. } in
-        problems.iter().map(|problem| &problem.findings)
-    {
-        faults
+    for Problem { name, findings, .. } in &problems {
+        let Findings { faults, warnings, near_misses, skipped_cases, unsupported, .. } = findings;
+        faults.iter().chain(warnings).chain(near_misses).for_each(|it| events.warn_once(it));
+        unsupported
             .iter()
-            .chain(warnings)
-            .chain(near_misses)
-            .for_each(|finding| events.warn_once(finding));
+            .for_each(|reason| events.warn(format!("{name} cannot be judged: {reason}")));
+        for (case, reason) in skipped_cases.iter().filter(|_| findings.no_cases.is_none()) {
+            events.warn(format!("{name} lacks {case}: {reason}"));
+        }
     }
     Ok(Status::Passed)
 }

@@ -18,7 +18,7 @@ use neighbours::{Belongings, Finds, Kept};
 
 use super::draft::Draft;
 use super::{Home, SETTINGS_FILE, Settings, folder, is_marked};
-use crate::model::{Case, Origin, Program, Storage, names, units};
+use crate::model::{Case, Helper, Origin, Program, Storage, names, units};
 use crate::sys::{files, shell};
 
 /// `source` is absolute.
@@ -176,7 +176,9 @@ fn report_undecided(draft: &mut Draft, home: &Home, name: &str, neighbours: &Nei
         files::shown(&draft.dir)
     );
     if !neighbours.has_other_owners(name) {
-        let all = ["judge", &files::shown(&neighbours.base), "-s", &draft.target];
+        let is_here = std::env::current_dir().is_ok_and(|here| here == neighbours.base);
+        let folder = if is_here { ".".into() } else { files::shown(&neighbours.base) };
+        let all = ["judge", &folder, "-s", &draft.target];
         reason += &format!(", or run `{}`", shell::join(home.invocation, all));
     }
     draft.findings.skipped_cases.push((first.into(), reason));
@@ -204,6 +206,10 @@ fn add_programs(draft: &mut Draft, own: &Belongings, name: &str, neighbours: &Ne
             draft.add_program(Program { typed, ..Program::new(&name, Origin::Source(path)) });
         }
     }
+    let nearly_helpers = Helper::ALL.iter().flat_map(|role| [role.name(), role.noun()]);
+    let nearly_helpers =
+        nearly_helpers.filter_map(|role| neighbours.belongings(&format!("{name}_{role}")));
+    draft.strays.extend(nearly_helpers.flat_map(|it| &it.sources).map(|path| files::name(path)));
     let unused = neighbours.helpers.iter().filter(|_| !neighbours.is_alone(name));
     let unused = unused.filter(|path| ["check", "interact"].contains(&&*files::stem(path)));
     draft.findings.near_misses.extend(unused.map(|path| {
@@ -232,6 +238,9 @@ fn absorb<'a>(
 
 fn explain_no_cases(draft: &Draft, home: &Home, name: &str, neighbours: &Neighbours) -> String {
     let (file, dir) = (shell::quote(&draft.target), files::shown(&draft.dir));
+    if let Some((case, reason)) = draft.findings.skipped_cases.last() {
+        return format!("{file} has no case that is surely its own\n{case} is left out: {reason}");
+    }
     let add = shell::join(home.invocation, ["add", &draft.target]);
     let advice =
         format!("{file} has no cases yet; run `{add}`, or put NAME.in and NAME.out in {dir}");
