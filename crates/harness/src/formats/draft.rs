@@ -122,6 +122,11 @@ impl Draft {
             self.findings.unsupported =
                 self.findings.unsupported.take().or(self.needs_checker.take());
         }
+        if let (Some(why), Some((case, reason))) =
+            (&mut self.findings.no_cases, self.findings.skipped_cases.last())
+        {
+            *why = format!("{} has no case to judge\n{case} is left out: {reason}", self.name);
+        }
         // The case on which a solution has to fail may lie elsewhere.
         for solution in self.solutions.iter_mut().filter(|_| self.is_partial) {
             solution.expectation.0.iter_mut().for_each(|rule| {

@@ -1,6 +1,7 @@
 //! Whether a program's answer can be trusted enough to store. A wrong one would fail every right
 //! solution, and pass its author, for good.
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ const MOST_TIMEOUTS: usize = 3;
 const MOST_REPEATS: usize = 10;
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(250);
 const CHECKED_SLOWDOWN: u32 = 10;
+/// How long answers are still confirmed after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(3);
 
 pub struct Author<'a> {
     pub name: String,
@@ -27,6 +30,7 @@ pub struct Author<'a> {
     lenient: Judge<'a>,
     executable: Executable,
     checked: Option<Executable>,
+    grace: OnceCell<Cancel>,
 }
 
 impl<'a> Author<'a> {
@@ -52,7 +56,13 @@ impl<'a> Author<'a> {
             }
             None => None,
         };
-        Ok(Author { name: program.name.clone(), lenient, executable: executable.clone(), checked })
+        Ok(Author {
+            name: program.name.clone(),
+            lenient,
+            executable: executable.clone(),
+            grace: OnceCell::new(),
+            checked,
+        })
     }
 
     /// Why the answer that it gave to this case should not be stored.
@@ -60,7 +70,10 @@ impl<'a> Author<'a> {
         let (judge, name) = (&self.lenient, &self.name);
         let worker = &mut *judge.machine.worker()?;
         // Ctrl-C may have ended a search, and what it found is still to be stored.
-        worker.cancel = Cancel::default();
+        if worker.cancel.is_cancelled() {
+            worker.cancel =
+                self.grace.get_or_init(|| Cancel::default().until(Instant::now() + GRACE)).clone();
+        }
         let started = Instant::now();
         for _ in 0..MOST_REPEATS {
             let outcome = judge.judge(worker, &self.executable, case)?;
@@ -83,7 +96,8 @@ impl<'a> Author<'a> {
     }
 }
 
-/// Why a program is not shown to be right by the cases that are there. It may be too slow for some.
+/// Why a program is not shown to be right by the cases that are there. It may be too slow for some,
+/// unless they are small and it passes none.
 pub fn fault_on<'c>(
     judge: &Judge,
     name: &str,
@@ -100,15 +114,15 @@ pub fn fault_on<'c>(
         format!("{name} fails {}: {}", case.name, outcome.complaint())
     };
     let (mut has_passed, mut excused) = (false, Vec::new());
+    let is_brute = files::stem(name.as_ref()) == "brute";
     for (bytes, case) in cases {
         let outcome = judge.judge(worker, executable, case)?;
+        let is_small = bytes <= SMALL_INPUT;
         match outcome.verdict {
             Verdict::Accepted => has_passed = true,
-            Verdict::TimeLimit | Verdict::MemoryLimit => excused.push(fails(case, &outcome)),
-            Verdict::RuntimeError
-                if bytes > SMALL_INPUT && files::stem(name.as_ref()) == "brute" =>
-            {
-                excused.push(fails(case, &outcome))
+            Verdict::TimeLimit | Verdict::MemoryLimit => excused.push((is_small, case, outcome)),
+            Verdict::RuntimeError if is_brute && !is_small => {
+                excused.push((is_small, case, outcome))
             }
             _ => return Ok(Some(fails(case, &outcome))),
         }
@@ -116,5 +130,6 @@ pub fn fault_on<'c>(
             break;
         }
     }
-    Ok(excused.into_iter().next().filter(|_| !has_passed))
+    let unexcused = excused.first().filter(|(is_small, ..)| *is_small && !has_passed);
+    Ok(unexcused.map(|(_, case, outcome)| fails(case, outcome)))
 }

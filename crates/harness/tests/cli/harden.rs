@@ -173,7 +173,7 @@ fn ctrl_c_keeps_what_there_is() {
     let count = sandbox.path("count").display().to_string();
     sandbox.write(
         "main.sh",
-        format!("echo >> '{count}'; [ $(wc -l < '{count}') -lt '12' ] || sleep '600'; {SUM}"),
+        format!("echo >> '{count}'; [ $(wc -l < '{count}') -ne '12' ] || sleep '600'; {SUM}"),
     );
     let mut run = sandbox.spawn("harden . -j 1 --time 600s --time-limit 600s");
     assert!(crate::sandbox::eventually(

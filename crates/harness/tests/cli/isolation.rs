@@ -27,7 +27,8 @@ fn no_command_hands_over_a_stored_input() {
         sandbox.command(&format!("run a --check {check}")).stdin(stored).assert().success();
     }
     sandbox.run("import a from").success();
-    sandbox.pipe("add a new --from main", "new\n").success();
+    sandbox.pipe("add a new --from main", "new\n").code(2);
+    sandbox.write("answer", "").pipe("add a new --output answer", "new\n").success();
     let inputs = ["cases/a/1.in", "cases/a/3.in", "from/3.in", "cases/a/new.in"]
         .map(|path| sandbox.read(path));
     assert_eq!(inputs, ["kept\n", "theirs\n", "theirs\n", "new\n"]);

@@ -47,7 +47,7 @@ fn nothing_passes_unchecked() {
     sandbox.refuses("judge missing --cmd cat", "no problem or folder `missing`");
     let run = sandbox.run("judge t --cmd 'tr a-z A-Z'").code(1);
     run.stdout(contains("UNCHECKED").and(contains("HELLO")))
-        .stderr(contains("2.out is an expected output with no input"));
+        .stdout(contains("2.out is an expected output with no input"));
     sandbox.write("t/1.out", "").write("t/1.ans", "");
     sandbox.refuses("judge t --cmd cat", "t/1.ans and t/1.out");
 }
@@ -146,7 +146,7 @@ fn reopening_stdout_erases_nothing() {
 fn settings_that_would_be_ignored_are_named() {
     let sandbox = Sandbox::new();
     sandbox.case("t/a/1", "", "").write("t/a/problem.toml", "check = \"exact\"");
-    sandbox.run("judge t --cmd cat").stderr(contains("a/problem.toml has no effect here"));
+    sandbox.run("judge t --cmd cat").code(2).stdout(contains("with a problem.toml of its own"));
 }
 
 #[test]

@@ -47,7 +47,12 @@ fn a_killed_add_is_finished_or_taken_back() {
                 .code(),
             None
         );
-        sandbox.run("judge t --cmd cat").stderr(contains("left half written"));
+        let run = sandbox.run("judge t --cmd cat").failure().get_output().clone();
+        assert!(
+            String::from_utf8([run.stdout, run.stderr].concat())
+                .unwrap()
+                .contains("left half written")
+        );
 
         sandbox.run("add t other --input other --output other").success();
         assert_eq!(sandbox.files("t"), ["old.in", "old.out", "other.in", "other.out"]);

@@ -64,9 +64,10 @@ fn what_the_format_ignores_is_no_case() {
             .write(&format!("p/data/secret/{name}.in"), "")
             .write(&format!("p/data/secret/{name}.ans"), "x");
     }
-    let report = sandbox.write("p/submissions/accepted/a copy.sh", "").json("judge p", 0);
+    let report = sandbox.write("p/submissions/accepted/a copy.sh", "").json("judge p", 2);
     assert_eq!(column(&report["results"], "case"), "data/sample/1 data/secret/2");
-    assert_eq!(report["warnings"].as_array().unwrap().len(), 3);
+    assert_eq!(column(&report["skipped"], "case"), "data/secret/-old data/secret/1 copy");
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 1);
 }
 
 #[test]

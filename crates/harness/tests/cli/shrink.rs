@@ -51,8 +51,8 @@ fn a_slow_reference_gets_the_one_test_that_goes_wrong() {
     sandbox
         .write("main.sh", "tail -n +2 | sed s/777/0/")
         .write("brute.sh", "read t; [ $t -le 20 ] || sleep 600; cat");
-    sandbox.run("shrink . --case huge --time-limit 300s --shrink-time 200s --save small").code(1);
-    assert_eq!(sandbox.read("small.in"), "1\n777\n");
+    let run = sandbox.run("shrink . --case huge --time-limit 300s --shrink-time 200s").code(1);
+    run.stdout(contains("input:\n    1\n    777\n"));
 }
 
 #[test]

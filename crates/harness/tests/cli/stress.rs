@@ -52,8 +52,9 @@ fn faults_of_the_helpers_are_theirs() {
     sandbox.refuses("stress . --gen crash.sh", "the generator is at fault");
     sandbox.refuses("stress . --against crash.sh", "the reference is at fault");
     sandbox.write("spin.sh", "while :; do :; done").write("known.sh", "echo 4242");
+    sandbox.write("spin2.sh", "while :; do :; done");
     sandbox
-        .refuses("stress . -s spin.sh --against spin.sh --gen known.sh --time-limit 0.1s", "4242");
+        .refuses("stress . -s spin.sh --against spin2.sh --gen known.sh --time-limit 0.1s", "4242");
     sandbox
         .write("validate.sh", "echo too short; exit 1")
         .refuses("stress .", "the validator rejects its input: too short");

@@ -238,9 +238,6 @@ fn absorb<'a>(
 
 fn explain_no_cases(draft: &Draft, home: &Home, name: &str, neighbours: &Neighbours) -> String {
     let (file, dir) = (shell::quote(&draft.target), files::shown(&draft.dir));
-    if let Some((case, reason)) = draft.findings.skipped_cases.last() {
-        return format!("{file} has no case that is surely its own\n{case} is left out: {reason}");
-    }
     let add = shell::join(home.invocation, ["add", &draft.target]);
     let advice =
         format!("{file} has no cases yet; run `{add}`, or put NAME.in and NAME.out in {dir}");

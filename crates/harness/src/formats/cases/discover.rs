@@ -86,6 +86,7 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
     }
     all.order_by(|a, b| a.relative.cmp(&b.relative));
     pair(&all, &mut found);
+    found.left_out.order_by(Ord::cmp);
     found
         .cases
         .order_by(|a, b| natord::compare(&a.name, &b.name).then_with(|| a.name.cmp(&b.name)));

@@ -11,7 +11,7 @@ use super::suspects::{Role, Suspect, Suspects};
 use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{self, Hardening, NewCase, Source, Strength, Survivor};
 use crate::model::{Event, Sorting, names, preview, units};
-use crate::sys::cancel::Cancel;
+use crate::sys::cancel::{Cancel, Cancelled};
 use crate::sys::{files, guess_mark, shell, text};
 use crate::tools::author::Author;
 use crate::tools::inputs::shapes;
@@ -52,18 +52,26 @@ impl Campaign<'_> {
         chosen.into_iter().map(with_goals).collect()
     }
 
-    /// Why one of the answers that would be stored cannot be trusted. Then none can.
-    pub(super) fn doubt(&self, author: &Author, suspects: &Suspects) -> Result<Option<String>> {
+    /// Confirms the answers that would be stored. Returns why one cannot be trusted; then none can.
+    pub(super) fn confirm(
+        &mut self,
+        author: &Author,
+        suspects: &Suspects,
+    ) -> Result<Option<String>> {
         let mut new = self.pool.such_that(|entry| entry.standing == Standing::Unanswered);
         new.extend(self.plan(suspects).into_iter().map(|(entry, _)| entry));
         new.order_by_key(|&entry| self.pool[entry].bytes);
-        for Entry { case, .. } in new.into_iter().map(|entry| &self.pool[entry]) {
+        for entry in new {
             self.progress(format!("confirming the answers of {}", author.name));
-            if case.answer.is_some()
-                && let Some(doubt) = author.doubt(case)?
-            {
-                let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
-                return Ok(Some(preview::captioned(doubt, &input)));
+            let case = &self.pool[entry].case;
+            match case.answer.as_ref().map_or(Ok(None), |_| author.doubt(case)) {
+                Ok(None) => self.pool.entries[entry].is_confirmed = true,
+                Ok(Some(doubt)) => {
+                    let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
+                    return Ok(Some(preview::captioned(doubt, &input)));
+                }
+                Err(error) if error.is::<Cancelled>() => {}
+                Err(error) => return Err(error),
             }
         }
         Ok(None)
@@ -106,12 +114,9 @@ impl Campaign<'_> {
         let mut store = (!self.request.is_dry_run)
             .then(|| Store::open(problem, &Cancel::default()))
             .transpose()?;
-        for Entry { case, .. } in self
-            .pool
-            .entries
-            .iter()
-            .filter(|entry| entry.standing == Standing::Unanswered && self.is_sound(entry))
-        {
+        for Entry { case, .. } in self.pool.entries.iter().filter(|entry| {
+            entry.standing == Standing::Unanswered && entry.is_confirmed && self.is_sound(entry)
+        }) {
             match store
                 .as_mut()
                 .zip(case.answer.as_ref())
@@ -124,6 +129,7 @@ impl Campaign<'_> {
             }
         }
         let (mut plan, is_guessed) = (self.plan(suspects), shapes::is_unsure(problem));
+        plan.retain(|(entry, _)| self.pool[*entry].is_confirmed);
         plan.order_by_key(|(entry, goals)| (goals[0].source as u8, goals[0].name.clone(), *entry));
         for (index, goals) in plan {
             let (entry, goal) = (&self.pool[index], &goals[0]);

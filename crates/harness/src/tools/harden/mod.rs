@@ -100,7 +100,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
         Err(error) if !error.is::<Cancelled>() => return Err(error),
         _ => {}
     }
-    if let Some(doubt) = campaign.doubt(&author, &suspects)? {
+    if let Some(doubt) = campaign.confirm(&author, &suspects)? {
         builder.events.note(format!("nothing was stored, because {doubt}"));
         return Ok(Status::Failed);
     }

@@ -43,6 +43,8 @@ pub struct Entry {
     pub profile: Option<Profile>,
     pub hearing: Hearing,
     pub answer: Answer,
+    /// Whether its answer has been asked for again, and from the checked build.
+    pub is_confirmed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,6 +115,7 @@ impl Entry {
             standing,
             orders: Vec::new(),
             is_largest: false,
+            is_confirmed: false,
             profile: None,
             hearing,
         })
