@@ -69,7 +69,7 @@ pub fn saves(lab: &Lab) -> Result<()> {
     let cpp = "#include <bits/stdc++.h>\nint main() { std::vector<int> a(3); for (int &x : a) std::cin >> x; std::sort(a.begin(), a.end()); std::cout << a[0]; }";
     let java = "class Main { public static void main(String[] a) { System.out.println(1); } }";
     let jobs = [
-        ("a C++ save", "main.cpp", cpp, "g++ -std=gnu++20 -O2 main.cpp -o .program", 0.35),
+        ("a C++ save", "main.cpp", cpp, "g++ -std=gnu++2b -O2 main.cpp -o .program", 0.35),
         (
             "a Java save",
             "Main.java",

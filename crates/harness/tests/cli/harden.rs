@@ -2,7 +2,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, column, lacks};
+use crate::sandbox::{Sandbox, column, lacks, lacks_gnu_cpp};
 
 const SHAPE: &str = "N\nA[N]\n1 <= N <= 500\n-10^9 <= A <= 10^9\n";
 /// The length of the longest rising run. No input tells `best < run` from `best <= run`.
@@ -93,7 +93,7 @@ fn mutants_and_wrong_solutions_get_cases_and_survivors_are_listed() {
 
 #[test]
 fn cpp_mutants_stay_out_of_the_build_cache() {
-    if lacks("g++") {
+    if lacks_gnu_cpp() {
         return;
     }
     let sandbox = Sandbox::new();

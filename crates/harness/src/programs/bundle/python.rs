@@ -30,9 +30,9 @@ pub fn bundle(source: &Path, folders: Vec<PathBuf>) -> Result<Vec<u8>> {
     };
     let mut table = String::new();
     for (name, path) in modules.iter().filter(|(name, path)| holds_code(name, path)) {
-        let is_package = if path.is_dir() { "True" } else { "False" };
+        let is_folder = if path.is_dir() { "True" } else { "False" };
         let code = literal(&without_comments(code_of(path)?), as_plain_text(&main).is_some());
-        table += &format!("        '{}': ({is_package}, {code}),\n", escaped(name));
+        table += &format!("        '{}': ({is_folder}, {code}),\n", escaped(name));
     }
     if table.is_empty() {
         return Ok(main);
