@@ -183,9 +183,9 @@ macro_rules! choice {
     };
 }
 
-choice!(CheckKind: Lines, Exact, Tokens, Icpc);
+choice!(CheckKind: Lines, Strict, Exact, Tokens, Icpc);
 choice!(Objective: Max, Min);
-choice!(Protocol: Testlib, Kattis, Cms);
+choice!(Protocol: Testlib, Kattis, Cms, Cph, Atcoder);
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {
     text.parse()

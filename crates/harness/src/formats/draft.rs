@@ -42,6 +42,8 @@ pub struct Draft {
     pub storage: Option<Storage>,
     /// Why it cannot be judged, unless the user brings a checker.
     pub needs_checker: Option<String>,
+    /// The checker that a record of cph names.
+    pub cph_checker: Option<Program>,
     /// Whether it has only some of the problem's cases.
     pub is_partial: bool,
     pub findings: Findings,
@@ -101,6 +103,7 @@ impl Draft {
 
     pub fn finish(mut self, home: &Home, overrides: &Overrides) -> Result<Problem> {
         self.lay_over(overrides)?;
+        self.fall_back_on_cph();
         let scoring = self.scoring()?;
         let rules = self.rules(scoring, overrides.time_scale.unwrap_or(1.0))?;
         if matches!(*rules.scoring, Scoring::Heuristic(_)) && rules.task.programs().next().is_none()
@@ -186,6 +189,19 @@ impl Draft {
         Ok(())
     }
 
+    /// Any check that the user has stated wins over an editor's.
+    fn fall_back_on_cph(&mut self) {
+        let Settings { check, tolerance, protocol, .. } = &mut self.settings;
+        if check.is_none()
+            && tolerance.is_none()
+            && !self.helpers.contains_key(&Helper::Checker)
+            && let Some(checker) = self.cph_checker.take()
+        {
+            *protocol = Some(Protocol::Cph);
+            self.helpers.insert(Helper::Checker, vec![checker]);
+        }
+    }
+
     fn scoring(&mut self) -> Result<Scoring> {
         let Settings { objective, subtasks, .. } = &self.settings;
         ensure!(
@@ -196,11 +212,10 @@ impl Draft {
             (Some(objective), _) => Scoring::Heuristic(objective),
             (None, Some(groups)) => Scoring::Points(groups),
             _ if subtasks.is_empty() || self.is_partial => Scoring::PassOrFail,
-            _ => Scoring::Points(super::subtasks::resolve(
-                subtasks,
-                &self.cases,
-                &mut self.findings.warnings,
-            )?),
+            _ => Scoring::Points(
+                super::subtasks::resolve(subtasks, &self.cases, &mut self.findings.warnings)
+                    .context(super::SETTINGS_FILE)?,
+            ),
         })
     }
 
@@ -210,9 +225,11 @@ impl Draft {
             None if settings.interactive == Some(true) => Task::InteractorMissing,
             interactor => Task::of(self.helper(Helper::Checker), interactor),
         };
+        let protocol = settings.protocol.unwrap_or_default();
         ensure!(
-            task.interactor().is_none() || settings.protocol != Some(Protocol::Cms),
-            "an interactor needs --protocol testlib or kattis, not cms"
+            task.interactor().is_none() || matches!(protocol, Protocol::Testlib | Protocol::Kattis),
+            "an interactor needs --protocol testlib or kattis, not {}",
+            protocol.name()
         );
         for name in [&settings.input_file, &settings.output_file].into_iter().flatten() {
             ensure!(
@@ -227,7 +244,8 @@ impl Draft {
             output_file: settings.output_file.clone(),
             task,
             check: settings.check_rule()?,
-            protocol: settings.protocol.unwrap_or_default(),
+            protocol,
+            checker_points: settings.checker_points,
             time_limit: match (settings.time_limit, self.timing) {
                 (None, Some(timing)) => TimeLimit::Derived(timing),
                 (stated, _) => TimeLimit::Fixed(stated.unwrap_or(Rules::DEFAULT_TIME)),
@@ -236,7 +254,7 @@ impl Draft {
             memory_limit: settings.memory_limit.unwrap_or(512 * MIB),
             output_limit: settings.output_limit.unwrap_or(64 * MIB),
             helper_time_limit: settings.helper_time_limit.unwrap_or(Duration::from_secs(10)),
-            counts_stderr: self.is_package(),
+            counts_stderr: settings.counts_stderr == Some(true),
             validator_success: if self.is_package() { 42 } else { 0 },
             flags: settings.flags.clone().unwrap_or_default(),
             case_flags: settings.case_flags.clone(),

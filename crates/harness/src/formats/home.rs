@@ -86,7 +86,7 @@ impl Home<'_> {
             .finish(self, &Overrides::default())
     }
 
-    fn draft(&self, target: &Path) -> Result<Draft> {
+    pub(super) fn draft(&self, target: &Path) -> Result<Draft> {
         let site = self.site(target)?;
         if let Site::Folder(dir) = &site
             && let Some(only) = self.only_source_in(dir)?

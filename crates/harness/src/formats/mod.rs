@@ -8,6 +8,7 @@ mod folder;
 mod home;
 mod icpc;
 pub mod lookup;
+mod merge;
 mod near_misses;
 mod polygon;
 pub mod scaffold;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::model::score::Objective;
+use crate::model::score::{Objective, Scale};
 use crate::model::{CheckKind, CheckRule, Protocol, Verdict, units};
 use crate::sys::{files, text};
 
@@ -27,6 +27,7 @@ pub struct Settings {
     pub memory_limit: Option<u64>,
     #[serde(with = "size", alias = "output-limit")]
     pub output_limit: Option<u64>,
+    pub counts_stderr: Option<bool>,
     #[serde(alias = "input-file")]
     pub input_file: Option<String>,
     #[serde(alias = "output-file")]
@@ -34,6 +35,7 @@ pub struct Settings {
     pub check: Option<CheckKind>,
     pub tolerance: Option<f64>,
     pub protocol: Option<Protocol>,
+    pub checker_points: Option<Scale>,
     #[serde(with = "time")]
     pub helper_time_limit: Option<Duration>,
     pub interactive: Option<bool>,
@@ -44,11 +46,11 @@ pub struct Settings {
     pub subtasks: BTreeMap<String, super::subtasks::Subtask>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub case_flags: BTreeMap<String, Vec<String>>,
-    #[serde(skip_serializing)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub solutions: BTreeMap<String, SolutionSettings>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SolutionSettings {
     pub expect: Verdict,
@@ -63,7 +65,7 @@ impl Settings {
         Settings::parse(&text::read_settings(&path)?).with_context(|| files::shown(&path))
     }
 
-    fn parse(text: &str) -> Result<Settings> {
+    pub(super) fn parse(text: &str) -> Result<Settings> {
         // The version comes first, since a later format is likely to have unknown keys too.
         let version = text::parse_toml::<toml::Table>(text)?
             .get("version")
@@ -92,48 +94,6 @@ impl Settings {
 
     pub fn to_toml(&self) -> Result<String> {
         Ok(toml::to_string(&Settings { version: Some(VERSION), ..self.clone() })?)
-    }
-
-    /// What [`Settings::add_to_file`] would make of a folder's settings.
-    pub fn beneath_file(&self, dir: &Path) -> Result<Settings> {
-        let mut merged = toml::Table::try_from(self)?;
-        merged.extend(toml::Table::try_from(Settings::read(dir)?)?);
-        Settings::parse(&merged.to_string()).with_context(|| {
-            format!(
-                "{} does not go with the source's settings",
-                files::shown(&dir.join(SETTINGS_FILE))
-            )
-        })
-    }
-
-    /// Adds to a folder's problem.toml the keys that it lacks, and leaves its own text as it is.
-    /// Returns the keys that were added, and those for which it has another value.
-    pub fn add_to_file(&self, dir: &Path) -> Result<(Vec<String>, Vec<String>)> {
-        let path = dir.join(SETTINGS_FILE);
-        let own = if path.exists() { text::read(&path)? } else { String::new() };
-        let stated: toml::Table = toml::Table::try_from(Settings::parse(&own)?)?;
-        let (known, new): (toml::Table, toml::Table) =
-            toml::Table::try_from(self)?.into_iter().partition(|(key, _)| stated.contains_key(key));
-        let added = new.keys().cloned().collect();
-        // Plain keys must come before the first table.
-        let (tables, keys): (toml::Table, toml::Table) =
-            new.into_iter().partition(|(_, value)| value.is_table());
-        if !keys.is_empty() || !tables.is_empty() {
-            let parts =
-                if own.contains('[') { [keys.to_string(), own] } else { [own, keys.to_string()] };
-            let merged: String = parts
-                .iter()
-                .chain([&tables.to_string()])
-                .filter(|part| !part.is_empty())
-                .map(|part| format!("{}\n", part.trim_end()))
-                .collect();
-            Settings::parse(&merged).with_context(|| {
-                format!("{} does not go with the source's settings", files::shown(&path))
-            })?;
-            files::replace(&path, merged.as_bytes())?;
-        }
-        let differing = known.into_iter().filter(|(key, value)| stated[key] != *value);
-        Ok((added, differing.map(|(key, _)| key).collect()))
     }
 
     pub fn check_rule(&self) -> Result<CheckRule> {

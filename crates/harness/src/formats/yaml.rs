@@ -1,15 +1,29 @@
-//! YAML files, read loosely: other tools have many keys that judging does not need.
+//! YAML files. A scalar is the text that was typed, so `Yes` is not true and `007` is not 7.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{Error, UserMessageFormatter};
+use serde_saphyr::{Error, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 
 use crate::sys::{files, text};
 
-/// Keys are given as JSON pointers, such as `/limits/memory`.
+pub fn read_as<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_saphyr::from_str_with_options(&text::read_exactly(path)?, options())
+        .map_err(|error| anyhow!("{}: {}", files::shown(path), in_plain_words(&error)))
+}
+
+fn options() -> Options {
+    let mut options = Options::default();
+    options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
+    options.null_as_string = true;
+    options
+}
+
+/// A file of which judging needs only some keys. They are given as JSON pointers, such as `/limits/memory`.
 #[derive(Clone)]
 pub struct Document {
     path: PathBuf,
@@ -31,7 +45,12 @@ impl Document {
         let source = if path.is_file() { text::read_settings(path)? } else { String::new() };
         let source =
             constants.iter().fold(source, |source, (name, value)| source.replace(name, value));
-        let root: Value = serde_saphyr::from_str(&source)
+        let root: Value = serde_saphyr::from_str_with_options(&source, options())
+            .and_then(|guessed| {
+                serde_saphyr::with_deserializer_from_str_with_options(&source, options(), |yaml| {
+                    AsTyped(&guessed).deserialize(yaml)
+                })
+            })
             .map_err(|error| anyhow!("{}: {}", files::shown(path), in_plain_words(&error)))?;
         if !root.is_null() && !root.is_object() {
             bail!("{}: expected lines of `key: value`", files::shown(path));
@@ -52,12 +71,6 @@ impl Document {
             .and_then(Value::as_object)
             .map(|map| map.keys().cloned().collect())
             .unwrap_or_default()
-    }
-
-    /// The keys of a list's items.
-    pub fn items(&self, key: &str) -> impl Iterator<Item = String> {
-        (0..self.get(key).and_then(Value::as_array).map_or(0, Vec::len))
-            .map(move |index| format!("{key}/{index}"))
     }
 
     /// The part below a top-level key, which may hold slashes.
@@ -97,6 +110,46 @@ impl Document {
     }
 }
 
+/// Reads a value again. Only one who knows that a scalar comes next can ask for its text.
+struct AsTyped<'a>(&'a Value);
+
+impl<'de> DeserializeSeed<'de> for AsTyped<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Value, D::Error> {
+        match self.0 {
+            Value::Bool(_) | Value::Number(_) => String::deserialize(yaml).map(Value::String),
+            Value::Array(_) | Value::Object(_) => yaml.deserialize_any(self),
+            Value::Null | Value::String(_) => Value::deserialize(yaml),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for AsTyped<'_> {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a list or a map")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(AsTyped(&self.0[items.len()]))? {
+            items.push(item);
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries = serde_json::Map::new();
+        while let Some(key) = map.next_key::<String>()? {
+            let value = map.next_value_seed(AsTyped(&self.0[&key]))?;
+            entries.insert(key, value);
+        }
+        Ok(Value::Object(entries))
+    }
+}
+
 fn in_plain_words(error: &Error) -> String {
     let excess = match (error.budget_breach(), error.original_error()) {
         (Some(BudgetBreach::Depth { .. }), _) => "its lists and maps nest too deeply; flatten them",
@@ -123,9 +176,21 @@ fn in_plain_words(error: &Error) -> String {
 }
 
 fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
+    value.as_str().map(String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scalars_stay_as_they_were_typed() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let source = "base: &base {on: 1.10}\n01:\n  <<: *base\n  args: [Yes, 007, 0x1F, 1e-6, 1_0]\n  none: ~";
+        std::fs::write(&file, source).unwrap();
+        let document = Document::read(file.path()).unwrap();
+        assert_eq!(document.words("/01/args").unwrap(), ["Yes", "007", "0x1F", "1e-6", "1_0"]);
+        assert_eq!(document.text("/01/on").as_deref(), Some("1.10"));
+        assert_eq!(document.text("/01/none"), None);
     }
 }

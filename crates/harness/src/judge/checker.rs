@@ -9,14 +9,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 
 use super::Judge;
+use super::score_line::{self, Listener};
 use super::verdict::protocol::{self, Feedback, Reply, Ruling};
 use crate::model::score::Marks;
 use crate::model::{Case, Helper, Protocol, Run, Verdict};
 use crate::programs::Executable;
-use crate::sys::process::Command;
+use crate::sys::process::{self, Command, Streams};
 use crate::sys::{Worker, files, text};
 
 const FEEDBACK: &str = "feedback/";
+const MESSAGE: &str = "judgemessage.txt";
 const NEXT_PASS: &str = "nextpass.in";
 /// What no checker that looks at the output accepts both of.
 const NONSENSE: [&str; 2] = ["", "?! no #answer* to (any) problem -\n"];
@@ -28,17 +30,26 @@ pub fn check(
     case: &Case,
     output: &Path,
 ) -> Result<Ruling> {
-    let ruling = ask(judge, worker, checker, case, output)?;
+    let mut ruling = ask(judge, worker, checker, case, output)?;
+    if ruling.lacks_a_yardstick && case.answer.is_some() && !judge.task.is_interactive() {
+        let (answer, as_output) = (&copies(judge, worker, case)?[1], worker.file("yardstick"));
+        files::move_over(answer, &as_output)?;
+        ruling = ruling.measured_by(&ask(judge, worker, checker, case, &as_output)?);
+    }
     let is_void = ruling.verdict == Verdict::Accepted
         && needs_proof(judge, case, output)?
         && accepts_nonsense(judge, worker, checker, case)?;
-    Ok(if is_void { protocol::of_a_checker_that_accepts_anything() } else { ruling })
+    Ok(if is_void {
+        protocol::of_a_checker_that_accepts_anything(judge.rules.protocol)
+    } else {
+        ruling
+    })
 }
 
 /// Under testlib any program that exits with 0 says yes, even a script that is only called `check`.
 /// What an interactor hands on is not the solution's to choose.
 fn needs_proof(judge: &Judge, case: &Case, output: &Path) -> Result<bool> {
-    if judge.rules.protocol != Protocol::Testlib
+    if !judge.rules.protocol.accepts_by_exit_0()
         || judge.task.is_interactive()
         || judge.checker_has_rejected.load(Relaxed)
     {
@@ -72,17 +83,35 @@ fn ask(
     case: &Case,
     output: &Path,
 ) -> Result<Ruling> {
+    let mut call = |protocol| call(judge, worker, checker, protocol, case, output);
+    let ruling = call(judge.rules.protocol)?;
+    let is_heuristic = judge.rules.scoring.marks(&case.name) == Marks::Heuristic;
+    if is_heuristic && ruling.is_atcoders_usage { call(Protocol::Atcoder) } else { Ok(ruling) }
+}
+
+fn call(
+    judge: &Judge,
+    worker: &mut Worker,
+    checker: &Executable,
+    protocol: Protocol,
+    case: &Case,
+    output: &Path,
+) -> Result<Ruling> {
     let [input, answer] = &copies(judge, worker, case)?;
-    let (command, stdin) = match judge.rules.protocol {
-        Protocol::Testlib => (checker.command.clone().args([input, output, answer]), None),
-        Protocol::Cms => (checker.command.clone().args([input, answer, output]), None),
-        Protocol::Kattis => (
-            kattis_command(judge, worker, checker, case, input, answer)?,
-            Some(files::open(output)?),
-        ),
+    let command = match protocol {
+        Protocol::Testlib => checker.command.clone().args([input, output, answer]),
+        Protocol::Cms => checker.command.clone().args([input, answer, output]),
+        Protocol::Cph | Protocol::Atcoder => checker.command.clone().args([input, output]),
+        Protocol::Kattis => kattis_command(judge, worker, checker, case, input, answer)?,
     };
-    let run = worker.run(command, judge.rules.helper_limits(), stdin, "checker-stdout")?;
-    Ok(ruling(judge, worker, Helper::Checker, checker, case, run))
+    let stdin = if protocol == Protocol::Kattis { output } else { process::NULL_DEVICE.as_ref() };
+    let stdout = worker.file("checker-stdout");
+    let (listener, streams) =
+        Listener::on(judge, Streams::new(files::open(stdin)?, files::reuse(&stdout)?))?;
+    worker.start(command, judge.rules.helper_limits(), streams)?;
+    let run = Run { output: stdout, ..worker.finish()? };
+    let reply = reply(judge, worker, Helper::Checker, case, run, listener)?;
+    Ok(protocol::ruling(protocol, Helper::Checker, checker, &judge.rules.helper_limits(), reply))
 }
 
 /// Copies of the input and the answer, which is empty if the case has none. A helper that is called
@@ -120,14 +149,14 @@ pub fn kattis_command(
     Ok(helper.command.clone().args([input, answer, &feedback]).args(&case.flags))
 }
 
-pub fn ruling(
+pub fn reply(
     judge: &Judge,
     worker: &Worker,
     role: Helper,
-    helper: &Executable,
     case: &Case,
-    run: Run,
-) -> Ruling {
+    mut run: Run,
+    listener: Listener,
+) -> Result<Reply> {
     let feedback = match judge.rules.protocol {
         Protocol::Kattis => read_feedback(&worker.file(FEEDBACK), &judge.sought_messages),
         _ => Feedback::default(),
@@ -137,18 +166,23 @@ pub fn ruling(
         Helper::Interactor if judge.task.checker().is_some() => Marks::Unstated,
         _ => judge.rules.scoring.marks(&case.name),
     };
-    let reply = Reply {
+    let on_stderr = listener.finish(&mut run)?;
+    let message =
+        (judge.rules.protocol == Protocol::Kattis).then(|| worker.file(FEEDBACK).join(MESSAGE));
+    let in_message = || score_line::in_file(&message?);
+    Ok(Reply {
         stdout: start_of(&run.output),
+        score_line: score_line::in_file(&run.output).or(on_stderr).or_else(in_message),
         run,
         feedback,
         marks,
+        scale: judge.rules.checker_points,
         is_last_pass: judge.pass >= judge.rules.passes,
-    };
-    protocol::ruling(judge.rules.protocol, role, helper, &judge.rules.helper_limits(), reply)
+    })
 }
 
 fn read_feedback(dir: &Path, sought: &[String]) -> Feedback {
-    let message = dir.join("judgemessage.txt");
+    let message = dir.join(MESSAGE);
     let whole = LazyCell::new(|| text::read(&message).unwrap_or_default());
     Feedback {
         message: start_of(&message),

@@ -13,7 +13,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::score_line::Listener;
 use super::verdict::dialogue::{Ending, of_dialogue};
+use super::verdict::protocol;
 use super::{Judge, OUTPUT, after_a_mishap, checker, verdict};
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Exit, Helper, Limit, Outcome, Protocol, Run, Verdict, preview};
@@ -82,7 +84,9 @@ pub fn judge(
     let mut patient = judge.rules.helper_limits();
     patient.wall += judge.limits.wall;
 
-    partner.start(command, patient, Streams::new(interactor_reads, interactor_writes))?;
+    let (listener, streams) =
+        Listener::on(judge, Streams::new(interactor_reads, interactor_writes))?;
+    partner.start(command, patient, streams)?;
     let streams = Streams::new(solution_reads, solution_writes);
     if let Err(error) = worker.start(program.command.clone(), judge.limits, streams) {
         return after_a_mishap(error, &output);
@@ -117,9 +121,16 @@ pub fn judge(
         solution.exceeded = Some(Limit::Output);
     }
     ending.is_deadlocked = solution.exceeded == Some(Limit::Wall);
-    ending.interactor_crashed = reply.stderr_has(interactor.crashed.as_deref());
+    let reply = checker::reply(judge, worker, Helper::Interactor, case, reply, listener)?;
+    ending.interactor_crashed = reply.run.stderr_has(interactor.crashed.as_deref());
     let solution = verdict::of_run(solution, program, &judge.limits);
-    let ruling = checker::ruling(judge, worker, Helper::Interactor, interactor, case, reply);
+    let ruling = protocol::ruling(
+        judge.rules.protocol,
+        Helper::Interactor,
+        interactor,
+        &judge.rules.helper_limits(),
+        reply,
+    );
     let mut outcome = match (of_dialogue(solution, ruling, &ending), judge.task.checker()) {
         (Err(failure), _) => *failure,
         (Ok((run, ruling)), _) if is_kattis => ruling.on(run),

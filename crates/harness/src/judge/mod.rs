@@ -3,6 +3,7 @@
 mod checker;
 mod interactive;
 mod own_files;
+mod score_line;
 mod time_limit;
 mod trial;
 mod validator;

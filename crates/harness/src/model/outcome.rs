@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Exit, Run, Usage};
 use crate::model::check::Place;
@@ -46,6 +46,12 @@ impl Verdict {
 
     pub fn code(self) -> &'static str {
         CODES[self as usize].1
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
     }
 }
 

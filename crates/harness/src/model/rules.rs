@@ -19,6 +19,7 @@ pub struct Rules {
     pub passes: usize,
     pub check: CheckRule,
     pub protocol: Protocol,
+    pub checker_points: Option<super::score::Scale>,
     pub time_limit: TimeLimit,
     pub time_scale: f64,
     pub memory_limit: u64,
@@ -73,6 +74,7 @@ pub enum CheckKind {
     Exact,
     Tokens,
     Icpc,
+    Strict,
 }
 
 /// How a checker or an interactor is called, and how it answers.
@@ -83,6 +85,8 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    Cph,
+    Atcoder,
 }
 
 impl Rules {
@@ -177,6 +181,7 @@ impl CheckRule {
         Ok(match self.kind {
             CheckKind::Lines => Check::Lines,
             CheckKind::Exact => Check::Exact,
+            CheckKind::Strict => Check::Strict,
             CheckKind::Tokens => Check::Tokens(TokenRules::with_tolerance(self.tolerance)),
             CheckKind::Icpc => Check::Tokens(TokenRules::from_icpc_flags(flags)?),
         })
@@ -185,13 +190,18 @@ impl CheckRule {
 
 impl CheckKind {
     pub fn name(self) -> &'static str {
-        ["lines", "exact", "tokens", "icpc"][self as usize]
+        ["lines", "exact", "tokens", "icpc", "strict"][self as usize]
     }
 }
 
 impl Protocol {
     pub fn name(self) -> &'static str {
-        ["testlib", "kattis", "cms"][self as usize]
+        ["testlib", "kattis", "cms", "cph", "atcoder"][self as usize]
+    }
+
+    /// Whether any program at all says yes, unless it fails.
+    pub fn accepts_by_exit_0(self) -> bool {
+        matches!(self, Protocol::Testlib | Protocol::Cph)
     }
 }
 

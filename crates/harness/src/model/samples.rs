@@ -13,6 +13,7 @@ pub fn rules() -> Rules {
         output_file: None,
         check: CheckRule { kind: CheckKind::Lines, tolerance: None },
         protocol: Protocol::Testlib,
+        checker_points: None,
         time_limit: TimeLimit::Fixed(Rules::DEFAULT_TIME),
         time_scale: 1.0,
         memory_limit: 512 * units::MIB,

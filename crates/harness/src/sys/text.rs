@@ -159,13 +159,27 @@ pub fn copy(path: &Path, literal: bool, sink: &mut impl Write) -> Result<()> {
 
 /// A problem.toml or the like, which is never large unless it is some other file.
 pub fn read_settings(path: &Path) -> Result<String> {
+    ensure_small(path).and_then(|()| read(path))
+}
+
+/// For settings that hold cases, where a replaced byte would change an input or an answer.
+pub fn read_exactly(path: &Path) -> Result<String> {
+    ensure_small(path)?;
+    String::from_utf8(bytes(path)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + bytecount::count(valid, b'\n');
+        anyhow!("{}: line {line} is not UTF-8; save the file as UTF-8", files::shown(path))
+    })
+}
+
+fn ensure_small(path: &Path) -> Result<()> {
     const MOST_BYTES: u64 = 16 << 20;
     ensure!(
         path.metadata().map_or(true, |file| file.is_file() && file.len() <= MOST_BYTES),
         "{} is no text file of at most 16 MiB, so it cannot hold settings; replace or remove it",
         files::shown(path)
     );
-    read(path)
+    Ok(())
 }
 
 #[cfg(test)]

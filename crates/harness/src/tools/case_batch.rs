@@ -1,5 +1,6 @@
 //! Taking in many cases from elsewhere: none twice, none invalid, and none over another.
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -22,6 +23,10 @@ pub struct CaseBatch<'a> {
     store: Store,
     /// An interactor may keep its secret in the answer, so there equal inputs are no conflict.
     answers_may_differ: bool,
+    /// Whether a case is a duplicate only of its own copy from an earlier batch.
+    pub keeps_twins: bool,
+    /// The names that this batch has handed out.
+    claimed: HashSet<String>,
     /// For each input that has come up, the cases that have it, by their answers.
     twins: HashMap<u128, HashMap<Option<u128>, String>>,
     /// The cases that await a commit, each with what to say once it is stored.
@@ -41,6 +46,8 @@ impl<'a> CaseBatch<'a> {
             twins: HashMap::new(),
             store: Store::open(problem, &builder.machine.cancel)?,
             answers_may_differ: problem.rules.task.is_interactive(),
+            keeps_twins: false,
+            claimed: HashSet::new(),
             drafted: Vec::new(),
             committed: Instant::now(),
             added: 0,
@@ -69,15 +76,23 @@ impl<'a> CaseBatch<'a> {
             }
         };
         let (answer_digest, first) = (of_answer(answer)?, self.store.with_input(digest).next());
-        let same =
-            if answer.is_some() { twins.get(&answer_digest) } else { first.map(|twin| &twin.name) };
+        let is_answered_alike = answer.is_none() || twins.contains_key(&answer_digest);
+        let same = match answer {
+            _ if self.keeps_twins => self.earlier_copy(name, digest, answer_digest)?,
+            Some(_) => twins.get(&answer_digest).cloned(),
+            None => first.map(|twin| twin.name.clone()),
+        };
         if let Some(twin) = same {
             self.skipped += 1;
             self.events.note(format!("skipped {name}: a duplicate of `{twin}`"));
-            return Ok(Some(twin.clone()));
+            self.claimed.insert(twin.clone());
+            return Ok(Some(twin));
         }
+        let is_kept = |twin: &Case| {
+            self.keeps_twins && (is_answered_alike || self.claimed.contains(&twin.name))
+        };
         let conflict = first
-            .filter(|_| !self.answers_may_differ)
+            .filter(|twin| !self.answers_may_differ && !is_kept(twin))
             .map(|twin| format!("`{}` has the same input, but not this answer", twin.name));
         let objection = match conflict.or(check_name(name).err().map(|error| error.to_string())) {
             None => self
@@ -92,6 +107,7 @@ impl<'a> CaseBatch<'a> {
         }
         let case = self.store.draft(&self.store.free_name(name), (input, digest), answer, false)?;
         let stored = case.name.clone();
+        self.claimed.insert(stored.clone());
         self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
 
         let renamed = if stored.ends_with(name) {
@@ -105,6 +121,29 @@ impl<'a> CaseBatch<'a> {
             self.commit()?;
         }
         Ok(Some(stored))
+    }
+
+    /// A case with this input and answer, which is called `name` or `name-2` or the like.
+    fn earlier_copy(
+        &self,
+        name: &str,
+        input: u128,
+        answer: Option<u128>,
+    ) -> Result<Option<String>> {
+        let name = self.store.full_name(name);
+        let is_numbered =
+            |rest: &str| rest.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok());
+        for twin in self.store.with_input(input).filter(|twin| !self.claimed.contains(&twin.name)) {
+            if twin
+                .name
+                .strip_prefix(&name)
+                .is_some_and(|rest| rest.is_empty() || is_numbered(rest))
+                && twin.answer.as_ref().map(|own| self.store.digest(own)).transpose()? == answer
+            {
+                return Ok(Some(twin.name.clone()));
+            }
+        }
+        Ok(None)
     }
 
     pub fn commit(&mut self) -> Result<()> {

@@ -83,29 +83,11 @@ fn an_archive_that_is_too_large_or_lies_is_refused() {
 }
 
 #[test]
-fn only_a_problem_without_cases_takes_a_folders_rules() {
-    let sandbox = Sandbox::workspace();
-    sandbox
-        .case("from/1", "a", "b")
-        .write("from/check.sh", "echo 1")
-        .write("from/problem.toml", "protocol = \"cms\"");
-    sandbox.run("import blank from").success().stdout(contains("now sets protocol"));
-    assert_eq!(sandbox.verdicts("judge blank --cmd cat", 0), "AC");
-    sandbox
-        .case("cases/old/0", "", "")
-        .run("import old from")
-        .success()
-        .stderr(contains("judged by checker check.sh"));
-    assert_eq!(sandbox.verdicts("judge old --cmd cat", 1), "AC WA");
-}
-
-#[test]
-fn names_in_a_windows_code_page_are_read() {
-    let names: [(&[u8], &str); 4] = [
-        (b"\xbf\xb9\xc1\xa6", "예제"),
-        (b"\xc7\xd1\xb1\xdb", "한글"),
-        (b"\xc5\xd7\xbd\xba\xc6\xae", "테스트"),
-        (b"\x83\x54\x83\x93\x83\x76\x83\x8b\x95\x5c", "サンプル表"),
+fn names_that_are_not_utf_8_keep_their_bytes() {
+    let names: [(&[u8], &str); 3] = [
+        (b"\xbf\xb9\xc1\xa61", "%BF%B9%C1%A61"),
+        (b"%B0\xb0", "%25B0%B0"),
+        (b"\x83\x54\x95\x5c", "%83T%95%5C"),
     ];
     for (saved, name) in names {
         let stand_in = "Z".repeat(saved.len());
@@ -115,7 +97,7 @@ fn names_in_a_windows_code_page_are_read() {
             bytes[at..at + saved.len()].copy_from_slice(saved);
         }
         let sandbox = Sandbox::workspace();
-        sandbox.write("a.zip", bytes).run("import a a.zip").success().stderr(contains("a guess"));
-        assert_eq!(sandbox.files("cases/a")[1], format!("{name}.in"));
+        sandbox.write("a.zip", bytes).run("import a a.zip").success();
+        assert_eq!(sandbox.files("cases/a")[0], format!("{name}.in"));
     }
 }

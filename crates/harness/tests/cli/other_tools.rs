@@ -1,9 +1,12 @@
 //! Cases that other tools have stored, read where they lie.
 
+use std::path::Path;
+
 use predicates::str::contains;
+use serde_json::json;
 
 use crate::homes::judged;
-use crate::sandbox::{Sandbox, column};
+use crate::sandbox::{Sandbox, column, lacks};
 
 #[test]
 fn editors_keep_cases_by_the_sources_name() {
@@ -23,6 +26,19 @@ fn editors_keep_cases_by_the_sources_name() {
     assert_eq!(judged(&sandbox, "judge A.sh", 0), "A cph-1, A 1");
     assert_eq!(sandbox.read(".cph/.A.sh_0f.prob"), record);
     sandbox.write(".cph/.A.sh_0f.prob", "{").refuses("judge A.sh", "is damaged");
+}
+
+#[test]
+fn of_several_cph_records_only_that_of_this_very_source_counts() {
+    let sandbox = Sandbox::new();
+    let record = |source: &Path, answer| {
+        json!({"tests": [{"input": "1", "output": answer}], "srcPath": source}).to_string()
+    };
+    sandbox.write("A.sh", "cat").write(".cph/.A.sh_01.prob", record("/old/A.sh".as_ref(), "1"));
+    sandbox.write(".cph/.A.sh_02.prob", record("/older/A.sh".as_ref(), "1"));
+    sandbox.refuses("judge A.sh", "keep one of .cph/.A.sh_01.prob, .cph/.A.sh_02.prob");
+    sandbox.write(".cph/.A.sh_00.prob", record(&sandbox.path("A.sh"), "2"));
+    assert_eq!(sandbox.verdicts("judge A.sh", 1), "WA");
 }
 
 #[test]
@@ -60,30 +76,117 @@ fn cargo_compete_has_its_suites_and_its_dependencies() {
 }
 
 #[test]
-fn a_polygon_package_is_judged_by_its_description() {
+fn cphs_custom_checker_decides_unless_the_user_states_a_check() {
+    if lacks("python3") {
+        return;
+    }
     let sandbox = Sandbox::new();
-    let program = |tag: &str, more: &str, path: &str| {
-        format!("<{tag} {more}><source path=\"{path}\" type=\"sh\"/></{tag}>")
+    let checker = "import sys\n_, given, got = sys.argv\nparts = [int(part) for part in open(got).read().split()]\nassert min(parts) > 0\nsys.exit(0 if sum(parts) == int(open(given).read()) else 9)";
+    let record = |key: &str, value: String| {
+        let record = json!({"tests": [{"input": "5", "output": "0 5"}], key: value});
+        sandbox.write("a/.cph/.A.sh_0f.prob", record.to_string())
     };
-    let assets = [
-        program("checker", "", "files/same.sh"),
-        program("solution", "tag=\"main\"", "solutions/a.sh"),
-        program("solution", "tag=\"wrong-answer\"", "solutions/b.sh"),
+    let verdict = |output: &str, flags: &str, code| {
+        let line = format!("judge a/A.sh {flags}");
+        sandbox.write("a/A.sh", format!("echo {output}")).verdicts(&line, code)
+    };
+    sandbox.write("pair.py", checker).write("same.sh", "cmp -s \"$2\" \"$3\"");
+    record("customCheckerPath", format!(" {} ", sandbox.path("pair.py").display()));
+    assert_eq!(
+        [verdict("2 3", "", 0), verdict("0 5", "", 1), verdict("1 1", "", 1)],
+        ["AC", "WA", "WA"]
+    );
+    assert_eq!(
+        [verdict("0 5", "--check lines", 0), verdict("0 5", "--checker same.sh", 0)],
+        ["AC", "AC"]
+    );
+    sandbox.run("import copy a --lang sh").success();
+    assert_eq!(sandbox.verdicts("judge copy --cmd 'echo 2 3' --cmd 'echo 0 5'", 1), "AC WA");
+    record("customCheckerPath", "/gone/pair.py".into()).refuses("judge a/A.sh", "/gone/pair.py");
+    sandbox.refuses("import other a/A.sh", "/gone/pair.py");
+    record("customJudge", "x".into()).refuses("judge a/A.sh", "`customJudge`");
+    record("customCheckerPath", " ".into()).run("judge a/A.sh").success();
+}
+
+fn compete() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let manifest = "[package]\nname = \"abc\"\n[package.metadata.cargo-compete.bin]\nabc-a = { alias = \"Two_Sum\", problem = \"https://atcoder.jp/contests/abc2/tasks/abc2_a\" }\n[[bin]]\nname = \"abc-a\"\npath = \"src/bin/a.rs\"";
+    sandbox.write("Cargo.toml", manifest).write("src/bin/a.rs", "fn main() {}");
+    sandbox
+}
+
+/// Its solution prints the input.
+const ECHO: &str = "judge src/bin/a.rs --cmd cat";
+
+#[test]
+fn a_suites_scalars_and_matches_mean_what_they_do_in_cargo_compete() {
+    let sandbox = compete();
+    let verdicts = |matching: &str, pairs: &[(&str, &str)], code| {
+        let cases =
+            pairs.iter().map(|(input, answer)| format!("  - in: {input}\n    out: {answer}\n"));
+        let suite = format!("type: Batch\nmatch: {matching}\ncases:\n{}", String::from_iter(cases));
+        sandbox.write("testcases/a.yml", suite).verdicts(ECHO, code)
+    };
+    let typed = [
+        ("'Yes'", "Yes"),
+        ("007", "'007'"),
+        ("'1.10'", "1.10"),
+        ("'.inf'", ".inf"),
+        ("1.10", "1.1"),
     ];
-    let testset = "<time-limit>1500</time-limit><memory-limit>268435456</memory-limit><test-count>2</test-count><input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>";
-    sandbox.write("problem.xml", format!("<?xml version=\"1.0\"?>\r\n<problem><judging input-file=\"\" output-file=\"\"><testset name=\"tests\">{testset}</testset></judging><assets>{}</assets></problem>", assets.concat()));
+    assert_eq!(verdicts("Lines", &typed, 1), "AC AC AC AC WA");
+    let spaced = [("'1 2 '", "1 2"), (r#""1\n2""#, "1 2"), (r#""1 2\n""#, "1 2"), ("1.01", "1")];
+    assert_eq!(verdicts("Exact", &spaced, 1), "WA WA WA WA");
+    assert_eq!(verdicts("Lines", &spaced, 1), "WA WA AC WA");
+    assert_eq!(verdicts("SplitWhitespace", &spaced, 1), "AC AC AC WA");
+    assert_eq!(verdicts("{Float: {absolute_error: 0.1}}", &spaced, 1), "AC WA AC AC");
+}
+
+#[test]
+fn what_a_suite_asks_for_is_done_or_named() {
+    let sandbox = compete();
+    let suite = |more: &str| {
+        let start = "type: Batch\ntimelimit: 2s\nmatch: Lines\ncases:\n  - {in: 1, out: 1}\n";
+        sandbox.write("testcases/a.yml", [start, more].concat())
+    };
+    let text = |more: &str| {
+        format!("extend:\n  - {{type: Text, path: ./a, in: '*.q', out: /r/*.txt{more}}}")
+    };
+    suite(&text("")).run(ECHO).success();
+    sandbox.write("testcases/a/deep/x.q", "2").write("testcases/a/r/x.txt", "3");
+    assert_eq!(sandbox.verdicts(ECHO, 1), "AC WA");
+    sandbox.write("testcases/a/deep/x.q", "3");
+    suite("  - {in: 1, out: 1, timelimit: 2000ms, match: Lines}").run(ECHO).success();
+    for (more, named) in [
+        ("  - {in: 1, out: 1, timelimit: 1s}", "`timelimit` other than"),
+        ("  - {in: 1, out: 1, match: Exact}", "`match` other than"),
+        ("  - {in: 1, output: 1}", "`output`"),
+        ("extends: []", "`extends`"),
+        ("extend: [{type: SystemTestCases}]", "`SystemTestCases`"),
+        (&text("").replace("./a", "./typo"), "there is no folder"),
+        (&text("").replace("*.q", "*.z"), "x.txt has no input"),
+        (&text("").replace("*.q", "x.*"), "have one name"),
+    ] {
+        let said = suite(more).run(ECHO).code(2).get_output().clone();
+        let said = String::from_utf8([said.stdout, said.stderr].concat()).unwrap();
+        assert!(said.contains(named), "{said}");
+    }
+    sandbox.write("testcases/a.yml", b"cases:\n  - {in: \xb0\xa1, out: \xb0\xa2}");
+    sandbox.refuses(ECHO, "line 2 is not UTF-8");
+}
+
+#[test]
+fn compete_toml_says_where_a_suite_is() {
+    let sandbox = compete();
+    let suite = |name: &str| format!("cases: [{{name: {name}, in: 1, out: 1}}]");
     sandbox
-        .write("files/same.sh", "grep -qi \"$(cat \"$3\")\" \"$2\"")
-        .write("solutions/a.sh", "echo YES")
-        .write("solutions/b.sh", "echo no");
+        .write("testcases/Two_Sum.yml", suite("aliased"))
+        .write("t/abc2/two-sum.yml", suite("moved"));
+    assert_eq!(judged(&sandbox, ECHO, 0), "a aliased");
     sandbox
-        .write("tests/01", "1")
-        .write("tests/01.a", "yes")
-        .write("statements/example.01", "1")
-        .write("statements/example.01.a", "no");
-    sandbox.refuses("judge .", "1 of the package's 2 tests lack a file");
-    let report = sandbox.write("tests/02", "2").write("tests/02.a", "yes").json("judge . --all", 0);
-    assert_eq!(column(&report["results"], "verdict"), "AC AC WA WA");
-    assert_eq!(report["solutions"][0]["time_limit_ms"], 1500.0);
-    sandbox.refuses("add . --from a.sh", "nothing is written into a problem package");
+        .write("compete.toml", "test-suite = './t/{{ contest }}/{{ bin_alias | kebabcase }}.yml'");
+    assert_eq!(judged(&sandbox, ECHO, 0), "a moved");
+    sandbox
+        .write("compete.toml", "test-suite = '{{ bin_name | upcase }}'")
+        .refuses(ECHO, "`upcase`");
 }

@@ -74,6 +74,53 @@ fn partial_credit_stays_wa_and_carries_its_score() {
 }
 
 #[test]
+fn full_marks_are_accepted_however_a_checker_words_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", "").write("problem.toml", "[subtasks.all]\npoints = 30\ncases = \"*\"");
+    sandbox.write("check.sh", "cat \"$2\" >&2; exit 7");
+    for (of_the_answer, said, verdict) in [
+        ("points 30", "points 30", "AC"),
+        ("points 30", "points 29", "WA"),
+        ("points 30", "points 1", "WA"),
+        ("points 1", "points 1.0", "AC"),
+        ("points 100", "points 50", "WA"),
+        ("points 100", "points 100", "AC"),
+        ("points 0.5", "points 0.5", "WA"),
+        ("", "partially correct (100)", "AC"),
+    ] {
+        sandbox.write("1.out", of_the_answer).write("a.sh", format!("echo '{said}'"));
+        assert_eq!(
+            sandbox.verdicts("judge . -s a.sh", i32::from(verdict == "WA")),
+            verdict,
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn atcoders_scorers_are_called_their_way_and_heard_to_the_end() {
+    let sandbox = Sandbox::new();
+    sandbox.write("1.in", "7").write("problem.toml", "objective = \"max\"");
+    let usage = "[ $# = 2 ] || { echo \"Usage: $0 <input> <output>\" >&2; exit 0; }";
+    let talk = "echo 'Score = 1'; seq 9000; echo \"Score = $(cat \"$2\")\"; seq 9000";
+    for stream in [1, 2] {
+        sandbox.write("check.sh", format!("{usage}; {{ {talk}; }} >&{stream}"));
+        for flags in ["", "--protocol atcoder"] {
+            let report = sandbox.json(&format!("judge . --cmd cat --cmd 'echo 0' {flags}"), 1);
+            assert_eq!(column(&report["results"], "verdict"), "AC WA");
+            assert_eq!(report["results"][0]["score"], 7.0);
+        }
+    }
+    assert_eq!(sandbox.verdicts("judge . --cmd 'echo NaN'", 2), "JE");
+    sandbox.write("talk.sh", "{ echo 'Score = 1'; seq 9000; echo 'Score = 5'; seq 9000; } >&2");
+    std::fs::remove_file(sandbox.path("check.sh")).unwrap();
+    assert_eq!(
+        sandbox.json("judge . --cmd true --interactor talk.sh", 0)["results"][0]["score"],
+        5.0
+    );
+}
+
+#[test]
 fn a_heuristic_problem_ranks_by_relative_score() {
     let sandbox = Sandbox::new();
     for number in 1..=6 {
@@ -122,6 +169,13 @@ fn package(metadata: &str) -> Sandbox {
     sandbox
 }
 
+fn scores_of_a_copy(package: &Sandbox) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("import copy '{}' --lang sh", package.path("").display())).success();
+    let report = sandbox.json("judge copy --cmd cat --cmd 'tr 4 0' --cmd 'tr 2 0'", 1);
+    column(&report["solutions"], "score")
+}
+
 #[test]
 fn scoring_packages_are_judged_in_both_formats() {
     let sandbox = package("problem_format_version: 2025-09\ntype: scoring");
@@ -130,6 +184,7 @@ fn scoring_packages_are_judged_in_both_formats() {
         "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/a",
     );
     sandbox.write("submissions/wrong_answer/c.sh", "tr 2 0");
+    assert_eq!(scores_of_a_copy(&sandbox), "100.0 70.0 0.0");
     assert_eq!(column(&sandbox.json("judge . --all", 0)["solutions"], "score"), "100.0 70.0 0.0");
     sandbox
         .write("submissions/submissions.yaml", "partially_accepted/b.sh:\n  score: [10, 20]")
@@ -167,6 +222,13 @@ fn scoring_packages_are_judged_in_both_formats() {
         );
     }
     assert_eq!(column(&sandbox.json("judge . --all", 0)["solutions"], "score"), "100.0 40.0");
+    assert_eq!(scores_of_a_copy(&sandbox), "100.0 40.0 60.0");
+    sandbox.write("data/secret/b/testdata.yaml", "accept_score: 60\ngrader_flags: avg");
+    let elsewhere = Sandbox::new();
+    elsewhere
+        .run(&format!("import copy '{}' --lang sh", sandbox.path("").display()))
+        .code(1)
+        .stderr(contains("the group `b`"));
     sandbox
         .write("data/secret/a/testdata.yaml", "accept_score: 1")
         .run("judge .")

@@ -61,7 +61,7 @@ pub fn add_records(draft: &mut Draft, home: &Home, neighbours: &Neighbours) -> R
     draft.findings.skipped_cases.extend(neighbours.records().map(|(source, kept)| {
         let judge = shell::join(home.invocation, ["judge", &files::shown(source)]);
         (
-            files::name(&kept.path),
+            files::name(kept.path.as_deref().unwrap_or(source)),
             format!("it holds the cases of one of several problems here; run `{judge}`"),
         )
     }));
@@ -226,6 +226,7 @@ fn absorb<'a>(
     records: impl IntoIterator<Item = &'a Kept>,
 ) -> Result<()> {
     for Kept { path, read } in records {
+        let path = path.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?;
         record::absorb(draft, read(path)?, home)?;
     }
     let mut taken = HashSet::new();

@@ -50,7 +50,8 @@ pub struct Belongings {
 
 /// A file in which another tool keeps a source's cases.
 pub struct Kept {
-    pub path: PathBuf,
+    /// An error if there is no telling which file it is.
+    pub path: Result<PathBuf>,
     pub read: fn(&Path) -> Result<Record>,
 }
 
@@ -188,11 +189,14 @@ impl Neighbours {
     }
 
     fn find_records(&mut self, source_dirs: &[PathBuf]) {
-        let of_cph = Vec::from_iter(source_dirs.iter().flat_map(|dir| cph::records_in(dir)));
+        let of_cph = HashMap::<_, _>::from_iter(
+            source_dirs.iter().map(|dir| (dir.as_path(), cph::Index::of_folder(dir))),
+        );
         for source in &self.sources {
             let kept = [
-                cph::record_of(source, &of_cph)
-                    .map(|path| Kept { path: path.into(), read: cph::read }),
+                of_cph[files::parent(source)]
+                    .record_of(source)
+                    .map(|path| Kept { path, read: cph::read }),
                 compete::suite_of(&self.base, source)
                     .map(|path| Kept { path, read: compete::read }),
             ];

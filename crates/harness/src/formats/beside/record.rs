@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::formats::draft::Draft;
 use crate::formats::{Home, Settings};
-use crate::model::Case;
+use crate::model::{Case, Program};
 use crate::sys::files::{self, Digest};
 
 /// What another tool has written down about a problem.
@@ -18,19 +18,24 @@ pub struct Record {
     pub texts: Vec<(String, String, Option<String>)>,
     pub cases: Vec<Case>,
     pub skipped_cases: Vec<(String, String)>,
+    /// It is called by the `cph` protocol.
+    pub checker: Option<Program>,
+    /// Why it cannot be judged, unless the user brings a checker.
+    pub needs_checker: Option<String>,
     pub unsupported: Option<String>,
 }
 
 /// The problem's own problem.toml wins over the record.
 pub fn absorb(draft: &mut Draft, record: Record, home: &Home) -> Result<()> {
-    let own = std::mem::take(&mut draft.settings);
     let mut theirs = record.settings;
-    if own.check.is_some() || own.tolerance.is_some() {
+    if draft.settings.check.is_some() || draft.settings.tolerance.is_some() {
         (theirs.check, theirs.flags) = (None, None);
     }
-    draft.settings = Settings { solutions: own.solutions, ..theirs.beneath_file(&draft.dir)? };
+    draft.settings = theirs.beneath(&draft.settings)?;
     draft.findings.skipped_cases.extend(record.skipped_cases);
-    draft.needs_checker = record.unsupported;
+    draft.findings.unsupported = draft.findings.unsupported.take().or(record.unsupported);
+    draft.needs_checker = draft.needs_checker.take().or(record.needs_checker);
+    draft.cph_checker = draft.cph_checker.take().or(record.checker);
     // Programs and reports need files, so each text gets one, which is named for what it holds.
     let as_file = |text: &str| {
         let mut digest = Digest::default();

@@ -5,7 +5,6 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use zip::ZipArchive;
 
 use crate::model::units::{self, GIB, MIB};
@@ -21,8 +20,6 @@ pub struct Unpacked {
     pub root: PathBuf,
     /// Entries that were left out, and why.
     pub rejected: Vec<String>,
-    /// The code page that the names were read in, if they are not UTF-8.
-    pub guessed_encoding: Option<&'static str>,
 }
 
 pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
@@ -39,18 +36,9 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         "{shown} holds two files of one name; unpack the one you mean"
     );
     let mut total = 0u64;
-    // Windows writes names in its own code page, and macOS in UTF-8, both without saying so.
-    let (mut detector, mut is_utf8) = (EncodingDetector::new(Iso2022JpDetection::Deny), true);
     for index in 0..archive.len() {
-        let entry = archive.by_index_data(index)?;
-        total = total.saturating_add(entry.size());
-        if str::from_utf8(entry.name_raw()).is_err() {
-            detector.feed(&[entry.name_raw(), b"\n"].concat(), false);
-            is_utf8 = false;
-        }
+        total = total.saturating_add(archive.by_index_data(index)?.size());
     }
-    // A few short names fit many code pages. Korean is the likeliest among this judge's users.
-    let code_page = detector.guess(Some(b"kr"), Utf8Detection::Deny);
     let limit = units::size(MOST_BYTES);
     ensure!(
         total <= MOST_BYTES,
@@ -63,9 +51,7 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         let mut entry = archive
             .by_index(index)
             .with_context(|| format!("cannot unpack {shown}; unpack it, and import the folder"))?;
-        let name = String::from_utf8(entry.name_raw().to_vec())
-            .unwrap_or_else(|_| code_page.decode_without_bom_handling(entry.name_raw()).0.into())
-            .replace('\\', "/");
+        let name = escaped(entry.name_raw());
         if !file_names::stays_inside(&name)
             || name.contains('\0')
             || name.matches('/').count() > DEEPEST
@@ -84,11 +70,25 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
                 .with_context(|| format!("cannot unpack {name} from {shown}"))?;
         }
     }
-    Ok(Unpacked {
-        root: unwrap_folders(into)?,
-        rejected,
-        guessed_encoding: (!is_utf8).then(|| code_page.name()),
-    })
+    Ok(Unpacked { root: unwrap_folders(into)?, rejected })
+}
+
+/// A zip does not say which code page a name is in, so one that is not UTF-8 is spelt like `%B0%A1`.
+fn escaped(name: &[u8]) -> String {
+    let part = |bytes: &[u8]| match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => {
+            let before = [&0].into_iter().chain(bytes);
+            String::from_iter(bytes.iter().zip(before).map(|(&byte, before)| {
+                // In Shift JIS, the second byte of a character may be that of `\`.
+                match byte.is_ascii() && byte != b'%' && (byte != b'\\' || before.is_ascii()) {
+                    true => char::from(byte).to_string(),
+                    false => format!("%{byte:02X}"),
+                }
+            }))
+        }
+    };
+    Vec::from_iter(name.split(|&byte| byte == b'/').map(part)).join("/").replace('\\', "/")
 }
 
 fn extract(entry: &mut impl Read, declared: u64, path: &Path, cancel: &Cancel) -> Result<()> {

@@ -106,7 +106,7 @@ impl Store {
         names::first_free(&self.full_name(wanted), |name| self.occupant(name).is_some())
     }
 
-    fn full_name(&self, name: &str) -> String {
+    pub fn full_name(&self, name: &str) -> String {
         let is_full = name.starts_with(&self.prefix) || self.cases.contains_key(name);
         if is_full { name.into() } else { format!("{}{name}", self.prefix) }
     }

@@ -165,6 +165,7 @@ fn settings(metadata: &Document, dir: &Path, interactive: bool) -> Result<Settin
         memory_limit: mebibytes("/limits/memory", 2048.0)?,
         output_limit: mebibytes("/limits/output", 8.0)?,
         helper_time_limit: seconds("/limits/validation_time")?.or(Some(Duration::from_secs(60))),
+        counts_stderr: Some(true),
         check: Some(CheckKind::Icpc),
         protocol: Some(Protocol::Kattis),
         interactive: interactive.then_some(true),

@@ -113,7 +113,7 @@ impl Package<'_> {
                     .flat_map(|group| group.needs),
             );
         }
-        let name = path.trim_start_matches("data/secret/").into();
+        let name = path.trim_start_matches("data/secret/").trim_start_matches("data/").into();
         Ok(Group {
             name,
             cases,
@@ -181,7 +181,6 @@ impl Package<'_> {
                 .and_then(|most| most.parse().ok())
                 .filter(|most: &f64| most.is_finite()),
             aggregation,
-            stated_marks: Some(Marks::Any),
             marks_outside: Marks::Any,
             legacy: Some(legacy),
             ..Group::default()

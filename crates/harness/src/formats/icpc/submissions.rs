@@ -135,7 +135,11 @@ fn rules(
 
 fn rule(stated: &Document, base: Requirement, time_margin: f64) -> Result<Requirement> {
     let permitted = verdicts(&stated.words("/permitted")?, stated)?.or(base.permitted);
-    let usage = stated.text("/use_for_time_limit");
+    // YAML has several ways to write false.
+    let usage = stated.text("/use_for_time_limit").map(|usage| match &*usage.to_lowercase() {
+        "false" | "no" | "off" => "false".into(),
+        _ => usage,
+    });
     let bounds_time = match usage.as_deref() {
         Some("false" | "upper") => false,
         Some("lower") => true,

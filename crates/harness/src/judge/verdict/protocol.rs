@@ -1,7 +1,8 @@
 //! What a checker or an interactor has ruled, under each protocol.
 
-use super::{Ran, award};
-use crate::model::score::{Award, Marks};
+use super::Ran;
+use super::award::{self, Credit};
+use crate::model::score::{Award, Marks, Scale};
 use crate::model::{Exit, Helper, Limits, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
 
@@ -11,7 +12,10 @@ pub struct Reply {
     pub run: Run,
     pub stdout: Vec<u8>,
     pub feedback: Feedback,
+    /// What follows the last `Score =`.
+    pub score_line: Option<String>,
     pub marks: Marks,
+    pub scale: Option<Scale>,
     pub is_last_pass: bool,
 }
 
@@ -32,12 +36,29 @@ pub struct Ruling {
     message: String,
     award: Option<Award>,
     matched_messages: Vec<String>,
+    /// Whether it is `WA` only for want of knowing what full marks are.
+    pub lacks_a_yardstick: bool,
+    /// Whether the checker has only said that it is called as AtCoder's are.
+    pub is_atcoders_usage: bool,
 }
 
 impl Ruling {
+    /// Accepts if the case's own answer has earned no more.
+    pub fn measured_by(self, of_the_answer: &Ruling) -> Ruling {
+        match self.award.zip(of_the_answer.award) {
+            Some((own, best))
+                if of_the_answer.lacks_a_yardstick && own.number() >= best.number() =>
+            {
+                Ruling { verdict: Verdict::Accepted, ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub fn has_a_score(&self) -> bool {
         self.award.is_some()
     }
+
     pub fn on(self, run: Run) -> Outcome {
         let verdict = self.verdict;
         self.over(Outcome::new(verdict, "", run))
@@ -45,7 +66,7 @@ impl Ruling {
 
     /// In place of the verdict that the run had earned by itself.
     pub fn over(self, outcome: Outcome) -> Outcome {
-        let Ruling { verdict, message: reason, award, matched_messages } = self;
+        let Ruling { verdict, message: reason, award, matched_messages, .. } = self;
         // A run that failed earns nothing, whatever it had printed.
         let award = award.filter(|_| outcome.exit == Some(Exit::Code(0)));
         Outcome { verdict, reason, award, matched_messages, ..outcome }
@@ -67,21 +88,22 @@ pub fn ruling(
         said.map(|text| preview::message(text)).find(|text| !text.is_empty()).unwrap_or_default();
     let accepted = match super::of_run(run.clone(), helper, limits) {
         Ran::Failed(outcome) if run.exceeded.is_some() => Err(outcome.reason),
-        // An uncaught exception exits with 1, which testlib reads as a wrong answer.
-        _ if run.exit == Exit::Code(1) && run.stderr_has(helper.crashed.as_deref()) => {
+        // An uncaught exception exits with 1. In cph that is one way to reject.
+        _ if run.exit == Exit::Code(1) && run.stderr_has(helper.crashed.as_deref()) && protocol != Protocol::Cph => {
             Err("it crashed".into())
         }
-        _ if protocol == Protocol::Testlib && says_wrong_yet_succeeds(role, &reply) => {
+        _ if protocol.accepts_by_exit_0() && says_wrong_yet_succeeds(role, &reply) => {
             Err("it says that the output is wrong, but exits with 0, which accepts; exit with 1 to reject".into())
         }
         _ => accepts(protocol, &reply),
     };
     let weighed = accepted.and_then(|is_valid| match feedback.asks_for_another_pass {
-        true => Ok((is_valid, None)),
+        true => Ok((if is_valid { Credit::Full } else { Credit::Less }, None)),
         false => award::weigh(protocol, &reply, is_valid),
     });
+    let lacks_a_yardstick = matches!(weighed, Ok((Credit::Unclear, _)));
     let (accepted, award) = (
-        weighed.clone().map(|(is_accepted, _)| is_accepted),
+        weighed.clone().map(|(credit, _)| credit == Credit::Full),
         weighed.ok().and_then(|(_, award)| award),
     );
     if let (Ok(false), Some(award), Protocol::Kattis | Protocol::Cms) = (&accepted, award, protocol)
@@ -100,16 +122,31 @@ pub fn ruling(
             format!("the {} failed: {failure}\n{message}", role.noun()).trim_end().into(),
         ),
     };
-    Ruling { verdict, message, award, matched_messages: reply.feedback.matched_messages }
+    let is_atcoders_usage = is_atcoders_usage(&reply);
+    let matched_messages = reply.feedback.matched_messages;
+    Ruling { verdict, message, award, matched_messages, lacks_a_yardstick, is_atcoders_usage }
 }
 
-pub fn of_a_checker_that_accepts_anything() -> Ruling {
-    let message = "the checker accepts an empty output, and nonsense too\nit is called with INPUT OUTPUT ANSWER, and has to exit with 1 to reject; if it is no checker, rename it";
-    let (verdict, message) = (Verdict::JudgeError, message.into());
-    Ruling { verdict, message, award: None, matched_messages: Vec::new() }
+pub fn of_a_checker_that_accepts_anything(protocol: Protocol) -> Ruling {
+    let arguments = if protocol == Protocol::Cph { "INPUT OUTPUT" } else { "INPUT OUTPUT ANSWER" };
+    Ruling {
+        verdict: Verdict::JudgeError,
+        message: format!(
+            "the checker accepts an empty output, and nonsense too\nit is called with {arguments}, and has to exit with 1 to reject; if it is no checker, rename it"
+        ),
+        award: None,
+        matched_messages: Vec::new(),
+        lacks_a_yardstick: false,
+        is_atcoders_usage: false,
+    }
 }
 
-fn says_wrong_yet_succeeds(role: Helper, Reply { run, stdout, .. }: &Reply) -> bool {
+fn is_atcoders_usage(Reply { run, stdout, .. }: &Reply) -> bool {
+    let said = [&stdout[..], &run.stderr].concat().trim_ascii().to_ascii_lowercase();
+    said.starts_with(b"usage: ") && said.ends_with(b" <input> <output>") && !said.contains(&b'\n')
+}
+
+fn says_wrong_yet_succeeds(role: Helper, reply: &Reply) -> bool {
     const WORDS: [&str; 9] =
         ["wa", "wrong", "incorrect", "false", "fail", "failed", "rejected", "오답", "틀렸습니다"];
     let says_wrong = |said: &[u8]| {
@@ -117,18 +154,22 @@ fn says_wrong_yet_succeeds(role: Helper, Reply { run, stdout, .. }: &Reply) -> b
         let first = said.trim_start().split([' ', '\r', '\n', ':', '!', '.', ',', '_']).next();
         first.is_some_and(|word| WORDS.contains(&word))
     };
+    let Reply { run, stdout, marks, .. } = reply;
+    let rejects_by_score = *marks == Marks::Heuristic && award::stated_score(reply) == Some(0.0);
     run.exit == Exit::Code(0)
+        && !rejects_by_score
         && (says_wrong(&run.stderr) || role == Helper::Checker && says_wrong(stdout))
 }
 
 /// Whether it found the output valid, if perhaps not worth full marks; or how it broke the protocol.
 fn accepts(protocol: Protocol, reply: &Reply) -> Result<bool, String> {
-    use Protocol::{Cms, Kattis, Testlib};
+    use Protocol::{Atcoder, Cms, Cph, Kattis, Testlib};
     let (Reply { run, feedback, marks, .. }, score) = (reply, award::first_line(&reply.stdout));
     let Exit::Code(code) = run.exit else { return Err(run.exit.to_string()) };
     match (protocol, code, score) {
         // testlib's `_pc(n)` exits with n, even 0, so only its words tell it from other verdicts.
         (Testlib, ..) if award::is_partial_credit(reply) => Ok(true),
+        (Cph, ..) | (Atcoder, 0, _) => Ok(code == 0),
         (Cms, 0, Some(score)) if *marks == Marks::Heuristic => Ok(score != 0.0),
         (Testlib, 0, Some(0.0..1.0)) => {
             Err("it exited with 0 but printed a score below 1; try --protocol cms".into())

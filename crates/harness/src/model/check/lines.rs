@@ -1,4 +1,4 @@
-//! The `lines` and `exact` checks. On a mismatch, both streams are left at it.
+//! The `lines`, `strict` and `exact` checks. On a mismatch, both streams are left at it.
 
 use std::io;
 
@@ -8,6 +8,32 @@ use super::stream::Stream;
 pub fn matches_exactly(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
     expected.skip_common(actual)?;
     Ok(expected.peek()?.is_none() && actual.peek()?.is_none())
+}
+
+pub fn matches_strictly(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
+    loop {
+        expected.skip_common(actual)?;
+        let is_within_a_line = expected.is_within_a_line() && actual.is_within_a_line();
+        match (line_end(expected)?, line_end(actual)?) {
+            (Some(0), Some(0)) => return Ok(true),
+            (Some(0), _) | (_, Some(0)) if !is_within_a_line => return Ok(false),
+            (Some(ours), Some(theirs)) => {
+                expected.advance(ours);
+                actual.advance(theirs);
+            }
+            _ => return Ok(false),
+        }
+    }
+}
+
+/// Its length, if a line or the output ends here.
+fn line_end(stream: &mut Stream) -> io::Result<Option<usize>> {
+    Ok(match stream.ahead(2)? {
+        [] => Some(0),
+        [b'\n', ..] => Some(1),
+        [b'\r', b'\n', ..] => Some(2),
+        _ => None,
+    })
 }
 
 /// Two lines that part somewhere match only if both are blank from there on. An output that has

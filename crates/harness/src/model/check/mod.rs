@@ -17,6 +17,8 @@ pub enum Check {
     /// Ignores whitespace at the end of a line, and blank lines at the end.
     Lines,
     Exact,
+    /// Ignores only how lines end: with CRLF or LF, or the last one with neither.
+    Strict,
     Tokens(TokenRules),
 }
 
@@ -34,6 +36,11 @@ impl Check {
         matches!(self, Check::Exact | Check::Tokens(TokenRules { keep_spaces: true, .. }))
     }
 
+    /// Whether blanks at the end of a line count.
+    pub fn sees_blanks(&self) -> bool {
+        self.is_literal() || *self == Check::Strict
+    }
+
     pub fn compare(
         &self,
         expected: &mut dyn Read,
@@ -43,6 +50,7 @@ impl Check {
         let matches = match self {
             Check::Lines => lines::matches(&mut expected, &mut actual)?,
             Check::Exact => lines::matches_exactly(&mut expected, &mut actual)?,
+            Check::Strict => lines::matches_strictly(&mut expected, &mut actual)?,
             Check::Tokens(rules) => rules.matches(&mut expected, &mut actual)?,
         };
         if matches {

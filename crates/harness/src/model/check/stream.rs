@@ -74,6 +74,10 @@ impl<'a> Stream<'a> {
         self.cursor += count;
     }
 
+    pub fn is_within_a_line(&self) -> bool {
+        self.buffer[..self.cursor].last().is_some_and(|&byte| byte != b'\n')
+    }
+
     /// Goes back as far as what is kept allows.
     pub fn retreat(&mut self, count: usize) {
         self.cursor -= count.min(self.cursor);

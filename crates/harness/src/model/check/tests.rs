@@ -6,6 +6,7 @@ use super::*;
 const TOKENS: Check = Check::Tokens(TokenRules {
     ignore_case: false,
     keep_spaces: false,
+    keep_lines: false,
     absolute: None,
     relative: None,
     inexact_integers: false,
@@ -38,6 +39,28 @@ fn lines_forgive_only_trailing_whitespace() {
         assert_eq!(fault(Check::Lines, expected, actual), place, "{expected:?} {actual:?}");
     }
     assert_eq!(fault(Check::Exact, "a\n", "a"), Some((1, 2)));
+}
+
+#[test]
+fn strict_and_line_by_line_checks_split_as_str_lines_does() {
+    let (mut rng, by_line) = (fastrand::Rng::with_seed(7), icpc("line_change_sensitive").unwrap());
+    let mut text = || {
+        String::from_iter(
+            (0..rng.usize(..4)).map(|_| ["a", "a ", " a", "\n", "\r\n"][rng.usize(..5)]),
+        )
+    };
+    let words = |text: &str| {
+        Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")))
+    };
+    for _ in 0..20_000 {
+        let (expected, actual) = (text(), text());
+        let passes = |check| fault(check, &expected, &actual).is_none();
+        assert_eq!(
+            [passes(Check::Strict), passes(by_line)],
+            [expected.lines().eq(actual.lines()), words(&expected) == words(&actual)],
+            "{expected:?} {actual:?}"
+        );
+    }
 }
 
 #[test]

@@ -16,6 +16,8 @@ const TENS: [f64; 15] =
 pub struct TokenRules {
     pub ignore_case: bool,
     pub keep_spaces: bool,
+    /// Whether each token has to be on its own line of the answer.
+    pub keep_lines: bool,
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
     /// Whether the tolerance also holds between two integers.
@@ -39,12 +41,14 @@ impl TokenRules {
             match flag.as_str() {
                 "case_sensitive" => rules.ignore_case = false,
                 "space_change_sensitive" => rules.keep_spaces = true,
+                "line_change_sensitive" => rules.keep_lines = true,
                 "float_absolute_tolerance" => rules.absolute = bound()?,
                 "float_relative_tolerance" => rules.relative = bound()?,
                 "float_tolerance" => [rules.absolute, rules.relative] = [bound()?; 2],
                 _ => bail!(
                     "the default comparison has no flag `{flag}`; it takes case_sensitive, \
-                     space_change_sensitive and float_[absolute_|relative_]tolerance"
+                     space_change_sensitive, line_change_sensitive and \
+                     float_[absolute_|relative_]tolerance"
                 ),
             }
         }
@@ -103,7 +107,7 @@ impl TokenRules {
             expected.advance(shared);
             actual.advance(shared);
             inside_token &= shared == 0;
-            if !inside_token && !self.keep_spaces {
+            if !inside_token && !self.keep_spaces && !self.keep_lines {
                 let (ours, theirs) = self.close_reals(expected.ahead(PIECE)?, actual.ahead(PIECE)?);
                 expected.advance(ours);
                 actual.advance(theirs);
@@ -131,7 +135,9 @@ impl TokenRules {
 
     /// Returns false if the spacing matters and differs.
     fn skip_spaces(&self, expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
-        if !self.keep_spaces {
+        if self.keep_lines && !self.keep_spaces {
+            return skip_spaces_in_step(expected, actual);
+        } else if !self.keep_spaces {
             expected.skip_while(is_space)?;
             actual.skip_while(is_space)?;
         }
@@ -143,6 +149,28 @@ impl TokenRules {
             actual.advance(1);
         }
         Ok(true)
+    }
+}
+
+/// Returns false if they differ in their line breaks, apart from one that ends the last line.
+fn skip_spaces_in_step(expected: &mut Stream, actual: &mut Stream) -> io::Result<bool> {
+    loop {
+        expected.skip_while(|byte| byte != b'\n' && is_space(byte))?;
+        actual.skip_while(|byte| byte != b'\n' && is_space(byte))?;
+        let is_open = (expected.is_within_a_line(), actual.is_within_a_line());
+        let (ours, theirs, is_over) = match (expected.ahead(2)?, actual.ahead(2)?) {
+            ([b'\n', ..], [b'\n', ..]) => (1, 1, false),
+            ([b'\n'], []) if is_open.1 => (1, 0, true),
+            ([], [b'\n']) if is_open.0 => (0, 1, true),
+            ([b'\n', ..], _) | (_, [b'\n', ..]) => return Ok(false),
+            ([], []) => return Ok(is_open.0 == is_open.1),
+            _ => return Ok(true),
+        };
+        expected.advance(ours);
+        actual.advance(theirs);
+        if is_over {
+            return Ok(true);
+        }
     }
 }
 

@@ -22,13 +22,22 @@ impl<'a> Side<'a> {
             all.next();
             first += 1;
         }
-        let trim = |line| if check.is_literal() { line } else { trim_end(line) };
+        let trim = |line: &'a [u8]| match check {
+            Check::Strict => {
+                line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
+            }
+            _ if check.is_literal() => line,
+            _ => trim_end(line),
+        };
         let mut lines: Vec<&[u8]> = all.by_ref().take(MOST_LINES).map(trim).collect();
         let complete = excerpt.reaches_end && all.next().is_none();
         if !complete && first + lines.len() > excerpt.place.line + 1 {
             lines.pop();
         }
-        while complete && lines.last().is_some_and(|line| line.is_empty()) {
+        while complete
+            && *check != Check::Strict
+            && lines.last().is_some_and(|line| line.is_empty())
+        {
             lines.pop();
         }
         Side { excerpt, first, lines, complete }
@@ -75,7 +84,7 @@ impl<'a> Side<'a> {
     pub fn after_fault(&self, check: &Check) -> &'a [u8] {
         let rest = &self.excerpt.bytes[self.excerpt.fault..];
         match rest.iter().position(|&byte| byte == b'\n' || !is_space(byte)) {
-            _ if check.is_literal() => rest,
+            _ if check.sees_blanks() => rest,
             Some(end) if rest[end] == b'\n' => &rest[end..],
             Some(_) => rest,
             None => &[],

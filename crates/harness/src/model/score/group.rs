@@ -1,6 +1,6 @@
 //! A tree of groups of cases, and the points that it gives.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Award, Marks, Score};
 use crate::model::{CaseResult, Sorting, Verdict};
@@ -14,11 +14,13 @@ pub struct Group {
     /// `None` if there is no most.
     pub points: Option<f64>,
     pub aggregation: Aggregation,
+    /// The worth of the cases that do not share equally in its points.
+    pub case_points: BTreeMap<String, f64>,
     /// The cases that have to be accepted before it earns anything.
     pub needs: Vec<String>,
-    /// What a checker may give on its cases, if that is known; else it follows from the points.
-    pub stated_marks: Option<Marks>,
-    /// The same, for a case in no group.
+    /// Whether a checker may give points on its cases as it likes, unlike in an ICPC package.
+    pub is_subtask: bool,
+    /// What a checker may give on a case in no group.
     pub marks_outside: Marks,
     pub legacy: Option<Legacy>,
 }
@@ -56,21 +58,34 @@ pub(super) fn earned(result: Option<&CaseResult>, worth: f64) -> f64 {
 }
 
 impl Group {
-    fn worth_of_a_case(&self) -> f64 {
-        let shared_by =
-            if self.aggregation == Aggregation::Sum { self.cases.len().max(1) } else { 1 };
-        self.points.map_or(f64::INFINITY, |points| points / shared_by as f64)
+    fn worth_of(&self, case: &str) -> f64 {
+        let Some(points) = self.points else { return f64::INFINITY };
+        match self.case_points.get(case) {
+            Some(&own) => own,
+            None if self.aggregation != Aggregation::Sum => points,
+            None => {
+                let rest = points - self.case_points.values().sum::<f64>();
+                rest / self.cases.len().saturating_sub(self.case_points.len()).max(1) as f64
+            }
+        }
     }
 
+    /// A case in several subtasks has full marks only if it has them in each.
     pub(super) fn marks(&self, case: &str) -> Option<Marks> {
-        let own = self.stated_marks.unwrap_or(match self.points {
-            _ if self.aggregation == Aggregation::AllOrNothing => Marks::Nothing,
-            Some(_) => Marks::UpTo(self.worth_of_a_case()),
-            None => Marks::Unbounded,
+        let below = self.children.iter().filter_map(|child| child.marks(case));
+        let below = below.reduce(|first, other| match (first, other) {
+            (Marks::Worth(one), Marks::Worth(other)) => Marks::Worth(one.max(other)),
+            _ => first,
         });
-        let below = self.children.iter().find_map(|child| child.marks(case));
+        let own = || match self.points {
+            _ if self.legacy.is_some() => Marks::Any,
+            _ if self.is_subtask => Marks::Worth(self.worth_of(case)),
+            _ if self.aggregation == Aggregation::AllOrNothing => Marks::Nothing,
+            Some(_) => Marks::UpTo(self.worth_of(case)),
+            None => Marks::Unbounded,
+        };
         below.or_else(|| {
-            self.cases.binary_search_by(|known| known.as_str().cmp(case)).ok().map(|_| own)
+            self.cases.binary_search_by(|known| known.as_str().cmp(case)).ok().map(|_| own())
         })
     }
 
@@ -108,7 +123,7 @@ impl Group {
                     .and_then(|result| result.outcome.award)
                     .map_or(legacy.accept_score, Award::number),
                 Some(legacy) => legacy.reject_score,
-                None => earned(result, self.worth_of_a_case()),
+                None => earned(result, self.worth_of(case)),
             };
             (points, passes(case))
         };

@@ -24,6 +24,15 @@ pub enum Objective {
     Min,
 }
 
+/// What the number in a testlib checker's `quitp` is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    Absolute,
+    /// Of the case's worth.
+    Percent,
+}
+
 /// What a checker gave.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Award {
@@ -35,9 +44,11 @@ pub enum Award {
 /// What a checker may give on a case.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Marks {
-    /// Whatever it gives is less than full marks.
+    /// The case has no worth of its own.
     #[default]
     Unstated,
+    /// So many points are full marks, and more are no fault.
+    Worth(f64),
     Nothing,
     UpTo(f64),
     /// It must give points.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fmt, io};
 
+pub use bounds::HeadAndTail;
 pub use os::disk::{
     NULL_DEVICE, cache_folder, claim, folder_lock, if_abandoned, is_executable, is_held_open,
     is_machine_code, keep_executable, launch_obstacle, make_executable, memory_file,
@@ -57,12 +58,17 @@ pub struct Streams {
     stdin: os::Handle,
     stdout: os::Handle,
     stderr: Option<os::Handle>,
+    is_live: bool,
 }
 
 impl Streams {
     /// Stderr is captured.
     pub fn new(stdin: impl Into<os::Handle>, stdout: impl Into<os::Handle>) -> Streams {
-        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None }
+        Streams { stdin: stdin.into(), stdout: stdout.into(), stderr: None, is_live: false }
+    }
+
+    pub fn with_stderr(self, stderr: impl Into<os::Handle>) -> Streams {
+        Streams { stderr: Some(stderr.into()), ..self }
     }
 
     /// The user's own streams, with stdin replaced if one is given.
@@ -71,6 +77,7 @@ impl Streams {
             stdin: stdin.map_or_else(|| os::duplicate(io::stdin()), Ok)?,
             stdout: os::duplicate(io::stdout())?,
             stderr: Some(os::duplicate(io::stderr())?),
+            is_live: true,
         })
     }
 }

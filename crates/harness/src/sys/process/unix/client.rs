@@ -64,7 +64,7 @@ impl Monitor {
         }
         let mut fds = vec![streams.stdin.as_fd(), streams.stdout.as_fd()];
         fds.extend(streams.stderr.as_ref().map(AsFd::as_fd));
-        let group = streams.stderr.is_some().then(|| rustix::process::getpgrp().as_raw_pid());
+        let group = streams.is_live.then(|| rustix::process::getpgrp().as_raw_pid());
         wire::send(&self.socket, &wire::encode_request(&Request { command, limits, group }), &fds)
             .context("the monitor process is gone")?;
         self.running = true;

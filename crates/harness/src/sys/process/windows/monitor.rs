@@ -87,7 +87,7 @@ impl Running {
         if let Some(dir) = &wanted.dir {
             command.current_dir(dir);
         }
-        let (stdout, output) = match streams.stderr.is_none() && is_file(&streams.stdout) {
+        let (stdout, output) = match !streams.is_live && is_file(&streams.stdout) {
             true => (Stdio::piped(), Some(File::from(streams.stdout))),
             false => (streams.stdout.into(), None),
         };

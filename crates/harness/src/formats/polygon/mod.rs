@@ -1,16 +1,21 @@
 //! Reading a Polygon package where it lies. Its problem.xml names every file.
 
+mod points;
+mod vocabulary;
+
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use roxmltree::Node;
 
 use super::draft::Draft;
-use super::{SETTINGS_FILE, Settings};
+use super::{SETTINGS_FILE, Settings, subtasks};
 use crate::model::Verdict::{
     Accepted, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer,
 };
-use crate::model::{Case, Expectation, Helper, Origin, Program, Requirement, units};
+use crate::model::score::Scale;
+use crate::model::{Case, Expectation, Helper, Origin, Program, Requirement, Sorting, units};
 use crate::sys::{files, text};
 
 const DESCRIPTION: &str = "problem.xml";
@@ -32,55 +37,94 @@ pub fn read(draft: &mut Draft) -> Result<()> {
 
 fn fill(draft: &mut Draft, problem: Node) -> Result<()> {
     let judging = child(problem, "judging")?;
-    let testsets = || judging.children().filter(|node| node.has_tag_name("testset"));
-    let tests = testsets()
-        .find(|set| set.attribute("name") == Some("tests"))
-        .or(testsets().next())
-        .context("it has no <testset>")?;
-    let value =
-        |name| Ok::<_, anyhow::Error>(child(tests, name)?.text().unwrap_or_default().trim());
+    let mut testsets = below(judging, "testset");
+    testsets.order_by_key(|set| set.attribute("name") != Some("tests"));
+    let main_limits = limits(*testsets.first().context("it has no <testset>")?)?;
     let file = |name, stream| {
         judging.attribute(name).filter(|file| !["", stream].contains(file)).map(String::from)
     };
+    let scale = match judging.attribute("treat-points-from-checker-as-percent") {
+        Some("true") => Scale::Percent,
+        _ => Scale::Absolute,
+    };
+    let name = below(problem, "names/name").first().and_then(|name| name.attribute("value"));
     draft.settings = Settings {
-        time_limit: Some(
-            units::parse_time(&format!("{}ms", value("time-limit")?))
-                .map_err(|why| anyhow!(why))?,
-        ),
-        memory_limit: Some(
-            units::parse_size(&format!("{}B", value("memory-limit")?))
-                .map_err(|why| anyhow!(why))?,
-        ),
+        title: name.map(String::from),
+        time_limit: Some(main_limits.0),
+        memory_limit: Some(main_limits.1),
         input_file: file("input-file", "stdin"),
         output_file: file("output-file", "stdout"),
+        checker_points: Some(scale),
         ..Settings::default()
     };
     draft.is_read_only = true;
-    let count = value("test-count")?
+    draft.findings.unsupported = vocabulary::unsupported(problem, &draft.dir);
+    for testset in testsets {
+        let cases = tests(testset, &draft.dir)?;
+        let names = Vec::from_iter(cases.iter().map(|case| case.name.clone()));
+        let subtasks = points::subtasks(testset, &names, scale)?;
+        if !subtasks.is_empty()
+            && draft
+                .groups
+                .replace(subtasks::resolve(&subtasks, &cases, &mut Vec::new())?)
+                .is_some()
+        {
+            draft.findings.unsupported =
+                Some("points in several testsets are not supported".into());
+        }
+        if limits(testset)? == main_limits {
+            add_tests(draft, cases);
+        } else {
+            let why = "limits other than the main testset's are not supported";
+            draft.findings.skipped_cases.extend(names.into_iter().map(|name| (name, why.into())));
+        }
+    }
+    let has_none = draft.cases.is_empty() && draft.findings.faults.is_empty();
+    draft.findings.no_cases = has_none.then(|| format!("{} has no tests", draft.name));
+    add_programs(draft, child(problem, "assets")?)
+}
+
+fn limits(testset: Node) -> Result<(Duration, u64)> {
+    let time = units::parse_time(&format!("{}ms", value(testset, "time-limit")?));
+    let memory = units::parse_size(&format!("{}B", value(testset, "memory-limit")?));
+    Ok((time.map_err(|why| anyhow!(why))?, memory.map_err(|why| anyhow!(why))?))
+}
+
+fn tests(testset: Node, dir: &Path) -> Result<Vec<Case>> {
+    let count = value(testset, "test-count")?
         .parse()
         .ok()
         .filter(|&count| count <= MOST_TESTS)
         .context("its <test-count> is no count up to 100,000")?;
-    let mut missing = Vec::new();
-    for number in 1..=count {
-        let [name, answer] = [value("input-path-pattern")?, value("answer-path-pattern")?]
-            .map(|pattern| numbered(pattern, number));
-        let (input, answer) = (draft.dir.join(&name), draft.dir.join(answer));
-        let lacking = [&input, &answer]
-            .into_iter()
-            .find(|path| !path.is_file())
-            .map(|path| files::shown(path));
-        match lacking {
-            Some(path) => missing.push(path),
-            None => draft.cases.push(Case { name, input, answer: Some(answer), flags: Vec::new() }),
+    let listed = below(testset, "tests/test").len();
+    ensure!(listed == 0 || listed == count, "it lists {listed} tests, and counts {count}");
+    let (inputs, answers) =
+        (value(testset, "input-path-pattern")?, value(testset, "answer-path-pattern")?);
+    ensure!(count < 2 || numbered(inputs, 1) != numbered(inputs, 2), "`{inputs}` has no `%d`");
+    let test = |number| Case {
+        name: numbered(inputs, number),
+        input: dir.join(numbered(inputs, number)),
+        answer: Some(dir.join(numbered(answers, number))),
+        ..Case::default()
+    };
+    Ok((1..=count).map(test).collect())
+}
+
+fn add_tests(draft: &mut Draft, tests: Vec<Case>) {
+    let (count, mut missing) = (tests.len(), Vec::new());
+    for test in tests {
+        let lacking = [&test.input].into_iter().chain(&test.answer).find(|path| !path.is_file());
+        match lacking.cloned() {
+            Some(path) => missing.push(files::shown(&path)),
+            None => draft.cases.push(test),
         }
     }
     draft.findings.faults.extend(missing.first().map(|first| {
         format!("{} of the package's {count} tests lack a file, such as {first}; download the full package, or run its doall.sh", missing.len())
     }));
-    draft.findings.no_cases = (count == 0).then(|| format!("{} has no tests", draft.name));
+}
 
-    let assets = child(problem, "assets")?;
+fn add_programs(draft: &mut Draft, assets: Node) -> Result<()> {
     for node in assets.descendants() {
         let role = Helper::ALL.into_iter().find(|role| node.has_tag_name(role.noun()));
         if role.is_none() && !node.has_tag_name("solution") {
@@ -100,6 +144,10 @@ fn fill(draft: &mut Draft, problem: Node) -> Result<()> {
         let tag = node.attribute("tag").unwrap_or_default();
         match (role, expectation(tag)) {
             (Some(role), _) => draft.helpers.entry(role).or_default().push(program),
+            (None, _) if !below(node, "extra-tags/extra-tag").is_empty() => {
+                let unsupported = Some("its <extra-tags> are not supported".into());
+                draft.solutions.push(Program { unsupported, is_default: tag == "main", ..program })
+            }
             (None, Some(expectation)) => {
                 draft.solutions.push(Program { expectation, is_default: tag == "main", ..program })
             }
@@ -108,15 +156,23 @@ fn fill(draft: &mut Draft, problem: Node) -> Result<()> {
                 .push(Program { unsupported: Some(format!("its tag is `{tag}`")), ..program }),
         }
     }
-    let runs_twice = judging.attribute("run-count").is_some_and(|count| count != "1")
-        || assets.descendants().any(|node| node.has_tag_name("runs"));
-    draft.findings.unsupported = runs_twice.then(|| "a run-twice problem is not supported".into());
     Ok(())
 }
 
 fn child<'a, 'i>(node: Node<'a, 'i>, name: &str) -> Result<Node<'a, 'i>> {
     let found = node.children().find(|child| child.has_tag_name(name));
     found.with_context(|| format!("<{}> has no <{name}>", node.tag_name().name()))
+}
+
+/// The elements at a path such as `tests/test`.
+fn below<'a, 'i>(node: Node<'a, 'i>, path: &str) -> Vec<Node<'a, 'i>> {
+    path.split_terminator('/').fold(vec![node], |nodes, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn value<'a>(node: Node<'a, '_>, name: &str) -> Result<&'a str> {
+    Ok(child(node, name)?.text().unwrap_or_default().trim())
 }
 
 /// Fills in a pattern such as `tests/%02d.a`.
