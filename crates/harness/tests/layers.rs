@@ -22,14 +22,27 @@ struct Source {
     code: String,
 }
 
+/// The crates below the harness. Each counts as a layer.
+const LIBRARIES: [&str; 2] = ["common", "shape"];
+
 fn sources() -> Vec<Source> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = walkdir::WalkDir::new(&root).min_depth(2).into_iter().map(Result::unwrap);
+    let harness = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut sources = sources_in(&harness.join("src"));
+    sources.retain(|source| source.layer != source.path);
+    for name in LIBRARIES {
+        let own = sources_in(&harness.with_file_name(name).join("src"));
+        sources.extend(own.into_iter().map(|source| Source { layer: name.into(), ..source }));
+    }
+    sources
+}
+
+fn sources_in(root: &Path) -> Vec<Source> {
+    let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap);
     let source = |path: &Path| {
         let text = fs::read_to_string(path).unwrap();
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let lines = product.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let relative = path.strip_prefix(&root).unwrap();
+        let relative = path.strip_prefix(root).unwrap();
         Source {
             path: relative.display().to_string(),
             layer: relative.iter().next().unwrap().to_string_lossy().into(),
@@ -55,7 +68,8 @@ fn forbid(marks: &[&str], applies: impl Fn(&str) -> bool) {
 
 #[test]
 fn imports_point_only_down() {
-    for Source { path, layer, code } in sources() {
+    let is_of_the_harness = |source: &Source| !LIBRARIES.contains(&&*source.layer);
+    for Source { path, layer, code } in sources().into_iter().filter(is_of_the_harness) {
         let known = LAYERS.iter().find(|(name, _)| *name == layer);
         let (_, below) = known.unwrap_or_else(|| panic!("{path} is in no layer"));
         // The bundler writes `crate::{name}` into strings, for the programs that it makes.
@@ -86,7 +100,7 @@ fn the_top_level_is_only_the_layers() {
 }
 
 #[test]
-fn the_model_touches_no_file_clock_or_process() {
+fn the_model_and_the_libraries_touch_no_file_clock_or_process() {
     let modules =
         ["fs::", "File", "env::", "process::", "thread::", "net::", "Instant", "SystemTime"];
     let calls = [
@@ -102,7 +116,9 @@ fn the_model_touches_no_file_clock_or_process() {
         ".canonicalize()",
         ".real_path()",
     ];
-    forbid(&[&modules[..], &calls].concat(), |layer| layer == "model");
+    forbid(&[&modules[..], &calls].concat(), |layer| {
+        layer == "model" || LIBRARIES.contains(&layer)
+    });
 }
 
 #[test]

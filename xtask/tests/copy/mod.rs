@@ -37,7 +37,7 @@ impl Copy {
             .split("[profile")
             .next()
             .unwrap()
-            .replace("\"xtask\", \"crates/harness\", ", "");
+            .replace(r#""xtask", "crates/common", "crates/harness", "crates/shape", "#, "");
         fs::write(copy.path("Cargo.toml"), manifest).unwrap();
         for solver in fs::read_dir(copy.path("crates/solvers")).unwrap() {
             let path = solver.unwrap().path().join("Cargo.toml");

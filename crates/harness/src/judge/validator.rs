@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use judge_shape::{Fault, Shape};
 
 use super::checker;
 use super::verdict::{self, Ran};
-use crate::model::shape::{Fault, Shape};
 use crate::model::{Exit, Limits, Problem, preview, units};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files, text};

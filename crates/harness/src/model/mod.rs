@@ -15,9 +15,7 @@ mod run;
 #[cfg(test)]
 pub mod samples;
 pub mod score;
-pub mod shape;
 mod sheet;
-mod sorting;
 pub mod statistics;
 mod text;
 pub mod tokens;
@@ -25,12 +23,12 @@ mod workspace;
 
 pub use event::{Event, Events};
 pub use expectation::{Expectation, Requirement};
+pub use judge_common::Sorting;
 pub use outcome::{Outcome, Verdict};
 pub use problem::{Case, Findings, Nested, Plan, Problem, Storage};
 pub use program::{Helper, Origin, Program};
 pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
 pub use run::{Exit, Limit, Limits, Run, Usage};
 pub use sheet::{CaseResult, FailureContext, Sheet, Status};
-pub use sorting::Sorting;
 pub use text::{names, preview, styled, units};
 pub use workspace::{Manifest, Workspace};

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use judge_shape::guess::Guess;
 
 use super::add::check_writable;
 use super::inputs::{Generator, Inputs, Seed, shapes};
 use crate::formats::SHAPE_FILE;
 use crate::judge::Validator;
-use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
 use crate::model::{Event, Events, Problem, Status, styled, units};
 use crate::programs::Builder;

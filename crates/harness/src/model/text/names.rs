@@ -3,22 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-use crate::model::styled::{escape_byte, printable, shorten};
+pub use judge_common::text::suggest;
 
-/// The end of a message about a name that does not exist.
-pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let mut known: Vec<&str> = known.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase());
-    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest {
-        None => String::new(),
-        Some(name) if likeness(name) > 0.75 => format!("; did you mean `{name}`?"),
-        Some(_) => {
-            known.dedup();
-            format!("; there are: {}", shorten(&known.join(", "), 200))
-        }
-    }
-}
+use crate::model::styled::{escape_byte, printable};
 
 /// Whether the glob matches a path, or one of the folders that it is in.
 pub fn glob_covers(glob: &str, path: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+pub use judge_common::text::{escape, escape_byte, printable, shorten};
+use unicode_width::UnicodeWidthStr;
 
 /// Everything that is drawn fits a terminal this wide.
 pub const SCREEN_WIDTH: usize = 80;
@@ -78,20 +79,6 @@ impl Display for Line {
     }
 }
 
-/// Escapes whatever a terminal would obey, or XML would refuse.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders || matches!(character, '\u{fffe}' | '\u{ffff}') {
-            shown.push_str(&escape(character));
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
-}
-
 /// What a character is, if it looks like plain text or like nothing, and no program reads it so.
 pub fn lookalike(character: char) -> Option<&'static str> {
     match character {
@@ -107,18 +94,6 @@ pub fn lookalike(character: char) -> Option<&'static str> {
     }
 }
 
-pub fn escape(character: char) -> String {
-    match character {
-        '\t' | '\r' | '\n' => character.escape_default().to_string(),
-        _ if character.is_ascii() => escape_byte(character as u8),
-        _ => character.escape_unicode().to_string(),
-    }
-}
-
-pub fn escape_byte(byte: u8) -> String {
-    format!("\\x{byte:02x}")
-}
-
 /// Decodes UTF-8, and escapes the bytes that are not.
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::new();
@@ -127,20 +102,6 @@ pub fn decode(bytes: &[u8]) -> String {
         text.extend(chunk.invalid().iter().map(|&byte| escape_byte(byte)));
     }
     text
-}
-
-/// Cuts `text` to `width` columns, ending in an ellipsis if anything is lost.
-pub fn shorten(text: &str, width: usize) -> String {
-    let text = printable(text);
-    if text.width() <= width {
-        return text;
-    }
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or(0).max(1);
-        used < width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 /// Like [`shorten`], but keeps both ends, since long names tend to differ at the end.

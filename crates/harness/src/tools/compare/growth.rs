@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use judge_shape::{Scale, Shape};
 
 use crate::judge::verdict::Ran;
 use crate::judge::{Trial, Validator};
 use crate::model::growth::{Curve, Growth, Point, Stop};
-use crate::model::shape::{Scale, Shape};
 use crate::model::units::{self, KIB};
 use crate::model::{Case, Event, Outcome, Program, Status, Verdict};
 use crate::programs::{Built, Executable};

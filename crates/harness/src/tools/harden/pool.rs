@@ -7,13 +7,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use judge_shape::Profile;
 use tempfile::TempDir;
 
 use super::answers::Answer;
 use super::panel::Hearing;
 use super::supply::Order;
 use crate::model::Case;
-use crate::model::shape::Profile;
 use crate::sys::files::{self, Digest};
 use crate::sys::{Machine, text};
 

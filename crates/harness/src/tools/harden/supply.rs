@@ -1,10 +1,10 @@
 //! Making the inputs: from the edges of a written shape, and at random from it or the generator.
 
 use anyhow::{Context, Result, bail};
+use judge_shape::guess::Guess;
+use judge_shape::{Edge, Profile, Shape};
 
 use crate::judge::Validator;
-use crate::model::shape::guess::Guess;
-use crate::model::shape::{Edge, Profile, Shape};
 use crate::model::{Events, Problem};
 use crate::programs::Builder;
 use crate::sys::Worker;

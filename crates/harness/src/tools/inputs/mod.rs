@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use generator::Generator;
 
+use judge_shape::guess::{self, Guess, Stages};
+use judge_shape::{Request, Shape, Span};
+
 use crate::judge::{ShapeFile, Validator};
-use crate::model::shape::guess::{self, Guess, Stages};
-use crate::model::shape::{Request, Shape, Span};
 use crate::model::{Events, Problem, preview};
 use crate::sys::files::{self, Digest};
 use crate::sys::{Worker, text};

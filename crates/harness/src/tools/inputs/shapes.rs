@@ -1,10 +1,10 @@
 //! A problem's shape: the one that is written down, or a guess from its cases.
 
 use anyhow::{Result, bail};
+use judge_shape::guess::Guess;
 
 use crate::formats::SHAPE_FILE;
 use crate::judge::{ShapeFile, read_input};
-use crate::model::shape::guess::Guess;
 use crate::model::styled::{Line, Role};
 use crate::model::{Case, Event, Events, Problem, Sorting};
 use crate::sys::{files, guess_mark, shell, text};

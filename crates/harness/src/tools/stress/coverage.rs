@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use judge_shape::Span;
+
 use super::tester::Tester;
-use crate::model::shape::Span;
 use crate::model::{Events, units};
 use crate::tools::inputs::{Inputs, Made, Seed, shapes};
 

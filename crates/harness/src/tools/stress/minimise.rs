@@ -6,14 +6,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
+use judge_shape::guess::{Guess, Stages};
+use judge_shape::shrink::Oracle;
+use judge_shape::{Request, Shape};
 
 use super::smallest::Smallest;
 use super::{draws, search};
 use crate::judge::read_input;
 use crate::model::Sorting;
-use crate::model::shape::guess::{Guess, Stages};
-use crate::model::shape::shrink::Oracle;
-use crate::model::shape::{Request, Shape};
 use crate::sys::Worker;
 use crate::tools::inputs::{Inputs, Seed, shapes};
 

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use found::{Found, folder_of_finds};
+use judge_shape::guess::Stages;
 pub use search::Bounds;
 use smallest::Smallest;
 pub use tester::Tester;
@@ -23,7 +24,6 @@ use super::author::{self, Author};
 use super::inputs::{Inputs, Made, Seed, shapes};
 use crate::judge;
 use crate::judge::verdict::Ran;
-use crate::model::shape::guess::Stages;
 use crate::model::{Case, Program, Verdict, units};
 use crate::programs::Builder;
 use crate::sys::cancel::Cancelled;

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use judge_shape::Input;
+use judge_shape::guess::Stages;
+use judge_shape::shrink::{Candidate, Oracle};
 
 use super::tester::{Attempt, Failure, Tester, Unjudged};
 use crate::judge::read_input;
 use crate::model::Verdict;
-use crate::model::shape::Input;
-use crate::model::shape::guess::Stages;
-use crate::model::shape::shrink::{Candidate, Oracle};
 use crate::sys::Worker;
 use crate::sys::cancel::Cancelled;
 use crate::tools::inputs::Made;

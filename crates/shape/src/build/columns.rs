@@ -1,0 +1,93 @@
+//! Wishes for a whole column at once: sorted or distinct values, and the edges of a graph.
+
+use judge_common::Sorting;
+
+use super::Builder;
+use crate::groups::{Group, Property};
+use crate::{Node, Span};
+
+impl Builder<'_> {
+    /// A tree on as many vertices as there are edges for, and then any other edges.
+    pub(super) fn edges(&mut self, group: &Group, count: usize) -> Vec<[i128; 2]> {
+        let (Some(dice), Some([first, last])) =
+            (self.dice.as_mut().filter(|dice| !dice.is_varying), &group.vertices)
+        else {
+            return Vec::new();
+        };
+        let (first, last) =
+            (first.span(&self.domains.spans).low, last.span(&self.domains.spans).high);
+        let groups = self.shape.variables[group.variables[0]]
+            .groups
+            .iter()
+            .map(|&group| self.shape.groups[group].property);
+        let is_tree_like = groups
+            .into_iter()
+            .any(|property| matches!(property, Property::Connected | Property::Forest));
+        let spanned = if is_tree_like || dice.aim.is_some() || dice.chance(0.5) {
+            (last - first).clamp(0, count as i128) as usize + 1
+        } else {
+            0
+        };
+        let mut edges = Vec::from_iter(
+            dice.tree(spanned).into_iter().map(|(a, b)| [first + a as i128, first + b as i128]),
+        );
+        edges.resize_with(count, || [0; 2].map(|_| dice.rng.i128(first..=last.max(first))));
+        if dice.chance(0.7) {
+            dice.rng.shuffle(&mut edges);
+        }
+        edges
+    }
+
+    /// Sorts a column, or moves its equal numbers apart and keeps their order.
+    pub(super) fn arrange(&mut self, group: &Group, mut cells: Vec<&mut Node>) {
+        let (id, count) = (group.variables[0], cells.len());
+        let (span, variable) = (self.domains.spans[id], &self.shape.variables[id]);
+        let (start, sums) = (self.domains.spans.clone(), self.sums.clone());
+        for (index, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| ***cell == Node::Free)
+        {
+            self.open.last_mut().expect("the root is always open").position = (index, count);
+            **cell = match (variable.spelling(), group.property) {
+                (None, _) => Node::Number(self.draw(id, span)),
+                (Some(_), Property::Distinct) => continue,
+                (Some(_), _) => self.value(id, &Node::Free).unwrap_or_default(),
+            };
+            self.domains.spans[id] = span;
+        }
+        (self.domains.spans, self.sums) = (start, sums);
+        let mut order = Vec::from_iter(0..count);
+        if let Some(dice) = &mut self.dice
+            && dice.chance(0.7)
+        {
+            dice.rng.shuffle(&mut order);
+        }
+        match variable.spelling {
+            Some(_) => order.order_by(|&a, &b| cells[a].cmp(&cells[b])),
+            None => order.sort_by_cached_key(|&index| cells[index].number()),
+        }
+        let mut values = Vec::from_iter(order.iter().map(|&index| std::mem::take(cells[index])));
+        if variable.spelling.is_none()
+            && !matches!(group.property, Property::Ordered { strictly: false, .. })
+        {
+            spread(&mut values, span, variable.traits.step);
+        }
+        if let Property::Ordered { descends, .. } = group.property {
+            order.order_by_key(|&index| if descends { count - index } else { index });
+        }
+        order.into_iter().zip(values).for_each(|(index, value)| *cells[index] = value);
+    }
+}
+
+/// Makes sorted numbers differ, by moving them up and then, from the top of the span, down.
+fn spread(values: &mut [Node], span: Span, (step, remainder): (i128, i128)) {
+    let align = |value: i128| value - (value - remainder).rem_euclid(step);
+    let mut least = align(span.low.saturating_add(step - 1));
+    for value in values.iter_mut() {
+        *value = Node::Number(align(value.number()).max(least));
+        least = value.number() + step;
+    }
+    let mut most = align(span.high);
+    for value in values.iter_mut().rev() {
+        *value = Node::Number(value.number().min(most));
+        most = value.number() - step;
+    }
+}

@@ -1,0 +1,182 @@
+//! Meeting `sum` and `count`. A sum is spent like a budget, and a count is put right afterwards.
+
+use super::{Builder, Unmet};
+use crate::expr::{Expr, LARGEST};
+use crate::tables::Feature;
+use crate::{Id, Item, Measure, Node, Span, Spelling, Total};
+
+impl<'a> Builder<'a> {
+    fn sums_of(&self, id: Id) -> impl Iterator<Item = (Id, &'a Total, &'a Expr)> + use<'a> {
+        let shape = self.shape;
+        shape.variables[id].totals.iter().filter_map(|&index| match &shape.totals[index] {
+            total @ Total { measure: Measure::Sum(term), .. } => Some((index, total, term)),
+            _ => None,
+        })
+    }
+
+    /// What a variable may be, if the rounds after this one are to complete its sums. With
+    /// `takes_a_share`, it leaves them about as much as it takes.
+    pub(super) fn span_within_sums(&mut self, id: Id, takes_a_share: bool) -> Span {
+        let mut span = self.domains.spans[id];
+        for (index, total, term) in self.sums_of(id) {
+            let scope = self.shape.variables[total.result].scope;
+            let (mut later, mut per_round) = (0i128, 1i128);
+            for open in self.open.iter().rev().take_while(|open| open.id != scope) {
+                later = later.saturating_add(
+                    per_round.saturating_mul((open.position.1 - open.position.0 - 1) as i128),
+                );
+                per_round = per_round.saturating_mul(open.position.1 as i128);
+            }
+            let (each, whole) = (term.span(&self.domains.spans), self.domains.spans[total.result]);
+            let [least, most] =
+                [whole.low, whole.high].map(|end| end.saturating_sub(self.sums[index]));
+            let needed = Span {
+                low: least.saturating_sub(later.saturating_mul(each.high)),
+                high: most.saturating_sub(later.saturating_mul(each.low)),
+            };
+            let is_even = self.dice.as_ref().is_some_and(|dice| dice.is_largest);
+            let share = (takes_a_share && !self.here().is_favoured && most <= LARGEST).then(|| {
+                Span::up_to(
+                    (most / later.saturating_add(1) * if is_even { 1 } else { 2 })
+                        .max(each.low)
+                        .max(needed.low),
+                )
+            });
+            for target in [needed].into_iter().chain(share) {
+                let narrower = self.domains.span_for(id, term, target).map(|own| own.within(span));
+                span = narrower.filter(|narrower| !narrower.is_empty()).unwrap_or(span);
+            }
+        }
+        span
+    }
+
+    pub(super) fn add_to_sums(&mut self, id: Id) {
+        for (index, _, term) in self.sums_of(id).filter(|(_, total, _)| total.source == id) {
+            self.sums[index] = self.sums[index].saturating_add(term.span(&self.domains.spans).low);
+        }
+    }
+
+    /// How many rounds it takes to use up a sum, if a size is a part of one.
+    pub(super) fn rounds_to_fill_a_sum(&self, id: Id) -> Option<i128> {
+        let (_, total, term) =
+            self.sums_of(id).next().filter(|_| self.shape.variables[id].traits.is_size)?;
+        let (whole, each) = (
+            self.shape.variables[total.result].widest().high,
+            term.span(&Vec::from_iter(
+                self.shape.variables.iter().map(|variable| variable.widest()),
+            ))
+            .high,
+        );
+        Some((whole - 1) / each.max(1) + 1)
+    }
+
+    /// At the end of the round that completes it.
+    pub(super) fn close_total(
+        &mut self,
+        index: Id,
+        items: &[Item],
+        nodes: &mut [Node],
+    ) -> Result<(), Unmet> {
+        let (shape, total) = (self.shape, &self.shape.totals[index]);
+        let (wanted, source) = (self.domains.spans[total.result], &shape.variables[total.source]);
+        let is_placed = |node: &Node| {
+            shape
+                .tables
+                .iter()
+                .any(|table| matches!(&table.feature, Feature::Filled(_, cell) if cell == node))
+        };
+        let is_taken = |node: &Node| {
+            is_placed(node)
+                || source.totals.iter().any(|&other| {
+                    // A count that is not exact and is still to come can make up for a loss.
+                    (other <= index
+                        || shape.variables[shape.totals[other].result].widest().single().is_some())
+                        && !matches!(shape.totals[other].measure, Measure::Sum(_))
+                        && shape.totals[other].measure.of(node, &[]) > 0
+                })
+        };
+        let cells = if matches!(total.measure, Measure::Sum(_)) {
+            Vec::new()
+        } else {
+            shape.values_mut(items, nodes)
+        };
+        let values = cells.into_iter().filter(|(id, _)| *id == total.source).map(|(_, node)| node);
+        let value = match &total.measure {
+            Measure::Sum(_) => std::mem::take(&mut self.sums[index]),
+            Measure::Letters(counted) => {
+                let letters = source
+                    .spelling()
+                    .and_then(Spelling::alphabet)
+                    .into_iter()
+                    .flat_map(|alphabet| alphabet.letters().take(100));
+                let cells = values.flat_map(|node| {
+                    if let Node::Word(word) = node { &mut word[..] } else { &mut [] }
+                });
+                let is_taken = |letter: &char| is_taken(&Node::Word(vec![*letter]));
+                self.mend_count(
+                    cells.collect(),
+                    letters.collect(),
+                    wanted,
+                    |&letter| counted.contains(letter),
+                    is_taken,
+                )
+            }
+            Measure::Equal(counted) => {
+                let span = source.widest();
+                let options = match source.spelling() {
+                    Some(Spelling::OneOf(words)) => words.iter().cloned().map(Node::Word).collect(),
+                    _ if !source.traits.landmarks.is_empty() => {
+                        source.traits.landmarks.iter().copied().map(Node::Number).collect()
+                    }
+                    _ => Vec::from_iter(
+                        (span.low..=span.high).take(100).map(Node::Number).chain([counted.clone()]),
+                    ),
+                };
+                self.mend_count(values.collect(), options, wanted, |node| node == counted, is_taken)
+            }
+        };
+        self.domains.assign(total.result, value)
+    }
+
+    /// Changes as few cells as it can, and none that another count has. Returns the new count.
+    fn mend_count<T: Clone>(
+        &mut self,
+        cells: Vec<&mut T>,
+        options: Vec<T>,
+        wanted: Span,
+        is_counted: impl Fn(&T) -> bool,
+        is_taken: impl Fn(&T) -> bool,
+    ) -> i128 {
+        let (mut counted, mut others): (Vec<_>, Vec<_>) =
+            cells.into_iter().partition(|cell| is_counted(cell));
+        let count = counted.len() as i128;
+        let excess = count - wanted.nearest(count);
+        let mut fillers =
+            Vec::from_iter(options.iter().filter(|option| is_counted(option) == (excess < 0)));
+        if excess > 0 && fillers.iter().any(|filler| !is_taken(filler)) {
+            fillers.retain(|filler| !is_taken(filler));
+        }
+        let changed = if excess > 0 { &mut counted } else { &mut others };
+        if excess == 0 || fillers.is_empty() {
+            return count;
+        }
+        // Brings as many as are needed to the front, at random, and those that are taken last of all.
+        let (needed, mut chosen) = (excess.unsigned_abs() as usize, 0);
+        for next in 0..changed.len() {
+            if chosen == needed {
+                break;
+            }
+            let drawn = self.dice.as_mut().map_or(next, |dice| dice.rng.usize(next..changed.len()));
+            changed.swap(next, drawn);
+            if excess > 0 || !is_taken(changed[next]) {
+                changed.swap(chosen, next);
+                chosen += 1;
+            }
+        }
+        changed.truncate(needed);
+        for cell in changed.iter_mut() {
+            T::clone_from(cell, self.dice.as_mut().map_or(fillers[0], |dice| dice.pick(&fillers)));
+        }
+        count - excess.signum() * changed.len() as i128
+    }
+}

@@ -1,0 +1,183 @@
+//! The ranges of a guess: the samples' own, and wider ones.
+
+use std::collections::BTreeSet;
+
+use crate::{Id, Node, ROOT, Shape, Span, Variable};
+
+/// What the samples show of one variable's numbers.
+pub struct Seen {
+    pub id: Id,
+    pub term: String,
+    pub span: Span,
+    pub count: usize,
+    /// Only the first few.
+    pub different: BTreeSet<i128>,
+    /// The greatest in each sample.
+    pub peaks: Vec<i128>,
+    pub is_size: bool,
+    /// Whether it starts a row of several values, as the kind of a query does.
+    starts_a_row: bool,
+    /// Whether those rows follow an array, as queries do.
+    starts_a_query: bool,
+    pub decimals: u32,
+    /// The least that leaves every count above 0.
+    least: i128,
+    /// The range that is printed, which is the samples' unless that leaves hardly any other input.
+    printed: Span,
+    /// Whether a rule makes it a position, whose range is all of what it points into.
+    pub is_position: bool,
+}
+
+/// How far from the samples a range goes.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Reach {
+    Samples,
+    /// Down to 1, and up to a round number.
+    Near,
+    /// Also 0; and from here on, more than the few values that may only have seemed to be codes.
+    Edges,
+    Far,
+    /// As far as most statements go.
+    Limits,
+    /// For measuring growth: up to a million, whatever it is.
+    Vast,
+}
+
+const MOST_DIFFERENT: usize = 24;
+
+pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
+    let unseen = |(id, variable): (Id, &Variable)| {
+        let counts = Vec::from_iter(
+            shape
+                .loops
+                .iter()
+                .map(|repeat| &repeat.count)
+                .filter(|count| count.variables().contains(&id)),
+        );
+        let leaves_none = |value| {
+            counts
+                .iter()
+                .any(|count| count.span(&vec![Span::of(value); shape.variables.len()]).low < 1)
+        };
+        Seen {
+            id,
+            term: variable.term(),
+            span: Span::EMPTY,
+            count: 0,
+            different: BTreeSet::new(),
+            peaks: vec![0; samples.len()],
+            is_size: variable.traits.is_size,
+            starts_a_row: variable.scope != ROOT
+                && shape.loops[variable.scope].slot_of(id) == Some(0)
+                && shape.loops[variable.scope].body.len() > 2,
+            starts_a_query: false,
+            decimals: variable.decimals,
+            least: (1..4).find(|&value| !leaves_none(value)).unwrap_or(1),
+            printed: Span::EMPTY,
+            is_position: false,
+        }
+    };
+    let mut all = Vec::from_iter(shape.variables.iter().enumerate().map(unseen));
+    for (sample, nodes) in samples.iter().enumerate() {
+        shape.visit_numbers(nodes, &mut |id, value| {
+            let seen = &mut all[id];
+            (seen.span, seen.count, seen.peaks[sample]) =
+                (seen.span.hull(Span::of(value)), seen.count + 1, seen.peaks[sample].max(value));
+            seen.different.extend((seen.different.len() < MOST_DIFFERENT).then_some(value));
+        });
+    }
+    for id in 1..all.len() {
+        let scope = shape.variables[id - 1].scope;
+        let repeat = &shape.loops[scope];
+        let follows_an_array = shape.loops[..scope]
+            .iter()
+            .any(|earlier| earlier.is_array && earlier.parent == repeat.parent);
+        all[id - 1].starts_a_query = all[id - 1].starts_a_row
+            && follows_an_array
+            && repeat.count.as_variable().is_some()
+            && all[id - 1].span.high <= 4
+            && all[id].span.high > 4;
+    }
+    let is_ranged = |seen: &Seen| {
+        let variable = &shape.variables[seen.id];
+        variable.traits.length_from.is_empty()
+            && variable.spelling().is_none_or(|spelling| spelling.alphabet().is_some())
+    };
+    all.retain(|seen| is_ranged(seen) && (seen.count > 0 || !shape.variables[seen.id].is_hidden));
+    // Of two open repeats around one name, only the inner has a count that can be named.
+    let terms = Vec::from_iter(all.iter().map(|seen| (seen.id, seen.term.clone())));
+    all.retain(|seen| !terms.iter().any(|(id, term)| *id > seen.id && *term == seen.term));
+    for seen in &mut all {
+        seen.span = if seen.count == 0 { Span::of(1) } else { seen.span };
+        seen.printed = seen.span;
+    }
+    let has_variety =
+        |seen: &Seen| shape.variables[seen.id].scope != ROOT && seen.different.len() > 1;
+    let choices: f64 = all.iter().map(|seen| (seen.span.high - seen.span.low + 1) as f64).product();
+    let letters = |variable: &Variable| {
+        variable
+            .spelling()
+            .map_or(1, |spelling| spelling.alphabet().map_or(9, |alphabet| alphabet.size()))
+    };
+    let words: f64 = all
+        .iter()
+        .map(|seen| (letters(&shape.variables[seen.id]) as f64).powi(seen.span.high.min(9) as i32))
+        .product();
+    if choices * words <= samples.len() as f64
+        && !all.iter().any(has_variety)
+        && shape.variables.iter().all(|variable| letters(variable) != 9)
+    {
+        // A small value is seldom at its upper bound, and a larger one seldom at its lower.
+        if let Some(last) = all.iter_mut().rfind(|seen| !seen.is_size || seen.term.starts_with('|'))
+        {
+            match last.span.high {
+                0 => last.printed.high += 1,
+                ..8 => last.printed.high += 2,
+                _ => last.printed.low -= 2,
+            }
+        }
+    }
+    all
+}
+
+impl Seen {
+    /// A few values that come again and again stand for kinds of things, and not for amounts.
+    pub fn is_code(&self) -> bool {
+        let is_length = self.term.starts_with('|');
+        match self.different.len() {
+            1 => self.count >= 3 && (is_length || !self.is_size),
+            _ if self.is_size => false,
+            few if self.starts_a_query => self.count > few,
+            2 if self.span.low >= -1 && self.span.high <= 2 => {
+                self.count >= if self.starts_a_row || self.span.high == 1 { 3 } else { 4 }
+            }
+            few => few <= 4 && self.span.high < 10 && self.count >= 4 * few,
+        }
+    }
+
+    pub fn range(&self, reach: Reach) -> Span {
+        let (unit, Span { low, high }) = (10i128.pow(self.decimals), self.span);
+        let is_surely_a_code = self.is_size
+            || self.starts_a_row
+            || high <= 1
+            || self.count >= 10 * self.different.len();
+        if reach == Reach::Samples || self.is_code() && (reach < Reach::Edges || is_surely_a_code) {
+            return self.printed;
+        }
+        let round = 10i128.pow((high.max(-low) - 1).max(unit).ilog10() + 1).min(10i128.pow(28));
+        let (least, most) = match (self.is_size, reach) {
+            (_, Reach::Vast) => (self.least, round.max(1_000_000 * unit)),
+            (true, Reach::Limits) => (self.least, 1000),
+            (true, Reach::Far) => (self.least, 50),
+            (true, _) => (self.least, 10),
+            (_, Reach::Limits) => (1, round.max(1_000_000_000 * unit)),
+            (_, Reach::Far) => (1, round.max(1000 * unit)),
+            (_, Reach::Edges) => (0, round),
+            _ => (1, round),
+        };
+        self.printed.hull(Span {
+            low: if low < -1 || low < 0 && high <= 1 { -most } else { least },
+            high: most,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Rules about all of one name's values: their order, and the cells of a grid.
+
+use std::collections::BTreeSet;
+
+use super::Strength::{Likely, Possible, Slight, Sure};
+use super::{Ladder, Proposer};
+use crate::guess::words::quote;
+use crate::{End, Id, Node, Part, ROOT, Spelling};
+
+impl Proposer<'_> {
+    pub(super) fn of_column(&self, id: Id) -> Vec<Ladder> {
+        let (variable, scope) = (&self.shape.variables[id], self.scope(id));
+        let repeat = &self.shape.loops[scope];
+        let seen = self.seen.iter().find(|seen| seen.id == id);
+        let is_free = seen.is_none_or(|seen| {
+            seen.count >= 2 && (variable.spelling.is_some() || !seen.is_size && !seen.is_code())
+        });
+        if scope == ROOT
+            || repeat.slot_of(id).is_none()
+            || !is_free && seen.is_none_or(|seen| seen.span.low != -1)
+            || !variable.traits.length_from.is_empty()
+        {
+            return Vec::new();
+        }
+        let (name, count) = (&variable.name, seen.map_or(0, |seen| seen.count));
+        let is = |property: &str, strength| (format!("{name} is {property}"), strength);
+        let is_first = repeat.slot_of(id) == Some(0);
+        if variable.spelling.is_some() {
+            return Vec::from_iter(is_first.then(|| vec![is("distinct", Possible)]));
+        }
+        let mut ladder = Ladder::new();
+        ladder.extend(
+            (is_first && repeat.body.len() > 1 && count > 2)
+                .then(|| (format!("{name} = i"), Likely)),
+        );
+        if self.shape.table_of(scope) != scope {
+            ladder.extend([
+                (format!("all {name} are a permutation"), Likely),
+                (format!("all {name} are distinct"), Possible),
+            ]);
+        }
+        ladder.extend(
+            (repeat.end == End::Counted)
+                .then(|| is("a permutation", if count > 5 { Likely } else { Possible })),
+        );
+        if count >= if is_first { 3 } else { 5 } {
+            ladder.extend(
+                ["increasing", "sorted", "decreasing", "nonincreasing"]
+                    .map(|order| is(order, if count > 8 && is_first { Likely } else { Possible })),
+            );
+        }
+        ladder.extend(
+            (is_first || count >= 5)
+                .then(|| is("distinct", if is_first { Possible } else { Slight })),
+        );
+        // Each vertex's parent comes before it.
+        let parents =
+            (repeat.count.as_variable().is_none() && repeat.end == End::Counted && is_first)
+                .then(|| vec![(format!("{name} <= i"), Likely)]);
+        let least = seen.map(|seen| seen.span.low).filter(|low| {
+            [-1, 0].contains(low) && repeat.body.len() == 1 && self.shape.table_of(scope) == scope
+        });
+        let starts_at_least = least.map(|least| vec![(format!("{name}_1 = {least}"), Slight)]);
+        let mut ladders =
+            Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_least));
+        // A list of parents may start with the root's, which is -1 or 0.
+        let most = repeat.count.variables().first().map_or(count as i128, |&size| {
+            self.seen.iter().find(|seen| seen.id == size).map_or(0, |seen| seen.span.high)
+        });
+        if let Some(none) = seen
+            .filter(|seen| seen.span.high <= most)
+            .map(|seen| seen.span.low)
+            .filter(|low| [-1, 0].contains(low) && repeat.body.len() == 1 && count >= 4)
+        {
+            let strength = if none < 0 { Likely } else { Possible };
+            ladders.push(vec![
+                (format!("{name} < i - 1"), strength),
+                (format!("{name} < i"), strength),
+            ]);
+            ladders.extend((none < 0).then(|| {
+                vec![
+                    (format!("if i > 1: {name} >= 0"), Likely),
+                    (format!("count -1 in {name} = 1"), Possible),
+                ]
+            }));
+        }
+        ladders
+    }
+
+    /// A word may be a name from an earlier list, or the end of a range of dates.
+    pub(super) fn of_word(&self, id: Id) -> Option<Ladder> {
+        let is_free_word = |id: Id| {
+            self.shape.variables[id]
+                .spelling()
+                .is_some_and(|spelling| !matches!(spelling, Spelling::OneOf(_)))
+                && self.shape.variables[id].traits.length_from.is_empty()
+        };
+        let name = &self.shape.variables[id].name;
+        let rule = |earlier: Id| match (&self.shape.variables[earlier].name, self.scope(earlier)) {
+            (_, ROOT) => None,
+            (first, scope) if scope == self.scope(id) => self.shape.variables[id]
+                .spelling()
+                .and_then(Spelling::alphabet)
+                .is_none()
+                .then(|| (format!("{first} <= {name}"), Slight)),
+            (list, _) => Some((format!("{name} in {list}"), Likely)),
+        };
+        is_free_word(id)
+            .then(|| (0..id).filter(|&earlier| is_free_word(earlier)).filter_map(rule).collect())
+    }
+
+    /// A letter or a number that a grid has once, such as the start.
+    pub(super) fn of_cells(&self, id: Id) -> Vec<Ladder> {
+        let (variable, scope) = (&self.shape.variables[id], self.scope(id));
+        let is_grid = variable.traits.length_from.iter().any(|&length| self.scope(length) != scope)
+            || self.shape.table_of(scope) != scope;
+        let is_coded = self.shape.loops[scope].is_array
+            && self.seen.iter().any(|seen| seen.id == id && seen.span.high < 5 && seen.count > 6);
+        let (mut cells, mut count) = (BTreeSet::new(), 0);
+        for nodes in self.samples.iter().filter(|_| is_grid || is_coded) {
+            self.shape.visit(self.shape.layout(), nodes, &mut |part, node| match (part, node) {
+                (&Part::Value(own), _) if own != id || cells.len() > 16 => {}
+                (Part::Value(_), Node::Word(word)) => {
+                    count +=
+                        word.iter().map(|letter| cells.insert(quote(&letter.to_string()))).count()
+                }
+                (Part::Value(_), Node::Number(value)) => {
+                    count += [cells.insert(value.to_string())].len()
+                }
+                _ => {}
+            });
+        }
+        let is_sparse = cells.len() <= if variable.spelling.is_some() { 16 } else { 10 }
+            && count >= if is_grid { 3 } else { 2 } * cells.len();
+        let (name, mut ladders) = (&variable.name, Vec::new());
+        if is_grid && count >= 9 {
+            ladders.push(vec![(format!("{name} is symmetric"), Likely)]);
+            let filled = |region: &'static str| {
+                cells.iter().map(move |cell| {
+                    let is_telling = region != "diagonal" || cell == "0";
+                    (
+                        format!("{region} of {name} is {cell}"),
+                        if is_telling { Possible } else { Slight },
+                    )
+                })
+            };
+            let ends = filled("ends").filter(|_| cells.len() <= 3);
+            ladders.extend([filled("diagonal").collect(), filled("border").chain(ends).collect()]);
+        }
+        let once = if variable.spelling.is_some() { Sure } else { Possible };
+        let ladder = |cell: &String| {
+            let rule = |comparison| format!("count {cell} in {} {comparison}", variable.name);
+            [(rule("= 1"), once), (rule("= 2"), Slight)]
+                .into_iter()
+                .filter(|_| is_grid)
+                .chain((cells.len() <= 4).then(|| (rule(">= 1"), Slight)))
+                .collect()
+        };
+        ladders.extend(cells.iter().filter(|_| is_sparse && variable.decimals == 0).map(ladder));
+        ladders
+    }
+}

@@ -1,0 +1,197 @@
+//! Which numbers are positions: vertices, or places in an array or a grid.
+
+use super::Strength::{Likely, Possible, Slight};
+use super::{Bounded, Ladder, Proposer};
+use crate::guess::ranges::Seen;
+use crate::{Id, Part};
+
+impl Proposer<'_> {
+    /// Every way in which a repeated number could be bounded, with the rule that says so.
+    pub fn bounds(&self) -> Vec<(Bounded, String)> {
+        let mut all = Vec::new();
+        for own in
+            self.numbers().filter(|own| own.span.low >= 0 && own.decimals == 0 && own.span.high > 1)
+        {
+            let is_outside = |by: &&Seen| {
+                by.id < own.id
+                    && self.scope(by.id) != self.scope(own.id)
+                    && self.shape.encloses(self.scope(by.id), self.scope(own.id))
+            };
+            let counts_tests = |by: &Seen| {
+                self.shape.scopes(self.scope(own.id)).any(|scope| {
+                    self.counts(by.id, scope)
+                        && self.shape.loops[scope]
+                            .body
+                            .iter()
+                            .filter(|item| item.ends_line || matches!(item.part, Part::Repeat(_)))
+                            .count()
+                            > 1
+                })
+            };
+            for by in self
+                .numbers()
+                .filter(is_outside)
+                .filter(|by| by.decimals == 0 && by.span.high > 1 && !counts_tests(by))
+                .take(8)
+            {
+                all.extend([false, true].map(|is_below| {
+                    (
+                        Bounded { id: own.id, by: by.id, is_below },
+                        format!("{} {} {}", own.term, if is_below { "<" } else { "<=" }, by.term),
+                    )
+                }));
+            }
+        }
+        all
+    }
+
+    /// Of the bounds that hold, the likeliest for each variable: one that it nearly reaches.
+    pub fn choose_bounds(&self, holding: &[Bounded]) -> Vec<Bounded> {
+        let mut chosen: Vec<Bounded> = Vec::new();
+        for own in self.numbers() {
+            let is_taken = |by: Id| {
+                chosen
+                    .iter()
+                    .any(|earlier| earlier.by == by && self.scope(earlier.id) != self.scope(own.id))
+            };
+            let neighbour = chosen.last().filter(|last| last.id + 1 == own.id).map(|last| last.by);
+            // After a row comes a column.
+            let next_side = neighbour.and_then(|rows| self.width_beside(rows));
+            let is_element = self.shape.loops[self.scope(own.id)].is_array;
+            let merit = |bound: &&Bounded| {
+                let by = self.seen(bound.by);
+                let reach = own
+                    .peaks
+                    .iter()
+                    .zip(&by.peaks)
+                    .map(|(&own, &by)| (own + 1) as f64 / (by + 1) as f64)
+                    .fold(0.0, f64::max);
+                let bonuses = [
+                    (by.is_size, 0.2),
+                    (is_taken(by.id), 0.3),
+                    (by.id == self.seen[0].id, 0.25),
+                    (self.counts(by.id, self.scope(own.id)), if is_element { -0.1 } else { -0.6 }),
+                    (holding.iter().any(|next| (next.id, next.by) == (own.id + 1, by.id)), 0.3),
+                    (Some(by.id) == next_side.or(neighbour), 0.6),
+                ];
+                ((reach
+                    + bonuses
+                        .iter()
+                        .filter(|(applies, _)| *applies)
+                        .map(|(_, bonus)| bonus)
+                        .sum::<f64>())
+                    * 100.0) as i32
+            };
+            let best = holding
+                .iter()
+                .filter(|bound| bound.id == own.id)
+                .max_by_key(|bound| (merit(bound), Id::MAX - bound.by, bound.is_below));
+            let best = best.filter(|bound| merit(bound) >= 20);
+            chosen.extend(best);
+        }
+        chosen
+    }
+
+    fn width_beside(&self, height: Id) -> Option<Id> {
+        let is_row = |id: Id| {
+            self.shape.loops.get(self.scope(id)).is_some_and(|own| {
+                self.counts(height, if own.is_array { own.parent } else { self.scope(id) })
+            })
+        };
+        let width = |id: Id| {
+            self.shape.variables[id]
+                .traits
+                .length_from
+                .first()
+                .copied()
+                .or(self.shape.loops[self.scope(id)].count.as_variable())
+        };
+        (0..self.shape.variables.len())
+            .filter(|&id| is_row(id))
+            .filter_map(width)
+            .find(|&width| width == height + 1)
+    }
+
+    /// Two neighbours on a line with the same bound: an edge, or the ends of a range.
+    pub(super) fn pairs(&self, bounds: &[Bounded]) -> Vec<[Bounded; 2]> {
+        let mut pairs: Vec<[Bounded; 2]> = Vec::new();
+        for (&a, &b) in bounds.iter().zip(bounds.iter().skip(1)) {
+            let is_free = pairs.last().is_none_or(|last| last[1].id != a.id);
+            // After an array, `1 i x` and `2 l r` start with a kind of query.
+            let repeat = &self.shape.loops[self.scope(a.id)];
+            let is_a_kind = self.seen(a.id).is_code()
+                && repeat.body.len() > 2
+                && self.follows_an_array(a.id)
+                && repeat.count.as_variable().is_some();
+            if is_free
+                && !is_a_kind
+                && !self.are_alternatives(a.id, b.id)
+                && a.id + 1 == b.id
+                && a.by == b.by
+                && self.scope(a.id) == self.scope(b.id)
+                && !self.seen(a.id).is_size
+                && !self.seen(b.id).is_size
+            {
+                pairs.push([a, b]);
+            }
+        }
+        pairs
+    }
+
+    /// The rules for the chosen bounds, and the variables that those make positions.
+    pub fn positions(&self, bounds: &[Bounded]) -> (Vec<Ladder>, Vec<Id>) {
+        let (pairs, mut ladders, mut positions) = (self.pairs(bounds), Vec::new(), Vec::new());
+        for bound in bounds.iter().filter(|bound| pairs.iter().all(|pair| pair[1].id != bound.id)) {
+            let members = pairs
+                .iter()
+                .find(|pair| pair[0].id == bound.id)
+                .map_or(std::slice::from_ref(bound), |pair| pair);
+            let (by, names) = (
+                self.seen(bound.by),
+                Vec::from_iter(members.iter().map(|member| &*self.seen(member.id).term)).join(", "),
+            );
+            let (has_zero, is_below) = (
+                members.iter().any(|member| self.seen(member.id).span.low == 0),
+                members.iter().all(|member| member.is_below),
+            );
+            let is_own_count =
+                self.shape.scopes(self.scope(bound.id)).any(|scope| self.counts(bound.by, scope));
+            let is_in_a_table = self.shape.table_of(self.scope(bound.id)) != self.scope(bound.id);
+            let strength = match self.seen(bound.id).is_code() && members.len() == 1 {
+                true => Slight,
+                false
+                    if is_own_count
+                        && self.shape.loops[self.scope(bound.id)].slot_of(bound.id).is_none() =>
+                {
+                    Slight
+                }
+                false if is_own_count || is_in_a_table => Possible,
+                false => Likely,
+            };
+            let rule = |sign| format!("{} <= {names} {sign} {}", u8::from(!has_zero), by.term);
+            ladders.push(match (has_zero, is_below) {
+                (true, true) => vec![(rule("<"), strength)],
+                (false, true) if members.len() == 1 => {
+                    vec![(rule("<"), Slight), (rule("<="), strength)]
+                }
+                _ => vec![(rule("<="), strength)],
+            });
+            let is_reached = |member: &Bounded| {
+                self.seen(member.id)
+                    .peaks
+                    .iter()
+                    .zip(&by.peaks)
+                    .all(|(own, by)| own + i128::from(has_zero) >= by - by / 10)
+            };
+            positions.extend(
+                members
+                    .iter()
+                    .filter(|member| {
+                        is_reached(member) || members.len() == 2 && members.iter().any(is_reached)
+                    })
+                    .map(|member| member.id),
+            );
+        }
+        (ladders, positions)
+    }
+}

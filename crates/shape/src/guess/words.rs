@@ -1,0 +1,178 @@
+//! Telling from a column's tokens whether it holds numbers, and if not, how its words are spelled.
+
+use std::collections::BTreeSet;
+
+use judge_common::Sorting;
+
+use crate::read::number;
+
+#[derive(Clone)]
+pub enum Type {
+    /// With this many decimals.
+    Number(u32),
+    Letters(BTreeSet<char>),
+    /// What follows the name in its constraint.
+    Spelled(String),
+}
+
+const CLASSES: [(char, char); 3] = [('a', 'z'), ('A', 'Z'), ('0', '9')];
+
+/// A short number often has as many digits as an earlier one says, by chance.
+pub fn may_have_a_stated_length(tokens: &[&str]) -> bool {
+    let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
+    let is_binary = tokens.len() > 1
+        && tokens.iter().all(|token| token.bytes().all(|byte| b"01".contains(&byte)));
+    match tokens.iter().all(|token| number(token, 9).is_some()) {
+        true => {
+            !tokens.iter().any(|token| token.contains(['-', '.']))
+                && (longest >= 4 || longest == 3 && tokens.len() > 1 || longest == 2 && is_binary)
+        }
+        false => longest > 1,
+    }
+}
+
+pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
+    let decimals = tokens
+        .iter()
+        .filter_map(|token| Some(token.split_once('.')?.1.len()))
+        .max()
+        .unwrap_or(0)
+        .min(12) as u32;
+    let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
+    let letters = letters_of(tokens);
+    let is_binary = longest >= 5
+        && letters.len() == 2
+        && letters.iter().all(|letter| "01".contains(*letter))
+        && tokens.iter().any(|token| token.matches('1').count() > 1);
+    let is_plain = |token: &&str| {
+        number(token, decimals)
+            .is_some_and(|value| value.unsigned_abs() < 10u128.pow(20 + decimals))
+    };
+    if tokens.iter().all(is_plain) && !has_stated_length && !is_binary {
+        return Type::Number(decimals);
+    }
+    let different = BTreeSet::from_iter(tokens);
+    if longest > 1
+        && !has_stated_length
+        && (2..=8).contains(&different.len())
+        && tokens.len() >= 2 * different.len()
+    {
+        return Type::Spelled(format!(
+            "in {}",
+            Vec::from_iter(different.iter().map(|word| quote(word))).join(", ")
+        ));
+    }
+    if letters.iter().all(char::is_ascii_digit)
+        && letters.len() > 2
+        && !has_stated_length
+        && !tokens.iter().any(|token| token.len() > 1 && token.starts_with('0'))
+    {
+        return Type::Spelled(format!(
+            "matches \"{}[1-9][0-9]{{0,{}}}\"",
+            if different.contains(&&"0") { "0|" } else { "" },
+            longest - 1
+        ));
+    }
+    template(tokens)
+        .filter(|_| !has_stated_length)
+        .map_or(Type::Letters(letters), |pattern| Type::Spelled(format!("matches \"{pattern}\"")))
+}
+
+pub fn of_text(lines: &[String]) -> Type {
+    Type::Letters(letters_of(&Vec::from_iter(
+        lines.iter().map(String::as_str).chain([if lines.is_empty() { "a " } else { " " }]),
+    )))
+}
+
+fn letters_of(tokens: &[&str]) -> BTreeSet<char> {
+    let (mut letters, mut is_seen) = (BTreeSet::new(), [false; 128]);
+    for letter in tokens.iter().flat_map(|token| token.chars()) {
+        if is_seen.get_mut(letter as usize).is_none_or(|is_seen| !std::mem::replace(is_seen, true))
+        {
+            letters.insert(letter);
+        }
+    }
+    letters
+}
+
+/// For words that all have the same runs of letters, digits and signs, like `a1`, `12:30` or `Bob`.
+fn template(tokens: &[&str]) -> Option<String> {
+    let class = |letter: char| {
+        CLASSES
+            .iter()
+            .find(|(first, last)| (*first..=*last).contains(&letter))
+            .map_or(letter, |(first, _)| *first)
+    };
+    let runs = |token: &&str| {
+        Vec::from_iter(
+            Vec::from_iter(token.chars())
+                .chunk_by(|&a, &b| class(a) == class(b))
+                .map(<[char]>::to_vec),
+        )
+    };
+    let all = Vec::from_iter(tokens.iter().map(runs));
+    let outline = |runs: &[Vec<char>]| Vec::from_iter(runs.iter().map(|run| class(run[0])));
+    let shared = outline(all.first()?);
+    let is_telling = shared.contains(&'0') && shared.len() <= 7
+        || tokens.len() > 1 && shared.iter().any(char::is_ascii_alphabetic) && shared.len() <= 11;
+    if shared.len() < 2 || !is_telling || all.iter().any(|runs| outline(runs) != shared) {
+        return None;
+    }
+    let part = |index: usize| {
+        let runs = Vec::from_iter(all.iter().map(|runs| &runs[index]));
+        let [shortest, longest] = [Iterator::min, Iterator::max]
+            .map(|end| end(runs.iter().map(|run| run.len())).unwrap_or(1));
+        let between = |letters: &mut dyn Iterator<Item = char>| {
+            let letters = BTreeSet::from_iter(letters);
+            let [first, last] = [letters.first(), letters.last()].map(|end| {
+                regex_syntax::escape(&end.map(char::to_string).unwrap_or_default())
+                    .replace('"', "\\\"")
+            });
+            if first == last { first } else { format!("[{first}-{last}]") }
+        };
+        match shared[index] {
+            _ if shortest == longest && longest <= 4 && runs.len() > 1 => {
+                (0..longest).map(|at| between(&mut runs.iter().map(|run| run[at]))).collect()
+            }
+            '0' if runs.iter().all(|run| run[0] != '0') => format!(
+                "[1-{}][0-9]{{{},{}}}",
+                runs.iter().map(|run| run[0]).max().unwrap_or('9'),
+                shortest - 1,
+                longest - 1
+            ),
+            _ => format!(
+                "{}{{{shortest},{longest}}}",
+                between(&mut runs.iter().flat_map(|run| run.iter().copied()))
+            ),
+        }
+    };
+    Some(
+        (0..shared.len())
+            .map(part)
+            .collect::<String>()
+            .replace("[0-9]{0,0}", "")
+            .replace("{1,1}", "")
+            .replace("[1-1]", "1"),
+    )
+}
+
+/// A class of which at least `enough` letters were seen is taken whole.
+pub fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
+    let (mut rest, mut text) = (letters.clone(), String::new());
+    for (first, last) in CLASSES {
+        if rest.range(first..=last).count()
+            >= enough.min(if first == '0' && rest.contains(&'0') { 6 } else { 26 })
+        {
+            rest.retain(|letter| !(first..=last).contains(letter));
+            text.extend([first, '-', last]);
+        }
+    }
+    // The first letter is the one that shrinking prefers, and a dash is plain only at the end.
+    let mut rest = Vec::from_iter(rest);
+    rest.order_by_key(|&letter| (letter == '-', letter == ' ', letter != '.'));
+    quote(&(text + &String::from_iter(rest)))
+}
+
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -1,0 +1,216 @@
+//! From a line of chains, perhaps with `if` or `or`, to its conditions.
+
+use super::chain::{Chain, Link, Operand};
+use super::elements::Element;
+use super::formula::{Formula, Term};
+use super::lex::COMPARISONS;
+use super::orders::run_in;
+use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::indices::constant;
+use crate::{Mistake, Span};
+
+/// A comparison, with the names that it mentions.
+pub struct Clause {
+    comparison: Comparison,
+    elements: Vec<Element>,
+}
+
+impl Formula<'_, '_> {
+    pub fn conditions(&mut self) -> Result<(), Mistake> {
+        if let Some(chain) = self.two_words() {
+            return self.compare_words(chain);
+        }
+        let mut premises = Vec::new();
+        if self.cursor.eat("if") {
+            premises = self.chains()?;
+            if !self.cursor.eat("then") {
+                self.cursor.expect(":")?;
+            }
+        }
+        let mut alternatives = vec![self.chains()?];
+        while self.cursor.eat("or") {
+            alternatives.push(self.chains()?);
+        }
+        if let [chains] = &mut alternatives[..] {
+            self.take_ranges(&mut premises, chains)?;
+        } else if let Some(chain) = alternatives.iter().flatten().find(|own| own.follows_a_pause) {
+            return Err(chain.place.mistake("this may belong to one side of `or`, or to both; join it with `and`, or give it a line of its own"));
+        }
+        let chains = premises.iter_mut().chain(alternatives.iter_mut().flatten());
+        let mut named = Vec::from_iter(chains.flat_map(Chain::elements_mut));
+        self.attach_letters(named.iter_mut().map(|element| &mut **element).collect())?;
+        let named = Vec::from_iter(named.into_iter().map(|element| element.clone()));
+        for parts in named.chunk_by(|a, b| a.total == b.total).filter(|own| own[0].total.is_some())
+        {
+            self.check_is_of_all(parts)?;
+        }
+
+        let is_unconditional = premises.is_empty() && alternatives.len() == 1;
+        let premises = self.clauses(premises, false)?;
+        self.check_can_be_met(&premises)?;
+        let alternatives = alternatives.into_iter().map(|all| self.clauses(all, is_unconditional));
+        match &alternatives.collect::<Result<Vec<_>, _>>()?[..] {
+            [all] => {
+                all.chunks(1).try_for_each(|one| self.require_one_of(&premises, &[one], &named))
+            }
+            several => self.require_one_of(
+                &premises,
+                &Vec::from_iter(several.iter().map(Vec::as_slice)),
+                &named,
+            ),
+        }
+    }
+
+    /// Ranges also stand without parentheses: `A_i < i, 2 <= i <= N`, and `if i < j: A_i < A_j`.
+    fn take_ranges(
+        &mut self,
+        premises: &mut Vec<Chain>,
+        chains: &mut Vec<Chain>,
+    ) -> Result<(), Mistake> {
+        let depth = |chain: &Chain| {
+            chain.operands().flat_map(|own| &own.elements).map(|own| self.shape.depth(own)).max()
+        };
+        let deepest = chains.iter().filter_map(depth).max();
+        let is_range = |chain: &Chain| {
+            depth(chain) < deepest
+                && chain.operands().any(|own| matches!(own.term.expr, Expr::Letter(_)))
+        };
+        let ranges = match &chains[..] {
+            _ if premises.is_empty() => chains.extract_if(.., |chain| is_range(chain)).collect(),
+            [only]
+                if run_in(only) == Some(0..only.links.len()) && premises.iter().all(is_range) =>
+            {
+                std::mem::take(premises)
+            }
+            _ => Vec::new(),
+        };
+        ranges.into_iter().try_for_each(|chain| self.add_range(chain))
+    }
+
+    /// `if i = 0` comes from a statement that counts from 0.
+    fn check_can_be_met(&self, premises: &[Clause]) -> Result<(), Mistake> {
+        for Clause { comparison, elements } in premises {
+            if let ([letter], []) = (&comparison.letters()[..], &elements[..])
+                && self.ending.range(*letter).first.is_none()
+                && !comparison.given(&[(*letter, Expr::Variable(0))]).is_possible(&[Span::from(1)])
+            {
+                let place = self.cursor.line.place();
+                return Err(place.mistake(format!("`{letter}` counts from 1, so this never applies; write `{letter} = 1` for the first element")));
+            }
+        }
+        Ok(())
+    }
+
+    fn clauses(
+        &mut self,
+        chains: Vec<Chain>,
+        is_unconditional: bool,
+    ) -> Result<Vec<Clause>, Mistake> {
+        let mut clauses = Vec::new();
+        for mut chain in chains {
+            chain.links.iter_mut().try_for_each(|link| self.expand_list(link, chain.place))?;
+            let has_all = chain.operands().any(|operand| operand.is_all);
+            if !is_unconditional && (has_all || run_in(&chain).is_some()) {
+                return Err(chain.place.mistake("several elements of one name cannot be compared beside `if` or `or`; use a `validate` program"));
+            }
+            for chain in self.without_order(chain, false)? {
+                for (a, sign, b) in chain.pairs() {
+                    self.check_bounds_all(a, b).and(self.check_bounds_all(b, a))?;
+                    let elements = a.elements.iter().chain(&b.elements);
+                    let elements =
+                        Vec::from_iter(elements.filter(|own| own.total.is_none()).cloned());
+                    let comparison = a.compare(sign, b);
+                    check_does_not_cancel(&comparison, &elements)?;
+                    let parts = without_abs(comparison).into_iter();
+                    clauses.extend(
+                        parts.map(|comparison| Clause { comparison, elements: elements.clone() }),
+                    );
+                }
+            }
+        }
+        Ok(clauses)
+    }
+
+    /// `named` are those of the whole line. In `1 <= i <= A_i`, they tell `1 <= i` what i is.
+    fn require_one_of(
+        &mut self,
+        premises: &[Clause],
+        alternatives: &[&[Clause]],
+        named: &[Element],
+    ) -> Result<(), Mistake> {
+        let clauses = premises.iter().chain(alternatives.iter().copied().flatten());
+        let mut elements = Vec::from_iter(clauses.clone().flat_map(|own| &own.elements).cloned());
+        for letter in clauses.flat_map(|own| own.comparison.letters()) {
+            if !elements.iter().any(|element| element.has_letter(letter)) {
+                elements.extend(named.iter().find(|element| element.has_letter(letter)).cloned());
+            }
+        }
+        let excuses = premises.iter().map(|own| vec![own.comparison.clone().negated()]);
+        let all_of = |all: &&[Clause]| all.iter().map(|own| own.comparison.clone()).collect();
+        self.require(excuses.chain(alternatives.iter().map(all_of)).collect(), &elements)
+    }
+
+    /// Takes the line, if it compares two words and no more.
+    fn two_words(&mut self) -> Option<Chain> {
+        let start = self.cursor;
+        let mut word = |is_first: bool| {
+            let sign = match is_first {
+                true => "",
+                false => COMPARISONS.into_iter().find(|sign| self.cursor.eat(sign))?,
+            };
+            self.shape.variables[self.shape.lookup(self.cursor.tokens.first()?.name()?)?.0]
+                .spelling()?;
+            let element = self.element().ok()?;
+            let operand =
+                Operand::new(Term::whole(Expr::Variable(element.variable)), vec![element]);
+            Some(Link { sign, operands: vec![operand], dots: None })
+        };
+        let links = word(true).and_then(|first| Some(vec![first, word(false)?]));
+        let links = links.filter(|_| self.cursor.tokens.is_empty());
+        if links.is_none() {
+            self.cursor = start;
+        }
+        Some(Chain { links: links?, dots: None, place: start.place(), follows_a_pause: false })
+    }
+
+    fn compare_words(&mut self, mut chain: Chain) -> Result<(), Mistake> {
+        self.attach_letters(chain.elements_mut().collect())?;
+        for chain in self.without_order(chain, true)? {
+            for (a, sign, b) in chain.pairs() {
+                self.check_is_of_all(&[&a.elements[..], &b.elements].concat())?;
+                let Comparison(first, relation, _) = a.compare(sign, b);
+                let mut words = [a, b].map(|word| word.elements[0].variable);
+                if first != a.term.expr {
+                    words.reverse();
+                }
+                self.shape.add_tie(words, Some(relation))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A copy from a web page makes `A_i < A_i+1` of `A_i < A_{i+1}`.
+fn check_does_not_cancel(comparison: &Comparison, elements: &[Element]) -> Result<(), Mistake> {
+    let Comparison(left, _, right) = comparison;
+    match elements {
+        [a, b] if a.subscripts == b.subscripts && constant(&[(left, 1), (right, -1)]).is_some() => {
+            Err(b.place.mistake("this is the same value twice, so nothing is said of it; for the next element, write `A_{i+1}`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `|x| <= 9` is two plain bounds, which are quicker to meet and to check.
+fn without_abs(comparison: Comparison) -> Vec<Comparison> {
+    match comparison {
+        Comparison(Expr::Abs(inner), relation @ (Relation::Below | Relation::AtMost), bound) => {
+            let negated = Expr::Number(0).join(Operator::Subtract, bound.clone());
+            vec![
+                Comparison(negated, relation, (*inner).clone()),
+                Comparison(*inner, relation, bound),
+            ]
+        }
+        other => vec![other],
+    }
+}
