@@ -46,7 +46,13 @@ impl Source {
         rejected.extend(findings.faults.iter().cloned());
         rejected.extend(findings.skipped_cases.iter().map(|(case, why)| format!("{case}: {why}")));
         rejected.extend(findings.nested.iter().map(|it| format!("{}: {}", it.name, it.reason)));
-        rejected.extend(draft.cases.is_empty().then(|| draft.explain_strays()));
+        let has_none = findings.skipped_cases.is_empty() && findings.nested.is_empty();
+        rejected.extend(draft.cases.is_empty().then(|| match has_none {
+            true => draft.explain_strays(),
+            false => {
+                "no case is left; of several problems, import one source or folder at a time".into()
+            }
+        }));
         let rejected = Vec::from_iter(rejected.iter().map(in_users_terms));
         if draft.cases.is_empty() {
             bail!([draft.findings.warnings, rejected].concat().join("\n"));

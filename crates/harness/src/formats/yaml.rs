@@ -12,8 +12,13 @@ use serde_saphyr::{Error, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 use crate::sys::{files, text};
 
 pub fn read_as<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_saphyr::from_str_with_options(&text::read_exactly(path)?, options())
-        .map_err(|error| anyhow!("{}: {}", files::shown(path), in_plain_words(&error)))
+    let source = text::read_exactly(path)?;
+    // Then whatever is left is a fault in its keys or values, and not in its YAML.
+    Document::read(path)?;
+    serde_saphyr::from_str_with_options(&source, options()).map_err(|error| {
+        let why = error.original_error().render_with_formatter(&UserMessageFormatter);
+        anyhow!("{}: {}", files::shown(path), text::bounded(&why))
+    })
 }
 
 fn options() -> Options {

@@ -78,6 +78,25 @@ fn flags_are_merged_into_a_file_whose_own_bytes_stay() {
 }
 
 #[test]
+fn an_import_that_could_not_write_its_subtasks_is_finished_by_the_next() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("from/1", "1", "1")
+        .write("from/problem.toml", "[subtasks.a]\npoints = 1\ncases = '1'");
+    sandbox
+        .case("to/0", "0", "0")
+        .write("to/problem.toml", "subtasks = { z = { points = 2, cases = '0' } }");
+    sandbox.refuses("import to from", "write it as [subtasks]");
+    sandbox.run("judge to --cmd cat").code(2);
+    sandbox
+        .write("to/problem.toml", "[subtasks.z]\npoints = 2\ncases = '0'")
+        .run("import to from")
+        .success();
+    sandbox.run("judge to --cmd cat").success().stdout(contains("3 of 3 points"));
+    assert_eq!(sandbox.files("to"), ["0.in", "0.out", "1.in", "1.out", "problem.toml"]);
+}
+
+#[test]
 fn editors_records_and_guess_marks_come_along() {
     let sandbox = Sandbox::new();
     let record = r#"{"tests":[{"input":"1","output":"2"}],"timeLimit":1500}"#;

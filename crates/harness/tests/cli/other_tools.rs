@@ -140,6 +140,7 @@ fn a_suites_scalars_and_matches_mean_what_they_do_in_cargo_compete() {
     assert_eq!(verdicts("Lines", &spaced, 1), "WA WA AC WA");
     assert_eq!(verdicts("SplitWhitespace", &spaced, 1), "AC AC AC WA");
     assert_eq!(verdicts("{Float: {absolute_error: 0.1}}", &spaced, 1), "AC WA AC AC");
+    sandbox.run(ECHO).stdout(contains("got the end of the line; line breaks count"));
 }
 
 #[test]

@@ -37,7 +37,9 @@ pub fn explain(mismatch: &Mismatch, check: &Check) -> Diff {
     let actual = Side::new(&mismatch.actual, check);
     let place = mismatch.place;
     let view = match check {
-        Check::Tokens(rules) if !rules.keep_spaces && !expected.is_laid_out_like(&actual) => {
+        Check::Tokens(rules)
+            if !rules.keep_spaces && !rules.keep_lines && !expected.is_laid_out_like(&actual) =>
+        {
             listing::wrong_tokens(&expected, &actual, rules)
         }
         _ => {
@@ -87,6 +89,13 @@ fn rounding_hint(expected: &Side, actual: &Side, check: &Check) -> Vec<Line> {
 }
 
 fn describe_fault(expected: &Side, actual: &Side, check: &Check) -> String {
+    let rests = [expected, actual].map(|side| side.after_fault(check));
+    if matches!(check, Check::Tokens(rules) if rules.keep_lines)
+        && rests.iter().any(|rest| rest.starts_with(b"\n"))
+    {
+        let [wanted, found] = rests.map(cells::name_first);
+        return format!("expected {wanted}, got {found}; line breaks count");
+    }
     if let Check::Tokens(rules) = check
         && let Some(description) =
             describe_tokens(expected.token_at_fault(), actual.token_at_fault(), rules)

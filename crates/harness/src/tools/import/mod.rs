@@ -62,13 +62,14 @@ pub fn import(
     let original = is_derived.then(|| Judge::prepare(builder, &source.problem)).transpose()?;
     let time_limit = original.as_ref().map(|judge| judge.limits.cpu).or(source.settings.time_limit);
 
-    // While the marker lies there, a second run knows that the first was cut short.
+    // While the marker lies there, a second run knows that the first was cut short. It is empty if
+    // the problem is new.
     if let Some(plot) = &plot {
         let marker = plot.dir.join(cases::IMPORTING);
         if !plot.exists() {
             files::create(&marker, b"")?;
         }
-        if source.problem.is_read_only || marker.exists() {
+        if source.problem.is_read_only || files::size(&marker).is_ok_and(|size| size == 0) {
             plot.complete(home, &Settings::default(), events)?;
         }
     }
@@ -88,7 +89,7 @@ pub fn import(
     let problem = home.load_with(target, &Settings { case_flags, ..settings.clone() })?;
     let mut batch = CaseBatch::new(builder, &problem)?;
     let marker = problem.dir.join(cases::IMPORTING);
-    files::create(&marker, b"")?;
+    files::create(&marker, b"The problem was here before.\n")?;
     import.copy_cases(&mut batch, &problem, &settings)?;
     if !import.renamed.is_empty() {
         import.adopt_rules_for_cases()?;
