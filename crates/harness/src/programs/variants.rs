@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
@@ -27,13 +27,13 @@ pub struct Variant {
 }
 
 impl<'a> Variants<'a> {
-    /// An error says why the program cannot be varied.
+    /// With the build of its own text. An error says why the program cannot be varied.
     pub fn of(
         builder: &'a Builder<'a>,
         worker: &mut Worker,
         program: &'a Program,
         limits: &'a Limits,
-    ) -> Result<Variants<'a>> {
+    ) -> Result<(Variants<'a>, Variant)> {
         let path =
             program.source().filter(|path| path.is_file()).context("it is not one source file")?;
         let language = builder.languages()?.of_program(program, path)?;
@@ -41,16 +41,15 @@ impl<'a> Variants<'a> {
         let sources = vec![Source::read(builder, path, language)?];
         let mut attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
         attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
-        let mut variants = Variants { text: legacy_comments::read(path)?, attempt, header: None };
-        // Under the newest standard with which the program itself compiles.
-        let mut attempts = compile::under_each_standard(variants.attempt.clone()).into_iter();
-        while let Some(attempt) = attempts.next() {
-            (variants.header, variants.attempt) = (header::precompiled(&attempt, worker)?, attempt);
-            if attempts.len() > 0 && variants.build(worker, &variants.text)?.is_some() {
-                break;
+        let text = legacy_comments::read(path)?;
+        for attempt in compile::under_each_standard(attempt) {
+            let header = header::precompiled(&attempt, worker)?;
+            let variants = Variants { text: text.clone(), attempt, header };
+            if let Some(unedited) = variants.build(worker, &text)? {
+                return Ok((variants, unedited));
             }
         }
-        Ok(variants)
+        bail!("it needs other files, or crates from a registry")
     }
 
     pub fn path(&self) -> &Path {

@@ -92,6 +92,17 @@ fn mutants_and_wrong_solutions_get_cases_and_survivors_are_listed() {
 }
 
 #[test]
+fn mutants_are_built_under_the_standard_that_their_original_needs() {
+    let sandbox = Sandbox::new();
+    let source = "fn main() {\n  let gen = std::io::read_to_string(std::io::stdin()).unwrap();\n  println!(\"{}\", gen.trim().parse::<u8>().unwrap() > 5);\n}\n";
+    sandbox
+        .case("1", "9\n", "true\n")
+        .write("input.shape", "a\n1 <= a <= 9")
+        .write("main.rs", source);
+    assert!(harden(&sandbox, "", 0)["strength"]["rejected_after"].as_u64() > Some(0));
+}
+
+#[test]
 fn cpp_mutants_stay_out_of_the_build_cache() {
     if lacks_gnu_cpp() {
         return;

@@ -70,10 +70,7 @@ pub fn originals<'a>(
     let worker = &mut *builder.machine.worker()?;
     worker.cancel = end.clone();
     let mut original = |program: &'a Program| {
-        let variants = Variants::of(builder, worker, program, &panel.judge.limits)?;
-        let baseline = variants.build(worker, &variants.text)?;
-        let baseline = baseline
-            .ok_or_else(|| anyhow::anyhow!("it needs other files, or crates from a registry"))?;
+        let (variants, baseline) = Variants::of(builder, worker, program, &panel.judge.limits)?;
         let mutants =
             mutation::mutants(&variants.text, Syntax::of(files::extension(variants.path())));
         anyhow::Ok(Original { name: &program.name, variants, mutants, baseline })
