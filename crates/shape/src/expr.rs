@@ -6,6 +6,8 @@ use super::indices::Rounds;
 
 /// No number in a shape or an input is larger, so a bound past this says nothing.
 pub const LARGEST: i128 = 10i128.pow(30);
+/// A formula is exact up to this. Its arithmetic saturates a little further on.
+pub const LARGEST_EXACT: i128 = 10i128.pow(38);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
@@ -118,7 +120,7 @@ impl Span {
 }
 
 impl Operator {
-    pub fn apply(self, a: Span, b: Span) -> Span {
+    pub(crate) fn apply(self, a: Span, b: Span) -> Span {
         let power = |base: i128, exponent: i128| {
             base.saturating_pow(exponent.min(200 + exponent % 2) as u32)
         };

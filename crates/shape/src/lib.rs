@@ -1,14 +1,17 @@
 #![doc = include_str!("../README.md")]
 
 mod build;
+mod doubts;
 mod edges;
 mod expr;
 mod groups;
 pub mod guess;
 mod indices;
+mod input;
 mod parse;
 mod profile;
 mod read;
+mod resolve;
 mod scales;
 pub mod shrink;
 mod spelling;
@@ -16,21 +19,24 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod ties;
-mod tree;
+pub mod tree;
 
 use std::fmt;
 
 pub use build::Request;
+pub use doubts::Doubt;
 pub use edges::Edge;
 pub use expr::Span;
 use expr::{Condition, Expr};
 use groups::Group;
+pub use input::Input;
+use input::Node;
+use judge_common::text::shorten;
 pub use profile::Profile;
 pub use read::Fault;
 pub use scales::Scale;
 use spelling::Spelling;
-pub use tree::Input;
-use tree::Node;
+use tree::{Formula, Mention, Tree};
 
 /// An index into one of a shape's tables.
 type Id = usize;
@@ -38,12 +44,17 @@ type Id = usize;
 /// The whole layout is a loop that runs once.
 const ROOT: Id = 0;
 
+/// What a problem's inputs look like. `Display` prints it.
 #[derive(Default)]
 pub struct Shape {
+    tree: Tree,
     loops: Vec<Loop>,
     /// In the order of the layout, and then the totals.
     variables: Vec<Variable>,
+    /// One for each of the tree's constraints, and then one for each repeat's count.
     rules: Vec<Rule>,
+    /// The one that is being resolved.
+    current_rule: Id,
     conditions: Vec<Condition>,
     groups: Vec<Group>,
     totals: Vec<Total>,
@@ -112,6 +123,8 @@ struct Variable {
     spelling: Option<(Spelling, Id)>,
     /// Whether the input has no token for it.
     is_hidden: bool,
+    /// If it is the count of a repeat that states none, a name that repeats there.
+    counted: Option<String>,
     /// Those to look at again when it changes.
     conditions: Vec<Id>,
     groups: Vec<Id>,
@@ -119,10 +132,11 @@ struct Variable {
     totals: Vec<Id>,
     /// Whether a later condition needs all its values.
     is_recalled: bool,
-    traits: parse::Traits,
+    traits: resolve::Traits,
 }
 
-/// A constraint as the user wrote it.
+/// Where a constraint stands, and how messages quote it.
+#[derive(Clone)]
 struct Rule {
     place: Place,
     text: String,
@@ -144,10 +158,13 @@ enum Measure {
     Equal(Node),
 }
 
+/// A place in a shape's text. All are equal, so that two trees are if they say the same.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
     pub line: usize,
     column: usize,
+    /// The index of the constraint that it is in, which is known even where there is no text.
+    constraint: Option<Id>,
 }
 
 /// What is wrong with a shape, and what to do about it.
@@ -157,9 +174,50 @@ pub struct Mistake {
     message: String,
 }
 
+impl PartialEq for Place {
+    fn eq(&self, _: &Place) -> bool {
+        true
+    }
+}
+
 impl Place {
+    fn new(line: usize, column: usize) -> Place {
+        Place { line, column, constraint: None }
+    }
+
+    fn ensure(self, holds: bool, otherwise: impl Into<String>) -> Result<(), Mistake> {
+        if holds { Ok(()) } else { Err(self.mistake(otherwise)) }
+    }
+
     fn mistake(self, message: impl Into<String>) -> Mistake {
         Mistake { place: self, message: message.into() }
+    }
+}
+
+impl Mistake {
+    /// Without its place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The index of the constraint that is at fault. One past the last is a count of the layout.
+    pub fn constraint(&self) -> Option<usize> {
+        self.place.constraint
+    }
+
+    fn at(self, place: Place) -> Mistake {
+        Mistake { place, ..self }
+    }
+
+    fn of_constraint(mut self, index: Id) -> Mistake {
+        self.place.constraint = Some(index);
+        self
+    }
+}
+
+impl Rule {
+    fn new(place: Place, text: &str) -> Rule {
+        Rule { place, text: shorten(text, 100) }
     }
 }
 
@@ -184,16 +242,28 @@ impl Variable {
     }
 
     /// How a constraint names its number.
+    fn formula(&self) -> Formula {
+        match &self.counted {
+            Some(name) => Formula::Repetitions(Mention::new(name)),
+            None if self.spelling.is_some() => Formula::length(&self.name),
+            None => Formula::from(&*self.name),
+        }
+    }
+
     fn term(&self) -> String {
-        if self.spelling.is_some() { format!("|{}|", self.name) } else { self.name.clone() }
+        self.formula().to_string()
     }
 
     fn show(&self, value: i128) -> String {
-        tree::show(value, self.decimals)
+        input::show(value, self.decimals)
     }
 }
 
 impl Shape {
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// A loop, and then those around it.
     fn scopes(&self, scope: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(scope), |&id| (id != ROOT).then(|| self.loops[id].parent))
@@ -208,6 +278,12 @@ impl Shape {
         place.mistake(format!(
             "`{text}` cannot be met together with the other constraints; correct or loosen one"
         ))
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.tree.fmt(formatter)
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-use super::Span;
+use crate::Span;
+use crate::tree::Options;
 
 pub enum Spelling {
     /// Anything without a space. Small letters are generated.
@@ -29,6 +30,18 @@ pub enum Pattern {
 }
 
 impl Spelling {
+    /// `None` for options that are not those of a word. An error is about a pattern.
+    pub fn of(options: &Options) -> Option<Result<Spelling, String>> {
+        Some(match options {
+            Options::Numbers(_) | Options::ValuesOf(_) => return None,
+            Options::Letters(letters) => Ok(Spelling::Letters(Alphabet::parse(letters))),
+            Options::Words(words) => {
+                Ok(Spelling::OneOf(words.iter().map(|word| word.chars().collect()).collect()))
+            }
+            Options::Pattern(pattern) => Pattern::parse(pattern).map(Spelling::Matching),
+        })
+    }
+
     pub fn admits(&self, word: &[char]) -> bool {
         match self {
             Spelling::Any(_) => true,

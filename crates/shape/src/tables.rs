@@ -16,7 +16,7 @@ pub enum Feature {
     Filled(Region, Node),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Region {
     Diagonal,
     Border,

@@ -15,7 +15,7 @@ pub(super) use aim::{Aim, Pattern, TreeKind};
 use dice::{Dice, Position};
 use domains::Domains;
 
-use super::{Edge, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
+use super::{Edge, Fault, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
 
 /// An input holds at most about this many values. Eight letters count as one.
 const MOST_VALUES: f64 = 1e7;
@@ -132,9 +132,8 @@ impl Shape {
         builder.restyle(ROOT);
         builder.round(wishes, &mut nodes)?;
         let input = self.input(nodes);
-        let blame =
-            |line| Unmet(self.rules.iter().position(|rule| rule.place.line == line).unwrap_or(0));
-        self.check(&input.text).map(|()| input).map_err(|fault| blame(fault.place.line))
+        let blame = |fault: Fault| Unmet(fault.place.constraint.unwrap_or(0));
+        self.check(&input.text).map(|()| input).map_err(blame)
     }
 
     /// How many values some items have, with every count at the `end` of its span.

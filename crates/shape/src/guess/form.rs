@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::counts::CountFormula;
 use crate::read;
 
 /// A set of columns is a `u64`.
@@ -60,37 +61,12 @@ pub enum Kind {
 #[derive(Clone)]
 pub enum Count {
     /// Of the values of two columns, which are the same if the formula has only `x`.
-    Stated(&'static Formula, [usize; 2]),
+    Stated(&'static CountFormula, [usize; 2]),
     Fixed(usize),
     /// To the end of the line or of the input.
     Open,
     Mark(Rc<str>),
 }
-
-pub struct Formula {
-    pub text: &'static str,
-    pub apply: fn(i64, i64) -> i64,
-    /// The rarer in statements, the higher.
-    pub cost: f64,
-}
-
-#[rustfmt::skip]
-pub static FORMULAS: [Formula; 14] = [
-    Formula { text: "x", apply: |x, _| x, cost: 1.2 },
-    Formula { text: "x-1", apply: |x, _| x - 1, cost: 2.6 },
-    Formula { text: "2*x", apply: |x, _| 2 * x, cost: 3.6 },
-    Formula { text: "x+1", apply: |x, _| x + 1, cost: 4.2 },
-    Formula { text: "x/2", apply: |x, _| if x % 2 == 0 { x / 2 } else { -1 }, cost: 5.4 },
-    Formula { text: "x+y", apply: |x, y| x + y, cost: 5.6 },
-    Formula { text: "x*y", apply: |x, y| x * y, cost: 5.4 },
-    Formula { text: "x*x", apply: |x, _| x * x, cost: 5.2 },
-    Formula { text: "x-2", apply: |x, _| x - 2, cost: 6.0 },
-    Formula { text: "3*x", apply: |x, _| 3 * x, cost: 5.6 },
-    Formula { text: "2*x-1", apply: |x, _| 2 * x - 1, cost: 5.8 },
-    Formula { text: "2*x+1", apply: |x, _| 2 * x + 1, cost: 6.0 },
-    Formula { text: "2^x", apply: |x, _| 1 << x.min(40), cost: 5.5 },
-    Formula { text: "x*(x-1)/2", apply: |x, _| x * (x - 1) / 2, cost: 6.0 },
-];
 
 /// What a column held, over all the inputs.
 #[derive(Clone)]
@@ -144,7 +120,7 @@ impl Count {
         let small = |column: usize| values[column].filter(|value| (0..1 << 24).contains(value));
         match self {
             Count::Stated(formula, [x, y]) => {
-                (formula.apply)(small(*x)?, small(*y)?).try_into().ok()
+                formula.arithmetic.apply(small(*x)?, small(*y)?)?.try_into().ok()
             }
             Count::Fixed(count) => Some(*count),
             Count::Open | Count::Mark(_) => None,

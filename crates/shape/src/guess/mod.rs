@@ -1,8 +1,10 @@
 //! Guessing a shape from inputs.
 //!
-//! The guess is text in the shape language, like a shape that a user writes. First a layout is
-//! searched for. Then rules are proposed freely, and those that an input breaks are dropped.
+//! A guess is a tree, like that of a shape which a user writes. First a layout is searched for. Then
+//! rules are proposed freely, and those that an input breaks are dropped.
 
+mod complete;
+mod counts;
 mod form;
 mod mutate;
 mod ranges;
@@ -12,9 +14,11 @@ mod sketch;
 mod stages;
 #[cfg(test)]
 mod tests;
-mod text;
-mod words;
 
+mod words;
+mod write;
+
+pub use complete::complete;
 pub use mutate::mutate;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};
@@ -23,14 +27,19 @@ pub use stages::Stages;
 
 use judge_common::Sorting;
 
-use super::{Node, Request, Shape};
+use crate::tree::{Claim, Origin, Property, Sign, Statement, Tree};
+use crate::{Mistake, Node, Request, Shape};
 
 /// The layout is searched for in the smallest few inputs, and then tried on the rest.
 const MOST_SEARCHED: usize = 8;
 const SEARCHED_BYTES: usize = 6000;
 /// Layouts that cost no more than this above the best are worth a mention.
 const CLOSE: f64 = 0.8;
+/// How many layouts become guesses, and how many are offered to a reader of the statement.
+const MOST_GUESSES: usize = 4;
+const MOST_LAYOUTS: usize = 12;
 
+/// A layout that fits the samples, with their ranges and the rules that they keep.
 pub struct Guess {
     sketch: Sketch,
     seen: Vec<Seen>,
@@ -39,7 +48,15 @@ pub struct Guess {
     /// The small ones.
     samples: Vec<Vec<Node>>,
     /// Another layout that fits about as well.
-    rival: Option<String>,
+    rival: Option<Vec<Statement>>,
+}
+
+/// The layouts that fit, the likeliest first. Each has only the constraints that it takes to read the
+/// samples: the lengths and letters of words, and a vast bound that gives a real its decimals.
+pub fn layouts(samples: &[String]) -> Vec<Tree> {
+    let sketches = sketches(&by_size(samples), MOST_LAYOUTS).into_iter();
+    let fitting = sketches.filter(|sketch| !sketch.is_trivial && sketch.misses == 0);
+    fitting.map(|sketch| sketch.base(Reach::Samples)).collect()
 }
 
 impl Guess {
@@ -50,14 +67,10 @@ impl Guess {
 
     /// One for each layout that fits, the likeliest first.
     pub fn ranked(inputs: &[String]) -> impl Iterator<Item = Guess> {
-        let mut inputs = Vec::from_iter(
-            inputs.iter().map(String::as_str).filter(|text| !text.trim().is_empty()),
-        );
-        inputs.order_by_key(|text| (text.len(), *text));
-        inputs.dedup();
-        let mut sketches = sketches(&inputs).into_iter().peekable();
+        let inputs = by_size(inputs);
+        let mut sketches = sketches(&inputs, MOST_GUESSES).into_iter().peekable();
         std::iter::from_fn(move || {
-            let sketch = sketches.next().filter(|sketch| !sketch.is_empty_talk)?;
+            let sketch = sketches.next().filter(|sketch| !sketch.is_trivial)?;
             let rival = sketches
                 .peek()
                 .filter(|next| next.misses == sketch.misses && next.cost < sketch.cost + CLOSE)
@@ -74,16 +87,16 @@ impl Guess {
                 .with_rules(&inputs),
             )
         })
-        .take(4)
         .flatten()
     }
 
     fn with_rules(mut self, inputs: &[&str]) -> Option<Guess> {
-        let base =
-            [self.sketch.layout.clone(), self.spellings(Reach::Samples), self.reals()].concat();
-        let shape = Shape::parse(&base).ok()?;
-        let (inputs, samples): (Vec<&str>, Vec<Vec<Node>>) =
-            inputs.iter().filter_map(|&text| Some((text, shape.survey(text).ok()?.0))).unzip();
+        let mut base = self.sketch.base(Reach::Samples);
+        let shape = Shape::new(base.clone()).ok()?;
+        let (inputs, samples): (Vec<&str>, Vec<Vec<Node>>) = inputs
+            .iter()
+            .filter_map(|&text| Some((text, shape.read_leniently(text).ok()?.0)))
+            .unzip();
         self.sketch.misses = self.inputs - inputs.len();
         let mut seen = ranges::survey(&shape, samples.first().and(Some(&samples))?);
         let proposer = Proposer { shape: &shape, seen: &seen, samples: &samples };
@@ -95,7 +108,7 @@ impl Guess {
         ));
         let (positions, pointers) = proposer.positions(&chosen);
 
-        let base = positions.iter().fold(base, |base, ladder| base + &ladder[0].0 + "\n");
+        base.add(positions.iter().map(|ladder| ladder[0].0.clone()), Origin::SampleRule);
         let others = proposer.others(&chosen);
         let holding =
             self::holding(&base, others.iter().flatten().map(|(rule, _)| rule).collect(), &inputs);
@@ -105,9 +118,7 @@ impl Guess {
         self.ladders =
             positions.into_iter().chain(kept).filter(|ladder| !ladder.is_empty()).collect();
         // Edges that all lead upwards have no cycle anyway, and it would read as "no cycle at all".
-        let rising = Vec::from_iter(
-            self.ladders.iter().map(|ladder| ladder[0].0.replace(" < ", " ") + " is acyclic"),
-        );
+        let rising = Vec::from_iter(self.ladders.iter().filter_map(|own| acyclic_by(&own[0].0)));
         self.ladders.retain(|ladder| !rising.contains(&ladder[0].0));
         pointers.into_iter().for_each(|id| {
             seen.iter_mut().filter(|seen| seen.id == id).for_each(|seen| seen.is_position = true)
@@ -124,7 +135,7 @@ impl Guess {
     /// Together the rules may leave little but the samples, or more than can be built. The weakest go.
     fn drop_what_is_in_the_way(&mut self, inputs: &[&str]) {
         for _ in 0..8 {
-            let text = self.text(Reach::Samples, &self.rules(Strength::Slight));
+            let tree = self.tree_with(Reach::Samples, &self.rules(Strength::Slight));
             let is_new = |shape: &Shape, seed| {
                 Ok(shape.generate(&Request::new(seed, 10 * seed))?.text).map(|new| {
                     inputs.iter().all(|old| !old.split_whitespace().eq(new.split_whitespace()))
@@ -132,19 +143,19 @@ impl Guess {
             };
             let is_small = inputs[0].len() < SEARCHED_BYTES;
             let tried =
-                Shape::parse(&text).and_then(|shape| {
+                Shape::new(tree.clone()).and_then(|shape| {
                     (0..if is_small { 6 } else { 0 })
                         .map(|seed| is_new(&shape, seed))
-                        .collect::<Result<Vec<_>, super::Mistake>>()
+                        .collect::<Result<Vec<_>, Mistake>>()
                 });
             let blamed = match &tried {
                 Ok(are_new) if are_new.contains(&true) || !is_small => return,
                 Ok(_) => None,
-                Err(mistake) => self.ladders.iter().position(|ladder| {
-                    text.lines().nth(mistake.place.line - 1) == Some(&ladder[0].0)
-                        && ladder[0].1 < Strength::Likely
-                }),
+                Err(mistake) => mistake.constraint().and_then(|at| tree.constraints.get(at)),
             };
+            let blamed = self.ladders.iter().position(|ladder| {
+                blamed.is_some_and(|own| own.claim == ladder[0].0) && ladder[0].1 < Strength::Likely
+            });
             let Some(weakest) = blamed.or((0..self.ladders.len())
                 .rev()
                 .min_by_key(|&index| self.ladders[index][0].1 as u8))
@@ -156,13 +167,29 @@ impl Guess {
         }
     }
 
+    /// Whether another layout fits about as well.
     pub fn has_rival(&self) -> bool {
         self.rival.is_some()
     }
 }
 
+/// `u v is acyclic`, if the rule is `u < v`.
+fn acyclic_by(rule: &Claim) -> Option<Claim> {
+    let (u, v) = rule.as_chain()?.names_around(Sign::Below)?;
+    Some(Claim::is(&[u, v], &[Property::Acyclic]))
+}
+
+/// Without empty ones and copies.
+fn by_size(inputs: &[String]) -> Vec<&str> {
+    let mut inputs = Vec::from_iter(inputs.iter().map(String::as_str));
+    inputs.retain(|text| !text.trim().is_empty());
+    inputs.order_by_key(|text| (text.len(), *text));
+    inputs.dedup();
+    inputs
+}
+
 /// The layouts that fit, the likeliest first. `inputs` rise in size.
-fn sketches(inputs: &[&str]) -> Vec<Sketch> {
+fn sketches(inputs: &[&str], most: usize) -> Vec<Sketch> {
     let all = Vec::from_iter(inputs.iter().map(|&text| form::split(text)));
     let all = Vec::from_iter(all.iter().map(Vec::as_slice));
     let small =
@@ -193,7 +220,7 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
             .take(if inputs.iter().map(|text| text.len()).sum::<usize>() > 50 * SEARCHED_BYTES {
                 2
             } else {
-                4
+                most
             })
             .map(|(sketch, layout)| {
                 if small.len() < all.len() {
@@ -209,29 +236,29 @@ fn sketches(inputs: &[&str]) -> Vec<Sketch> {
 }
 
 /// The rules that no input breaks. `base` is the layout and what is known already.
-fn holding<'r>(base: &str, mut rules: Vec<&'r String>, inputs: &[&str]) -> Vec<&'r String> {
-    let first_line = base.lines().count() + 1;
+fn holding<'r>(base: &Tree, mut rules: Vec<&'r Claim>, inputs: &[&str]) -> Vec<&'r Claim> {
+    let first = base.constraints.len();
     rules.truncate(1500);
     let (mut inputs, mut shape) = (inputs, None);
     while let [text, later @ ..] = inputs
         && !rules.is_empty()
     {
-        let parsed = shape.get_or_insert_with(|| {
-            Shape::parse_for_reading(
-                &rules.iter().fold(base.to_string(), |text, rule| text + rule + "\n"),
-            )
+        let resolved = shape.get_or_insert_with(|| {
+            let mut tree = base.clone();
+            tree.add(rules.iter().copied().cloned(), Origin::SampleRule);
+            Shape::for_reading(tree)
         });
-        let broken = match parsed {
+        let broken = match resolved.as_ref().map_err(Mistake::constraint) {
             Ok(shape) => {
                 inputs = later;
-                shape.survey(text).map(|(_, broken)| broken).unwrap_or_default()
+                shape.read_leniently(text).map(|(_, broken)| broken).unwrap_or_default()
             }
             // The language cannot say it of these names.
-            Err(mistake) if mistake.place.line >= first_line => [mistake.place.line].into(),
+            Err(Some(index)) if index >= first => [index].into(),
             Err(_) => return Vec::new(),
         };
-        let mut lines = first_line..;
-        rules.retain(|_| lines.next().is_some_and(|line| !broken.contains(&line)));
+        let mut indices = first..;
+        rules.retain(|_| indices.next().is_some_and(|index| !broken.contains(&index)));
         shape = shape.filter(|_| broken.is_empty());
     }
     rules

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use crate::tree::{Chain, Claim, Formula, Sign};
 use crate::{Id, Node, ROOT, Shape, Span, Variable};
 
 /// What the samples show of one variable's numbers.
 pub struct Seen {
     pub id: Id,
-    pub term: String,
+    pub name: String,
+    /// How a constraint names its number.
+    pub term: Formula,
     pub span: Span,
     pub count: usize,
     /// Only the first few.
@@ -43,6 +46,11 @@ pub enum Reach {
     Vast,
 }
 
+impl Reach {
+    pub const ALL: [Reach; 6] =
+        [Reach::Samples, Reach::Near, Reach::Edges, Reach::Far, Reach::Limits, Reach::Vast];
+}
+
 const MOST_DIFFERENT: usize = 24;
 
 pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
@@ -61,7 +69,8 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
         };
         Seen {
             id,
-            term: variable.term(),
+            name: variable.name.clone(),
+            term: variable.formula(),
             span: Span::EMPTY,
             count: 0,
             different: BTreeSet::new(),
@@ -128,8 +137,7 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
         && shape.variables.iter().all(|variable| letters(variable) != 9)
     {
         // A small value is seldom at its upper bound, and a larger one seldom at its lower.
-        if let Some(last) = all.iter_mut().rfind(|seen| !seen.is_size || seen.term.starts_with('|'))
-        {
+        if let Some(last) = all.iter_mut().rfind(|seen| !seen.is_size || seen.is_length()) {
             match last.span.high {
                 0 => last.printed.high += 1,
                 ..8 => last.printed.high += 2,
@@ -140,12 +148,24 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
     all
 }
 
+/// `1 <= a, b <= 9`, or `a, b = 1`.
+pub fn range_claim(terms: Vec<Formula>, range: Span, decimals: u32) -> Claim {
+    let [low, high] = [range.low, range.high].map(|end| vec![Formula::number(end, decimals)]);
+    match low == high {
+        true => Chain::new(vec![terms, low], &[Sign::Equal]).into(),
+        false => Chain::new(vec![low, terms, high], &[Sign::AtMost; 2]).into(),
+    }
+}
+
 impl Seen {
+    fn is_length(&self) -> bool {
+        matches!(self.term, Formula::Size(_))
+    }
+
     /// A few values that come again and again stand for kinds of things, and not for amounts.
     pub fn is_code(&self) -> bool {
-        let is_length = self.term.starts_with('|');
         match self.different.len() {
-            1 => self.count >= 3 && (is_length || !self.is_size),
+            1 => self.count >= 3 && (self.is_length() || !self.is_size),
             _ if self.is_size => false,
             few if self.starts_a_query => self.count > few,
             2 if self.span.low >= -1 && self.span.high <= 2 => {

@@ -10,7 +10,8 @@ use std::rc::Rc;
 use judge_common::Sorting;
 use rustc_hash::FxHashMap;
 
-use super::form::{Count, Cursor, FORMULAS, Form, Kind, Lines, MOST_COLUMNS, Matcher};
+use super::counts::FORMULAS;
+use super::form::{Count, Cursor, Form, Kind, Lines, MOST_COLUMNS, Matcher};
 
 /// The search ends after laying forms over this many lines.
 const MOST_LINES_READ: usize = 300_000;
@@ -337,7 +338,7 @@ fn stated_counts(
     let mut counts = Vec::new();
     for formula in FORMULAS.iter().filter(|formula| takes_rare || formula.cost < 3.0) {
         for (position, &x) in known.iter().enumerate().take(10) {
-            let partners = if formula.text.contains('y') {
+            let partners = if formula.arithmetic.uses_y() {
                 &known[position + 1..known.len().min(position + 3)]
             } else {
                 &known[position..=position]

@@ -1,10 +1,11 @@
 //! Going from a guess to ever less likely inputs, and telling how far one has strayed.
 
 use super::ranges::{Reach, Seen};
-use super::rules::Ladder;
 use super::rules::Strength::{self, Likely, Possible, Slight, Sure};
+use super::rules::{Ladder, positions_in};
 use super::{Guess, holding};
-use crate::{Id, Input, Loop, ROOT, Request, Shape, Span, tree};
+use crate::tree::{Claim, Constraint, Formula, Origin, Sign, Tree};
+use crate::{Doubt, Id, Input, Loop, Mistake, ROOT, Request, Shape, Span, input};
 
 /// How far each stage's ranges go, and the weakest rules that it keeps.
 const STAGES: [(Reach, Strength); 9] = [
@@ -30,22 +31,56 @@ const SCHEDULE: [(usize, &[usize]); 6] = [
     (usize::MAX, &[2, 4, 1, 5, 7, 0, 2, 3, 6, 8, 4]),
 ];
 
+/// A guess, and the ever wider shapes that a search draws from.
 pub struct Stages {
     pub guess: Guess,
+    /// What the user has added, which every stage keeps.
+    added: Vec<Constraint>,
     shapes: Vec<Shape>,
 }
 
 impl Stages {
     /// The index of a search's first input that may be unlike the samples.
     pub const FIRST_WIDENED: usize = 12;
+
     pub fn new(guess: Guess) -> Option<Stages> {
-        let mut shapes = Vec::new();
-        for (reach, weakest) in STAGES {
-            let parse =
-                |reach, weakest| Shape::parse(&guess.text(reach, &guess.rules(weakest))).ok();
-            shapes.push(parse(reach, weakest).or_else(|| parse(Reach::Samples, Slight))?);
-        }
-        Some(Stages { guess, shapes })
+        Stages { guess, added: Vec::new(), shapes: Vec::new() }.with_shapes().ok()
+    }
+
+    /// With one more constraint, as `--where` gives it. Guesses about its names give way to it.
+    pub fn narrowed(mut self, text: &str) -> Result<Stages, Mistake> {
+        self.added.push(self.first().tree.parse_constraint(text, Origin::Where)?);
+        self.with_shapes()
+    }
+
+    fn with_shapes(self) -> Result<Stages, Mistake> {
+        let stage = |&(reach, weakest)| {
+            let own = self.shape(reach, &self.guess.rules(weakest));
+            own.or_else(|_| self.shape(Reach::Samples, &self.guess.rules(Slight)))
+        };
+        Ok(Stages { shapes: STAGES.iter().map(stage).collect::<Result<_, _>>()?, ..self })
+    }
+
+    /// Where an added constraint cannot be met, the ranges widen, and then the rules on its names go.
+    fn shape(&self, reach: Reach, rules: &[&Claim]) -> Result<Shape, Mistake> {
+        let shape = |reach, keeps_rules: bool| {
+            let mut tree = self.guess.tree_with(reach, rules);
+            let is_in_the_way = |own: &Constraint| {
+                own.origin == Origin::SampleRule
+                    && positions_in(&own.claim).is_empty()
+                    && self.added.iter().any(|added| added.shares_a_name_with(own))
+            };
+            tree.constraints.retain(|own| keeps_rules || !is_in_the_way(own));
+            tree.constraints.extend(self.added.iter().cloned());
+            Shape::new(tree)
+        };
+        let reaches = Reach::ALL.into_iter().filter(|&own| own >= reach && !self.added.is_empty());
+        let mut others = [true, false]
+            .into_iter()
+            .flat_map(|keeps| reaches.clone().map(move |own| (own, keeps)));
+        shape(reach, true).or_else(|mistake| {
+            others.find_map(|(reach, keeps_rules)| shape(reach, keeps_rules).ok()).ok_or(mistake)
+        })
     }
 
     /// The guess as it is printed.
@@ -55,7 +90,7 @@ impl Stages {
 
     /// With the likely rules, and sizes that can grow.
     pub fn vast(&self) -> Option<Shape> {
-        Shape::parse(&self.guess.text(Reach::Vast, &self.guess.rules(Likely))).ok()
+        self.shape(Reach::Vast, &self.guess.rules(Likely)).ok()
     }
 
     /// A search's input with this index. Half of the first stage's, and a fifth of the others',
@@ -83,61 +118,54 @@ impl Stages {
     /// The nearest input that keeps the likely rules and has no N = 1, if this one is not so already.
     pub fn tame(&self, input: &str) -> Option<Input> {
         let floors = self.floors();
-        let rules =
-            [self.guess.rules(Likely), floors.iter().map(String::as_str).collect()].concat();
-        let shape = Shape::parse(&self.guess.text(Reach::Limits, &rules)).ok()?;
-        shape.fit(&shape.survey(input).ok()?.0).filter(|tamed| tamed.text != input)
+        let rules = [self.guess.rules(Likely), floors.iter().collect()].concat();
+        let shape = self.shape(Reach::Limits, &rules).ok()?;
+        shape.fit(&shape.read_leniently(input).ok()?.0).filter(|tamed| tamed.text != input)
     }
 
     /// The layout, with no range or rule.
-    fn base(&self) -> String {
-        let guess = &self.guess;
-        [guess.sketch.layout.clone(), guess.spellings(Reach::Limits), guess.reals()].concat()
+    fn base(&self) -> Tree {
+        self.guess.sketch.base(Reach::Limits)
     }
 
     /// For shrinking: wide ranges, and all the structure that the input has kept.
     pub fn around<'s>(&'s self, input: &str) -> Option<Shape> {
-        let (guess, base) = (&self.guess, self.base());
         let strong = |ladder: &'s Ladder| {
-            // That one value is below another costs no token to keep.
-            let is_free = |rule: &str| {
-                rule.split_once(" < ").is_some_and(|(below, above)| {
-                    self.is_lone(above) && (self.is_lone(below) || below.starts_with("1 <= "))
-                })
-            };
-            ladder
-                .iter()
-                .filter(move |(rule, strength)| *strength > Slight || is_free(rule))
-                .map(|(rule, _)| rule)
+            let strong = ladder.iter().filter(|(rule, own)| *own > Slight || self.is_free(rule));
+            strong.map(|(rule, _)| rule)
         };
         // A graph's rule needs that of its vertices, so those go first.
-        let (positions, others): (Vec<_>, Vec<_>) =
-            guess.ladders.iter().partition(|ladder| ladder[0].0.starts_with(['0', '1']));
-        let mut rules: Vec<&str> = Vec::new();
+        let (others, positions): (Vec<_>, Vec<_>) =
+            self.guess.ladders.iter().partition(|ladder| positions_in(&ladder[0].0).is_empty());
+        let mut rules: Vec<&Claim> = Vec::new();
         for ladders in [positions, others] {
-            let base = rules.iter().fold(base.clone(), |base, rule| base + rule + "\n");
+            let mut base = self.base();
+            base.add(rules.iter().copied().cloned(), Origin::SampleRule);
             let kept = holding(&base, ladders.iter().copied().flat_map(strong).collect(), &[input]);
-            rules.extend(
-                ladders
-                    .into_iter()
-                    .filter_map(|ladder| strong(ladder).find(|rule| kept.contains(rule)))
-                    .map(String::as_str),
-            );
+            let strictest = |ladder| strong(ladder).find(|rule| kept.contains(rule));
+            rules.extend(ladders.into_iter().filter_map(strictest));
         }
         let floors = self.floors();
-        rules.extend(
-            holding(&base, floors.iter().collect(), &[input]).into_iter().map(String::as_str),
-        );
-        let fitting = |reach| {
-            Shape::parse(&guess.text(reach, &rules)).ok().filter(|shape| shape.check(input).is_ok())
-        };
+        rules.extend(holding(&self.base(), floors.iter().collect(), &[input]));
+        let fitting = |reach| self.shape(reach, &rules).ok().filter(|own| own.check(input).is_ok());
         fitting(Reach::Limits).or_else(|| fitting(Reach::Edges))
     }
 
+    /// That a value is below a lone one costs no token to keep.
+    fn is_free(&self, rule: &Claim) -> bool {
+        let Some(chain) = rule.as_chain() else { return false };
+        let are_lone = |link: &[Formula]| link.iter().all(|term| self.is_lone(term));
+        match (&chain.links[..], &chain.signs[..]) {
+            ([below, above], [Sign::Below]) => are_lone(below) && are_lone(above),
+            ([first, _, above], [_, Sign::Below]) => *first == [1.into()] && are_lone(above),
+            _ => false,
+        }
+    }
+
     /// Whether a name is that of a value which is no size and comes once in a test.
-    fn is_lone(&self, term: &str) -> bool {
+    fn is_lone(&self, term: &Formula) -> bool {
         let shape = self.first();
-        self.guess.seen.iter().filter(|seen| seen.term == term && !seen.is_size).any(|seen| {
+        self.guess.seen.iter().filter(|seen| seen.term == *term && !seen.is_size).any(|seen| {
             let scope = shape.variables[seen.id].scope;
             let repeat = &shape.loops[scope];
             let is_t = repeat.count.as_variable().is_some_and(|id| shape.variables[id].name == "T");
@@ -148,10 +176,9 @@ impl Stages {
     }
 
     /// Many statements forbid N = 1 or a grid of one column, and 2 is about as easy to read.
-    fn floors(&self) -> Vec<String> {
+    fn floors(&self) -> Vec<Claim> {
         let (shape, seen) = (self.first(), &self.guess.seen);
-        let is_named =
-            |seen: &&Seen| seen.term.chars().all(char::is_alphabetic) && seen.term != "T";
+        let is_named = |seen: &&Seen| matches!(seen.term, Formula::Name(_)) && seen.name != "T";
         let first_size = seen.iter().filter(is_named).find(|seen| seen.is_size).map(|seen| seen.id);
         let is_width = |id: Id| {
             let counts_a_row = |own: &Loop| {
@@ -174,43 +201,40 @@ impl Stages {
         seen.iter()
             .filter(is_named)
             .filter(has_floor)
-            .map(|seen| format!("{} >= 2", seen.term))
+            .map(|seen| Claim::compare(&*seen.name, Sign::AtLeast, 2))
             .collect()
     }
 
     /// Each way in which an input is unlike all the samples.
-    pub fn departures(&self, input: &str) -> Vec<String> {
-        let (guess, shape) = (&self.guess, self.first());
-        let Ok((nodes, broken)) = shape.survey(input) else {
-            return vec!["this has another layout than the samples".into()];
+    pub fn doubts(&self, input: &str) -> Vec<Doubt> {
+        let shape = self.first();
+        let Ok((nodes, broken)) = shape.read_leniently(input) else {
+            return vec![Doubt::OtherLayout];
         };
-        let extents = shape.extents(&nodes);
-        let mut departures = Vec::new();
-        for seen in guess.seen.iter().filter(|seen| !seen.is_position || seen.is_code()) {
-            let (Span { low, high }, term) =
-                (extents[seen.id], seen.term.replace("count ", "the number of "));
-            let ends = [
-                (low < seen.span.low, low, "≥", seen.span.low),
-                (high > seen.span.high, high, "≤", seen.span.high),
-            ];
-            for (_, own, sign, theirs) in ends.into_iter().filter(|(is_past, ..)| *is_past) {
-                let [own, theirs] = [own, theirs].map(|value| tree::show(value, seen.decimals));
-                departures.push(format!(
-                    "this has {term} = {own}, and the samples have {term} {sign} {theirs}"
-                ));
-            }
+        let (extents, mut doubts) = (shape.extents(&nodes), Vec::new());
+        for seen in self.guess.seen.iter().filter(|seen| !seen.is_position || seen.is_code()) {
+            let (Span { low, high }, number) =
+                (extents[seen.id], |own| input::show(own, seen.decimals));
+            let beyond = |value, sign, limit| Doubt::Beyond {
+                term: seen.term.clone(),
+                value: number(value),
+                sign,
+                limit: number(limit),
+            };
+            doubts.extend((low < seen.span.low).then(|| beyond(low, Sign::AtLeast, seen.span.low)));
+            doubts.extend(
+                (high > seen.span.high).then(|| beyond(high, Sign::AtMost, seen.span.high)),
+            );
         }
-        let rules = guess.rules(Slight);
-        let ranges = guess.sketch.layout.lines().count()
-            + guess.ranges(Reach::Samples, &rules).lines().count();
-        let text = guess.text(Reach::Samples, &rules);
-        let others = text.lines().zip(1..).skip(ranges).filter(|(_, line)| broken.contains(line));
-        let others = Vec::from_iter(others.map(|(rule, _)| format!("`{rule}`"))).join(" and ");
-        departures.extend(
-            (!others.is_empty()).then(|| format!("this breaks {others}, which the samples keep")),
-        );
-        departures
+        doubts.extend(shape.breach(broken, |own| own.is_guessed() && !is_range(own)));
+        doubts
     }
+}
+
+/// As `1 <= N <= 5` is, and `|row| = C` is not.
+fn is_range(Constraint { claim, origin, .. }: &Constraint) -> bool {
+    let mut terms = claim.as_chain().into_iter().flat_map(|chain| chain.links.iter().flatten());
+    *origin == Origin::SampleRange && terms.any(|term| term.unknowns().is_empty())
 }
 
 fn stage_at(index: usize) -> usize {

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Guess, Stages, mutate};
+use crate::tree::Tree;
 use crate::{Request, Shape};
 
 /// ` / ` stands for a line break, and ` // ` parts the samples.
@@ -39,7 +40,8 @@ const LAYOUTS: [(&str, &str); 17] = [
 #[test]
 fn the_layout_that_explains_the_most_wins() {
     for (text, layout) in LAYOUTS {
-        assert_eq!(guess(text).sketch.layout.trim_end().replace('\n', " / "), layout, "{text}");
+        let tree = Tree { layout: guess(text).sketch.layout, ..Tree::default() };
+        assert_eq!(tree.lines().join(" / "), layout, "{text}");
     }
 }
 
@@ -65,7 +67,7 @@ fn the_structure_of_the_samples_is_kept() {
         ("5 3 / 90 80 7 60 50 / 1 3 / 2 2 / 4 5", "u <= v"),
         ("3 4 / .#.S / .... / #..#", "count \"S\" in row = 1"),
         ("09:15 / 23:40", "matches \"[0-9]{2,2}:"),
-        ("5 / -1 0 0 1 1", "A < i - 1\nif i > 1: A >= 0"),
+        ("5 / -1 0 0 1 1", "A < i-1\nif i > 1: A >= 0"),
         ("5 4 / 9 8 70 6 50 / 2 1 3 / 1 4 2 / 2 2 5 / 2 3 4", "= 2: "),
         ("6 5 / 9 8 70 6 50 1 / 1 6 2 / 2 0 0 / 3 3 0 / 2 0 0 / 3 1 0", "1 <= x <= 3"),
         ("1.50 -2.25", "a = 1.50"),
@@ -86,9 +88,9 @@ fn a_lone_minus_one_makes_no_list_of_parents() {
 #[test]
 fn an_input_is_told_how_it_departs_from_the_samples() {
     let stages = Stages::new(guess("4 / 10 20 30 45 // 5 / 11 15 40 41 90")).unwrap();
-    assert_eq!(stages.departures("4\n11 12 13 90\n"), [""; 0]);
+    assert_eq!(stages.doubts("4\n11 12 13 90\n"), []);
     assert_eq!(
-        stages.departures("2\n20 20\n"),
+        Vec::from_iter(stages.doubts("2\n20 20\n").iter().map(ToString::to_string)),
         [
             "this has N = 2, and the samples have N ≥ 4",
             "this breaks `A is increasing`, which the samples keep"
@@ -139,7 +141,7 @@ proptest! {
             prop_assert!(guess.sketch.misses > 0 || inputs.iter().all(|input| shape.check(input).is_ok()), "{}", guess.printed());
             let stages = Stages::new(guess).unwrap();
             for input in (0..200).step_by(23).filter_map(|index| stages.generate(index, &Request::new(index as u64, 5))) {
-                stages.departures(&input.text);
+                stages.doubts(&input.text);
             }
         }
     }

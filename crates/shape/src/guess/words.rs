@@ -5,17 +5,38 @@ use std::collections::BTreeSet;
 use judge_common::Sorting;
 
 use crate::read::number;
+use crate::tree::{Claim, Formula, Options, Sign};
 
 #[derive(Clone)]
 pub enum Type {
     /// With this many decimals.
     Number(u32),
     Letters(BTreeSet<char>),
-    /// What follows the name in its constraint.
-    Spelled(String),
+    Spelled(Options),
 }
 
 const CLASSES: [(char, char); 3] = [('a', 'z'), ('A', 'Z'), ('0', '9')];
+
+/// The digits of a bound that does no more than give a name its decimals.
+pub const HIGHEST_REAL: i128 = 10i128.pow(29);
+
+impl Type {
+    /// For a word. A class of which at least `enough` letters were seen is taken whole.
+    pub fn spelling(&self, name: &str, enough: usize) -> Option<Claim> {
+        let options = match self {
+            Type::Number(_) => return None,
+            Type::Letters(letters) => Options::Letters(alphabet(letters, enough)),
+            Type::Spelled(options) => options.clone(),
+        };
+        Some(Claim::among(name, options))
+    }
+
+    /// For a real, a claim that only makes it one.
+    pub fn real(&self, name: &str) -> Option<Claim> {
+        let &Type::Number(decimals @ 1..) = self else { return None };
+        Some(Claim::compare(name, Sign::AtMost, Formula::number(HIGHEST_REAL, decimals)))
+    }
+}
 
 /// A short number often has as many digits as an earlier one says, by chance.
 pub fn may_have_a_stated_length(tokens: &[&str]) -> bool {
@@ -31,13 +52,13 @@ pub fn may_have_a_stated_length(tokens: &[&str]) -> bool {
     }
 }
 
+pub fn decimals(tokens: &[&str]) -> u32 {
+    let lengths = tokens.iter().filter_map(|token| Some(token.split_once('.')?.1.len()));
+    lengths.max().unwrap_or(0).min(12) as u32
+}
+
 pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
-    let decimals = tokens
-        .iter()
-        .filter_map(|token| Some(token.split_once('.')?.1.len()))
-        .max()
-        .unwrap_or(0)
-        .min(12) as u32;
+    let decimals = decimals(tokens);
     let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
     let letters = letters_of(tokens);
     let is_binary = longest >= 5
@@ -48,34 +69,32 @@ pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
         number(token, decimals)
             .is_some_and(|value| value.unsigned_abs() < 10u128.pow(20 + decimals))
     };
-    if tokens.iter().all(is_plain) && !has_stated_length && !is_binary {
-        return Type::Number(decimals);
+    if has_stated_length {
+        Type::Letters(letters)
+    } else if tokens.iter().all(is_plain) && !is_binary {
+        Type::Number(decimals)
+    } else {
+        of_words(tokens)
     }
-    let different = BTreeSet::from_iter(tokens);
-    if longest > 1
-        && !has_stated_length
-        && (2..=8).contains(&different.len())
-        && tokens.len() >= 2 * different.len()
-    {
-        return Type::Spelled(format!(
-            "in {}",
-            Vec::from_iter(different.iter().map(|word| quote(word))).join(", ")
+}
+
+fn of_words(tokens: &[&str]) -> Type {
+    let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
+    let (letters, different) = (letters_of(tokens), BTreeSet::from_iter(tokens));
+    if longest > 1 && (2..=8).contains(&different.len()) && tokens.len() >= 2 * different.len() {
+        return Type::Spelled(Options::Words(
+            different.iter().map(|own| own.to_string()).collect(),
         ));
     }
-    if letters.iter().all(char::is_ascii_digit)
+    let are_long_numbers = letters.iter().all(char::is_ascii_digit)
         && letters.len() > 2
-        && !has_stated_length
-        && !tokens.iter().any(|token| token.len() > 1 && token.starts_with('0'))
-    {
-        return Type::Spelled(format!(
-            "matches \"{}[1-9][0-9]{{0,{}}}\"",
-            if different.contains(&&"0") { "0|" } else { "" },
-            longest - 1
-        ));
-    }
-    template(tokens)
-        .filter(|_| !has_stated_length)
-        .map_or(Type::Letters(letters), |pattern| Type::Spelled(format!("matches \"{pattern}\"")))
+        && !tokens.iter().any(|token| token.len() > 1 && token.starts_with('0'));
+    let zero = if different.contains(&&"0") { "0|" } else { "" };
+    let pattern = match are_long_numbers {
+        true => Some(format!("{zero}[1-9][0-9]{{0,{}}}", longest - 1)),
+        false => template(tokens),
+    };
+    pattern.map_or(Type::Letters(letters), |pattern| Type::Spelled(Options::Pattern(pattern)))
 }
 
 pub fn of_text(lines: &[String]) -> Type {
@@ -84,7 +103,7 @@ pub fn of_text(lines: &[String]) -> Type {
     )))
 }
 
-fn letters_of(tokens: &[&str]) -> BTreeSet<char> {
+pub fn letters_of(tokens: &[&str]) -> BTreeSet<char> {
     let (mut letters, mut is_seen) = (BTreeSet::new(), [false; 128]);
     for letter in tokens.iter().flat_map(|token| token.chars()) {
         if is_seen.get_mut(letter as usize).is_none_or(|is_seen| !std::mem::replace(is_seen, true))
@@ -156,8 +175,7 @@ fn template(tokens: &[&str]) -> Option<String> {
     )
 }
 
-/// A class of which at least `enough` letters were seen is taken whole.
-pub fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
+fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
     let (mut rest, mut text) = (letters.clone(), String::new());
     for (first, last) in CLASSES {
         if rest.range(first..=last).count()
@@ -170,9 +188,5 @@ pub fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {
     // The first letter is the one that shrinking prefers, and a dash is plain only at the end.
     let mut rest = Vec::from_iter(rest);
     rest.order_by_key(|&letter| (letter == '-', letter == ' ', letter != '.'));
-    quote(&(text + &String::from_iter(rest)))
-}
-
-pub fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    text + &String::from_iter(rest)
 }

@@ -1,280 +1,175 @@
-//! Parsing arithmetic.
+//! Parsing arithmetic, and names with their subscripts.
 
-use super::elements::{Element, USUAL_LETTERS};
-use super::ending::Ending;
-use super::lex::{Cursor, Kind, TOO_LARGE};
-use crate::expr::{Expr, LARGEST, Operator};
-use crate::{Mistake, Place, Shape, Variable};
+use super::Parser;
+use super::lex::{Cursor, Kind, Line, Token, unescape};
+use crate::tree::Operator::{self, Add, Divide, Max, Min, Multiply, Power, Remainder, Subtract};
+use crate::tree::{Cell, Formula, Mention};
+use crate::{Mistake, Place};
 
 const DEEPEST: usize = 24;
+pub const NO_SUBSCRIPT: &str = "a subscript is an index, as in `A_i`, or a position, as in `A_1` and `A_{N-1}`; put others in a `validate` program";
 
-/// An expression whose value has this many decimals.
-#[derive(Clone, Default)]
-pub struct Term {
-    pub expr: Expr,
-    pub decimals: u32,
-}
-
-pub struct Formula<'s, 'l> {
-    pub shape: &'s mut Shape,
-    pub cursor: Cursor<'l>,
-    /// The names that have been met, and not yet been given to a comparison.
-    pub elements: Vec<Element>,
-    pub ending: Ending,
-    /// Those that may be indices on this line.
-    pub letters: Vec<char>,
-    /// Whether such a letter is an index even if the layout has that name.
-    pub prefers_letters: bool,
-    /// The indices that have been met outside subscripts.
-    pub mentioned: Vec<(char, Place)>,
-    /// A division that may have lost a remainder.
-    pub rounded: Option<Place>,
-    depth: usize,
-}
-
-impl Term {
-    pub fn whole(expr: Expr) -> Term {
-        Term { expr, decimals: 0 }
-    }
-
-    /// Its digits for a variable with this many decimals, if it is a number that fits them.
-    pub fn as_value(&self, decimals: u32) -> Option<i128> {
-        let (own, _, common) = self.clone().aligned(Term { expr: Expr::Number(0), decimals });
-        let (own, excess) = (own.as_number()?, 10i128.checked_pow(common - decimals)?);
-        (own % excess == 0).then_some(own / excess)
-    }
-
-    /// The two with equally many decimals.
-    pub fn aligned(self, other: Term) -> (Expr, Expr, u32) {
-        let decimals = self.decimals.max(other.decimals);
-        let [a, b] = [self, other].map(|term| match decimals - term.decimals {
-            0 => term.expr,
-            missing => {
-                term.expr.join(Operator::Multiply, Expr::Number(10i128.saturating_pow(missing)))
-            }
-        });
-        (a, b, decimals)
-    }
-
-    /// `None` for a power that the decimals of its parts leave unknown.
-    fn raised(self, exponent: Term) -> Option<Term> {
-        let decimals = match (self.decimals, exponent.as_value(0)) {
-            (0, Some(power @ -24..0)) if self.expr == Expr::Number(10) => {
-                return Some(Term { expr: Expr::Number(1), decimals: -power as u32 });
-            }
-            // In this form its range is known whatever the sign.
-            (_, Some(2)) if self.expr.as_variable().is_some() => {
-                let size = Term { expr: Expr::Abs(Box::new(self.expr)), ..self };
-                return Some(size.clone().join(Operator::Multiply, size));
-            }
-            _ if exponent.decimals > 0 => return None,
-            (0, Some(0..) | None) => 0,
-            (decimals, Some(power @ 0..=24)) => {
-                decimals.checked_mul(power as u32).filter(|&all| all <= 24)?
-            }
-            _ => return None,
-        };
-        Some(Term { expr: self.expr.join(Operator::Power, exponent.expr), decimals })
-    }
-
-    pub fn join(self, operator: Operator, other: Term) -> Term {
-        let mut joined = match operator {
-            Operator::Multiply => Term {
-                decimals: self.decimals.saturating_add(other.decimals),
-                expr: self.expr.join(operator, other.expr),
-            },
-            Operator::Divide if other.decimals == 0 => {
-                Term { expr: self.expr.join(operator, other.expr), ..self }
-            }
-            _ => {
-                let (a, b, decimals) = self.aligned(other);
-                Term {
-                    expr: a.join(operator, b),
-                    decimals: if operator == Operator::Divide { 0 } else { decimals },
-                }
-            }
-        };
-        // `2.5 * 10^5` is an integer.
-        while let (Operator::Multiply, Expr::Number(value), 1..40) =
-            (operator, &mut joined.expr, joined.decimals)
-            && *value % 10 == 0
-        {
-            (*value, joined.decimals) = (*value / 10, joined.decimals - 1);
+impl Parser<'_> {
+    pub fn formula(&mut self) -> Result<Formula, Mistake> {
+        let (place, mut formula) = (self.cursor.place(), self.product()?);
+        while let Some(operator) = self.cursor.eat_one_of(&[(Add, "+"), (Subtract, "-")]) {
+            formula = Formula::Binary(operator, Box::new([formula, self.product()?]), place);
         }
-        joined
+        Ok(formula)
     }
-}
 
-impl<'s, 'l> Formula<'s, 'l> {
-    pub fn new(shape: &'s mut Shape, cursor: Cursor<'l>) -> Self {
-        Formula {
-            shape,
-            cursor,
-            elements: Vec::new(),
-            ending: Ending::default(),
-            letters: USUAL_LETTERS.into(),
-            prefers_letters: false,
-            mentioned: Vec::new(),
-            rounded: None,
-            depth: 0,
+    fn product(&mut self) -> Result<Formula, Mistake> {
+        let (place, mut formula) = (self.cursor.place(), self.power()?);
+        while let Some(operator) = self.operator_of_a_product() {
+            formula = Formula::Binary(operator, Box::new([formula, self.power()?]), place);
         }
+        Ok(formula)
     }
 
-    pub fn sum(&mut self) -> Result<Term, Mistake> {
+    fn operator_of_a_product(&mut self) -> Option<Operator> {
+        // As in `2N`, `N(N-1)` and `2 x 10^5`.
+        let is_implicit = match self.cursor.tokens {
+            [times, Token { kind: Kind::Number(..), .. }, ..] if times.is("x") => {
+                self.cursor.eat("x")
+            }
+            [next, ..] => !next.follows_space && (next.is("(") || next.name().is_some()),
+            [] => false,
+        };
+        let stated = [(Multiply, "*"), (Divide, "/"), (Remainder, "%"), (Remainder, "mod")];
+        if is_implicit { Some(Multiply) } else { self.cursor.eat_one_of(&stated) }
+    }
+
+    fn power(&mut self) -> Result<Formula, Mistake> {
         let place = self.cursor.place();
-        let mut term = self.product()?;
-        while let Some(operator) = self.operator(&[("+", Operator::Add), ("-", Operator::Subtract)])
-        {
-            term = term.join(operator, self.product()?);
-        }
-        match term.expr.as_number() {
-            Some(value) if value.saturating_abs() > LARGEST => Err(place.mistake(TOO_LARGE)),
-            _ => Ok(term),
-        }
-    }
-
-    /// The index that a name means here, if it means one.
-    pub fn letter(&self, name: &str) -> Option<char> {
-        let letter = name.parse().ok().filter(|letter| self.letters.contains(letter))?;
-        (self.prefers_letters || self.shape.lookup(name).is_none()).then_some(letter)
-    }
-
-    fn variable(&mut self) -> Result<Term, Mistake> {
-        let element = self.element()?;
-        let (expr, decimals) =
-            (Expr::Variable(element.variable), self.shape.variables[element.variable].decimals);
-        self.elements.push(element);
-        Ok(Term { expr, decimals })
-    }
-
-    fn quotient(&mut self, dividend: Term, divisor: Term, place: Place) -> Term {
-        let quotient = dividend.clone().join(Operator::Divide, divisor.clone());
-        let (back, dividend, _) =
-            quotient.clone().join(Operator::Multiply, divisor).aligned(dividend);
-        self.rounded = self.rounded.or((back != dividend).then_some(place));
-        quotient
-    }
-
-    fn operator(&mut self, known: &[(&str, Operator)]) -> Option<Operator> {
-        known.iter().find(|(sign, _)| self.cursor.eat(sign)).map(|(_, operator)| *operator)
-    }
-
-    pub(super) fn product(&mut self) -> Result<Term, Mistake> {
-        use Operator::{Divide, Multiply, Remainder};
-        let mut term = self.power()?;
-        loop {
-            // As in `2N`, `N(N-1)` and `2 x 10^5`.
-            let is_implicit = match self.cursor.tokens {
-                [times, next, ..] if times.is("x") && matches!(next.kind, Kind::Number(..)) => {
-                    self.cursor.eat("x")
-                }
-                [next, ..] => {
-                    !next.follows_space && (next.is("(") || matches!(next.kind, Kind::Name(_)))
-                }
-                [] => false,
-            };
-            let place = self.cursor.place();
-            let stated = [("*", Multiply), ("/", Divide), ("%", Remainder), ("mod", Remainder)];
-            let Some(operator) = is_implicit.then_some(Multiply).or_else(|| self.operator(&stated))
-            else {
-                return Ok(term);
-            };
-            term = match (operator, self.power()?) {
-                (Divide, divisor) => self.quotient(term, divisor, place),
-                (_, other) => term.join(operator, other),
-            };
-        }
-    }
-
-    fn power(&mut self) -> Result<Term, Mistake> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(self
-                .cursor
-                .mistake(format!("a formula nests at most {DEEPEST} deep; simplify it")));
+            return Err(
+                place.mistake(format!("a formula nests at most {DEEPEST} deep; simplify it"))
+            );
         }
-        let term = if self.cursor.eat("-") {
-            Term::whole(Expr::Number(0)).join(Operator::Subtract, self.power()?)
-        } else {
-            let (base, place) = (self.atom()?, self.cursor.place());
-            match self.cursor.eat("^") {
-                true => base.raised(self.power()?).ok_or_else(|| place.mistake("an exponent is a whole number from 0, and a small one for a real; raise both sides to a power"))?,
-                false => base,
-            }
+        let mut formula = match self.cursor.eat("-") {
+            true => Formula::Negative(Box::new(self.power()?)),
+            false => self.atom()?,
         };
+        if self.cursor.eat("^") {
+            formula = Formula::Binary(Power, Box::new([formula, self.power()?]), place);
+        }
         self.depth -= 1;
-        Ok(term)
+        Ok(formula)
     }
 
-    fn atom(&mut self) -> Result<Term, Mistake> {
-        let (start, place) = (self.cursor, self.cursor.place());
-        match self.cursor.advance() {
-            Some(&Kind::Number(value, decimals)) => {
-                Ok(Term { expr: Expr::Number(value), decimals })
-            }
-            Some(Kind::Sign("(")) => {
-                self.sum().and_then(|term| self.cursor.expect(")").map(|()| term))
-            }
-            Some(Kind::Sign("|")) => self.size("|"),
-            Some(Kind::Name(name)) if self.letter(name).is_some() => {
-                let letter = self.letter(name).unwrap_or_default();
-                self.mentioned.push((letter, place));
-                Ok(Term::whole(Expr::Letter(letter)))
-            }
-            Some(Kind::Name(name)) if self.shape.lookup(name).is_some() => {
-                self.cursor = start;
-                let term = self.variable()?;
-                match term.expr.as_variable().map(|id| &self.shape.variables[id]) {
-                    Some(Variable { spelling: Some(_), name, .. }) => {
-                        Err(place
-                            .mistake(format!("{name} is a word; write |{name}| for its length")))
-                    }
-                    _ => Ok(term),
+    fn atom(&mut self) -> Result<Formula, Mistake> {
+        let place = self.cursor.place();
+        if let Some(letter) = self.cursor.peek_name().and_then(|word| self.letter(word)) {
+            self.cursor.advance();
+            return Ok(Formula::Index(letter, place));
+        }
+        if self.is_at_a_name() {
+            return self.mention().map(Formula::Name);
+        }
+        Ok(match self.cursor.advance() {
+            Some(&Kind::Number(digits, decimals)) => Formula::Number(digits, decimals),
+            Some(Kind::Sign("(")) => self.closed_by(")")?,
+            Some(Kind::Sign("|")) => Formula::Size(Box::new(self.closed_by("|")?)),
+            Some(Kind::Name(word)) => match word.as_str() {
+                "min" => self.extreme(Min, place)?,
+                "max" => self.extreme(Max, place)?,
+                "abs" | "len" => {
+                    self.cursor.expect("(")?;
+                    Formula::Size(Box::new(self.closed_by(")")?))
                 }
-            }
-            Some(Kind::Name(name)) => match name.as_str() {
-                "min" => self.extreme(Operator::Min),
-                "max" => self.extreme(Operator::Max),
-                "abs" | "len" => self.cursor.expect("(").and_then(|()| self.size(")")),
-                "frac" => {
-                    let (dividend, divisor) = (self.atom()?, self.atom()?);
-                    Ok(self.quotient(dividend, divisor, place))
-                }
-                "sum" if !self.prefers_letters => self.total(start),
-                "count" if !self.prefers_letters => self.count(start),
-                _ => Err(self.shape.unknown(name, place)),
+                "frac" => Formula::Binary(Divide, Box::new([self.atom()?, self.atom()?]), place),
+                "sum" if !self.prefers_letters => self.sum(place)?,
+                "count" if !self.prefers_letters => self.count(place)?,
+                _ => return Err(self.unknown(word, place)),
             },
-            _ => Err(place.mistake("a number or a name is due here")),
-        }
+            _ => return Err(place.mistake("a number or a name is due here")),
+        })
     }
 
-    /// A word's length, or a number's absolute value.
-    fn size(&mut self, closing: &str) -> Result<Term, Mistake> {
-        let next = if let Some(Kind::Name(name)) = self.cursor.peek() {
-            self.shape.lookup(name)
-        } else {
-            None
-        };
-        let term = match next.is_some_and(|(id, _)| self.shape.variables[id].spelling.is_some()) {
-            true => Term::whole(self.variable()?.expr),
-            false => {
-                self.sum().map(|term| Term { expr: Expr::Abs(Box::new(term.expr)), ..term })?
-            }
-        };
-        self.cursor.expect(closing).map(|()| term)
+    fn closed_by(&mut self, closing: &str) -> Result<Formula, Mistake> {
+        let formula = self.formula()?;
+        self.cursor.expect(closing).map(|()| formula)
     }
 
-    fn extreme(&mut self, operator: Operator) -> Result<Term, Mistake> {
+    fn extreme(&mut self, operator: Operator, place: Place) -> Result<Formula, Mistake> {
         self.cursor.expect("(")?;
-        let mut term = self.sum()?;
-        if !self.cursor.tokens.first().is_some_and(|token| token.is(",")) {
-            return Err(self.cursor.mistake(
-                "`min` and `max` take two values or more; put a comma and a space between them",
-            ));
-        }
+        let mut formula = self.formula()?;
+        self.cursor.place().ensure(
+            self.cursor.is_at(","),
+            "`min` and `max` take two values or more; put a comma and a space between them",
+        )?;
         while self.cursor.eat(",") {
-            term = term.join(operator, self.sum()?);
+            formula = Formula::Binary(operator, Box::new([formula, self.formula()?]), place);
         }
-        self.cursor.expect(")").map(|()| term)
+        self.cursor.expect(")").map(|()| formula)
+    }
+
+    fn sum(&mut self, place: Place) -> Result<Formula, Mistake> {
+        self.cursor.eat("of");
+        let (tokens, term) = (self.cursor.tokens, self.product()?);
+        let mut depth = 0;
+        let divides_openly =
+            tokens[..tokens.len() - self.cursor.tokens.len()].iter().any(|token| {
+                depth += token.nesting();
+                depth == 0 && ["/", "%", "mod"].iter().any(|sign| token.is(sign))
+            });
+        // `sum N(N-1)/2` can only mean one thing.
+        let may_divide_the_sum = matches!(&term, Formula::Binary(operator, operands, _)
+            if *operator == Remainder || matches!(operands[0], Formula::Name(_) | Formula::Size(_)));
+        place.ensure(!(divides_openly && may_divide_the_sum), "this may divide the sum or each value; add parentheses, as in `(sum A) % 2` or `sum (A % 2)`")?;
+        Ok(Formula::Sum(Box::new(term), place))
+    }
+
+    fn count(&mut self, place: Place) -> Result<Formula, Mistake> {
+        if self.cursor.peek_name().is_some() {
+            return self.mention().map(Formula::Repetitions);
+        }
+        let cell = self.cell()?;
+        self.cursor.expect("in")?;
+        Ok(Formula::Count(Box::new(cell), self.mention()?, place))
+    }
+
+    pub fn cell(&mut self) -> Result<Cell, Mistake> {
+        match self.cursor.eat_quoted() {
+            Some(text) => Ok(Cell::Quoted(unescape(text))),
+            None => self.formula().map(Cell::Number),
+        }
+    }
+
+    pub fn is_at_a_name(&self) -> bool {
+        self.cursor.peek_name().is_some_and(|word| self.lookup(word).is_some())
+    }
+
+    /// Such as `A`, `A_i`, `A[i][j]` or `A_{i+1}`.
+    pub fn mention(&mut self) -> Result<Mention, Mistake> {
+        let place = self.cursor.place();
+        let Some(Kind::Name(word)) = self.cursor.advance() else {
+            return Err(place.mistake("a name from the layout is due here"));
+        };
+        let (name, suffix) = self.lookup(word).ok_or_else(|| self.unknown(word, place))?;
+        let suffix = if ["ij", "i_j"].contains(&suffix) { "i,j" } else { suffix };
+        if suffix == "r,c" {
+            let is_free = |letter: &char| !self.names.contains(&letter.to_string());
+            self.letters.extend(['r', 'c'].into_iter().filter(is_free));
+        }
+        let suffix = Line::new(place.line, suffix).map_err(|mistake| mistake.at(place))?;
+        let (mut lists, is_bracketed) = (vec![&suffix.tokens[..]], self.cursor.is_at("["));
+        while self.cursor.eat("[") {
+            lists.push(self.cursor.up_to("]")?);
+        }
+        lists.retain(|list| !list.is_empty());
+        let subscripts = lists.iter().flat_map(|list| list.split(|token| token.is(",")));
+        let subscripts = subscripts.map(|own| self.subscript(own).map_err(|own| own.at(place)));
+        let subscripts: Vec<_> = subscripts.collect::<Result<_, _>>()?;
+        let is_bracketed = is_bracketed && !subscripts.is_empty();
+        Ok(Mention { name: name.into(), subscripts, is_bracketed, place })
+    }
+
+    fn subscript(&self, tokens: &[Token]) -> Result<Formula, Mistake> {
+        let (cursor, letters) = (Cursor { tokens, ..self.cursor }, self.letters.clone());
+        let mut inner = Parser { cursor, letters, prefers_letters: true, ..*self };
+        let formula = inner.formula()?;
+        inner.cursor.expect_end(NO_SUBSCRIPT).map(|()| formula)
     }
 }

@@ -1,10 +1,11 @@
 //! Splitting a shape's lines into tokens. The many ways in which statements print a sign become one.
 
 use crate::expr::LARGEST;
+use crate::tree::print;
 use crate::{Mistake, Place};
 
 const MOST_TOKENS: usize = 400;
-pub const COMPARISONS: [&str; 6] = ["<=", "<", ">=", ">", "=", "!="];
+pub const VERBS: [&str; 4] = ["in", "is", "are", "matches"];
 
 /// Each sign with its other spellings. Longer ones come before those that they start with.
 #[rustfmt::skip]
@@ -66,6 +67,8 @@ pub struct Line {
     pub number: usize,
     /// Without its comment.
     pub text: String,
+    /// From its `#` on.
+    pub comment: String,
     pub tokens: Vec<Token>,
 }
 
@@ -84,23 +87,18 @@ impl Line {
     }
 
     pub fn is_constraint(&self) -> bool {
-        self.tokens.iter().enumerate().any(|(index, token)| match &token.kind {
-            Kind::Sign(sign) => COMPARISONS.contains(sign),
-            Kind::Name(word) => {
-                index > 0 && ["in", "is", "are", "matches"].contains(&word.as_str())
-            }
-            _ => false,
-        })
+        let is_verb = |token: &Token| VERBS.iter().any(|verb| token.is(verb));
+        self.tokens.iter().any(Token::compares) || self.tokens.iter().skip(1).any(is_verb)
     }
 
     pub fn place(&self) -> Place {
-        Place { line: self.number, column: self.tokens.first().map_or(1, |token| token.column) }
+        Place::new(self.number, self.tokens.first().map_or(1, |token| token.column))
     }
 
     fn split(number: usize, text: &str, separators: &[&str]) -> Result<Line, Mistake> {
         let (mut rest, mut tokens, mut follows_space, mut column) = (text, Vec::new(), true, 1);
         while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
-            let (place, before) = (Place { line: number, column }, rest);
+            let (place, before) = (Place::new(number, column), rest);
             let mut push = |kind| tokens.push(Token { kind, column, follows_space });
             let decoration = DECORATION.iter().find_map(|mark| rest.strip_prefix(mark));
             if first.is_whitespace() || decoration.is_some() {
@@ -125,7 +123,8 @@ impl Line {
             follows_space = first.is_whitespace() || decoration.is_some();
             column += before[..before.len() - rest.len()].chars().count();
         }
-        Ok(Line { number, text: text[..text.len() - rest.len()].trim().into(), tokens })
+        let text = text[..text.len() - rest.len()].trim().into();
+        Ok(Line { number, text, comment: rest.into(), tokens })
     }
 }
 
@@ -253,25 +252,46 @@ impl<'a> Cursor<'a> {
         self.tokens.split_off_first().map(|token| &token.kind)
     }
 
+    pub fn peek_name(&self) -> Option<&'a str> {
+        self.tokens.first()?.name()
+    }
+
+    pub fn is_at(&self, wanted: &str) -> bool {
+        self.tokens.first().is_some_and(|token| token.is(wanted))
+    }
+
     /// Takes a sign or a word, if it comes next.
     pub fn eat(&mut self, wanted: &str) -> bool {
-        self.tokens.first().is_some_and(|token| token.is(wanted)) && self.advance().is_some()
+        self.is_at(wanted) && self.advance().is_some()
+    }
+
+    pub fn eat_one_of<T: Copy>(&mut self, table: &[(T, &str)]) -> Option<T> {
+        table.iter().find(|(_, word)| self.eat(word)).map(|(meaning, _)| *meaning)
+    }
+
+    pub fn eat_quoted(&mut self) -> Option<&'a str> {
+        let Kind::Quoted(text) = self.peek()? else { return None };
+        self.advance().and(Some(text))
+    }
+
+    /// Takes the tokens before `closing`, and that too.
+    pub fn up_to(&mut self, closing: &str) -> Result<&'a [Token], Mistake> {
+        let length = self.tokens.iter().take_while(|token| !token.is(closing)).count();
+        let inside = self.tokens.split_off(..length).unwrap_or_default();
+        self.expect(closing).map(|()| inside)
     }
 
     pub fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
-        if self.eat(wanted) {
-            Ok(())
-        } else {
-            Err(self.mistake(format!("`{wanted}` is missing here; add it")))
-        }
+        self.place().ensure(self.eat(wanted), format!("`{wanted}` is missing here; add it"))
+    }
+
+    pub fn expect_end(&self, otherwise: &str) -> Result<(), Mistake> {
+        self.place().ensure(self.tokens.is_empty(), otherwise)
     }
 
     pub fn place(&self) -> Place {
         let end = || self.line.place().column + self.line.text.chars().count();
-        Place {
-            line: self.line.number,
-            column: self.tokens.first().map_or_else(end, |token| token.column),
-        }
+        Place::new(self.line.number, self.tokens.first().map_or_else(end, |token| token.column))
     }
 
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
@@ -285,7 +305,12 @@ impl Token {
     }
 
     pub fn compares(&self) -> bool {
-        COMPARISONS.iter().any(|sign| self.is(sign))
+        print::SIGNS.iter().any(|(_, sign)| self.is(sign))
+    }
+
+    /// 1 if it opens parentheses, and -1 if it closes them.
+    pub fn nesting(&self) -> i32 {
+        i32::from(self.is("(")) - i32::from(self.is(")"))
     }
 
     pub fn is(&self, wanted: &str) -> bool {

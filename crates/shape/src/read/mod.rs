@@ -13,7 +13,10 @@ pub(super) use tokens::number;
 use judge_common::text::shorten;
 
 use super::groups::{Property::Distinct, Tracker};
-use super::{End, Id, Input, Item, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable};
+
+use super::{
+    End, Id, Input, Item, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable,
+};
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
 const MOST_EMPTY_ROUNDS: usize = 1_000_000;
@@ -72,14 +75,11 @@ impl Shape {
         Ok(self.input(Reader::new(self, text).input()?))
     }
 
-    /// Only the layout has to fit. Also returns the shape's lines that the input breaks.
-    pub(super) fn survey(&self, text: &str) -> Result<(Vec<Node>, BTreeSet<usize>), Fault> {
+    /// Only the layout has to fit. Also returns the indices of the constraints that the input breaks.
+    pub(super) fn read_leniently(&self, text: &str) -> Result<(Vec<Node>, BTreeSet<Id>), Fault> {
         let mut reader = Reader { broken: Some(BTreeSet::new()), ..Reader::new(self, text) };
         let nodes = reader.input()?;
-        Ok((
-            nodes,
-            reader.broken.iter().flatten().map(|&rule| self.rules[rule].place.line).collect(),
-        ))
+        Ok((nodes, reader.broken.unwrap_or_default()))
     }
 
     pub(super) fn input(&self, nodes: Vec<Node>) -> Input {
@@ -354,3 +354,10 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// A shape that rejects a sample is wrong.
+impl From<Fault> for Mistake {
+    fn from(fault: Fault) -> Mistake {
+        fault.place.mistake(format!("this rejects a sample, {fault}"))
+    }
+}

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::Request;
 
-const SHAPES: &[&str] = &[
+pub const SHAPES: &[&str] = &[
     GRID,
     TESTS,
     GRAPH,

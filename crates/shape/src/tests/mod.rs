@@ -1,6 +1,8 @@
+mod assembling;
 mod building;
 mod meanings;
 mod naive;
+mod printing;
 mod reading;
 mod shrinking;
 mod wholes;

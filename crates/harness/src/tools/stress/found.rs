@@ -35,7 +35,7 @@ impl Found {
         let departures = smallest
             .guess
             .zip(smallest.text().ok().flatten())
-            .map(|(guess, input)| guess.departures(&input));
+            .map(|(guess, input)| guess.doubts(&input));
         let typical = smallest
             .typical
             .filter(|_| departures.as_ref().is_some_and(|departures| !departures.is_empty()));
@@ -46,7 +46,7 @@ impl Found {
             departures => departures
                 .into_iter()
                 .flatten()
-                .map(|departure| departure + "; check the statement")
+                .map(|departure| format!("{departure}; check the statement"))
                 .collect(),
         };
         let failure = smallest.failure?;

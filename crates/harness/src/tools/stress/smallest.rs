@@ -104,7 +104,7 @@ impl<'a> Smallest<'a> {
     pub fn note_if_typical(&mut self) {
         if let Some(guess) = self.guess.filter(|_| self.bytes() < 1 << 16)
             && let Ok(Some(text)) = self.text()
-            && guess.departures(&text).is_empty()
+            && guess.doubts(&text).is_empty()
         {
             self.typical = Some(text);
         }

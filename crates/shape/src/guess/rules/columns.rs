@@ -4,8 +4,21 @@ use std::collections::BTreeSet;
 
 use super::Strength::{Likely, Possible, Slight, Sure};
 use super::{Ladder, Proposer};
-use crate::guess::words::quote;
-use crate::{End, Id, Node, Part, ROOT, Spelling};
+use crate::tree::Operator::Subtract;
+use crate::tree::Property::{
+    Decreasing, Distinct, Increasing, Nonincreasing, Permutation, Sorted, Symmetric,
+};
+use crate::tree::Sign::{Above, AtLeast, AtMost, Below, Equal};
+use crate::tree::{Cell, Chain, Claim, Formula, Mention, Options, Region};
+use crate::{End, Id, Node, Part, Place, ROOT, Spelling};
+
+fn index() -> Formula {
+    Formula::Index('i', Place::default())
+}
+
+fn count_of(cell: Cell, name: &str) -> Formula {
+    Formula::Count(Box::new(cell), Mention::new(name), Place::default())
+}
 
 impl Proposer<'_> {
     pub(super) fn of_column(&self, id: Id) -> Vec<Ladder> {
@@ -22,45 +35,49 @@ impl Proposer<'_> {
         {
             return Vec::new();
         }
-        let (name, count) = (&variable.name, seen.map_or(0, |seen| seen.count));
-        let is = |property: &str, strength| (format!("{name} is {property}"), strength);
+        let (name, count) = (&*variable.name, seen.map_or(0, |seen| seen.count));
+        let is = |property, strength| (Claim::is(&[name], &[property]), strength);
         let is_first = repeat.slot_of(id) == Some(0);
         if variable.spelling.is_some() {
-            return Vec::from_iter(is_first.then(|| vec![is("distinct", Possible)]));
+            return Vec::from_iter(is_first.then(|| vec![is(Distinct, Possible)]));
         }
         let mut ladder = Ladder::new();
         ladder.extend(
             (is_first && repeat.body.len() > 1 && count > 2)
-                .then(|| (format!("{name} = i"), Likely)),
+                .then(|| (Claim::compare(name, Equal, index()), Likely)),
         );
         if self.shape.table_of(scope) != scope {
-            ladder.extend([
-                (format!("all {name} are a permutation"), Likely),
-                (format!("all {name} are distinct"), Possible),
-            ]);
+            let all = |property| Claim::Is {
+                subjects: vec![vec![Mention::new(name)]],
+                is_of_table: true,
+                properties: vec![property],
+            };
+            ladder.extend([(all(Permutation), Likely), (all(Distinct), Possible)]);
         }
         ladder.extend(
             (repeat.end == End::Counted)
-                .then(|| is("a permutation", if count > 5 { Likely } else { Possible })),
+                .then(|| is(Permutation, if count > 5 { Likely } else { Possible })),
         );
         if count >= if is_first { 3 } else { 5 } {
             ladder.extend(
-                ["increasing", "sorted", "decreasing", "nonincreasing"]
+                [Increasing, Sorted, Decreasing, Nonincreasing]
                     .map(|order| is(order, if count > 8 && is_first { Likely } else { Possible })),
             );
         }
         ladder.extend(
             (is_first || count >= 5)
-                .then(|| is("distinct", if is_first { Possible } else { Slight })),
+                .then(|| is(Distinct, if is_first { Possible } else { Slight })),
         );
         // Each vertex's parent comes before it.
         let parents =
             (repeat.count.as_variable().is_none() && repeat.end == End::Counted && is_first)
-                .then(|| vec![(format!("{name} <= i"), Likely)]);
+                .then(|| vec![(Claim::compare(name, AtMost, index()), Likely)]);
         let least = seen.map(|seen| seen.span.low).filter(|low| {
             [-1, 0].contains(low) && repeat.body.len() == 1 && self.shape.table_of(scope) == scope
         });
-        let starts_at_least = least.map(|least| vec![(format!("{name}_1 = {least}"), Slight)]);
+        let first = Formula::Name(Mention { subscripts: vec![1.into()], ..Mention::new(name) });
+        let starts_at_least =
+            least.map(|least| vec![(Claim::compare(first, Equal, least), Slight)]);
         let mut ladders =
             Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_least));
         // A list of parents may start with the root's, which is -1 or 0.
@@ -74,15 +91,15 @@ impl Proposer<'_> {
         {
             let strength = if none < 0 { Likely } else { Possible };
             ladders.push(vec![
-                (format!("{name} < i - 1"), strength),
-                (format!("{name} < i"), strength),
+                (Claim::compare(name, Below, index().join(Subtract, 1)), strength),
+                (Claim::compare(name, Below, index()), strength),
             ]);
-            ladders.extend((none < 0).then(|| {
-                vec![
-                    (format!("if i > 1: {name} >= 0"), Likely),
-                    (format!("count -1 in {name} = 1"), Possible),
-                ]
-            }));
+            if none < 0 {
+                let later =
+                    Claim::only_if(Chain::pair(index(), Above, 1), Chain::pair(name, AtLeast, 0));
+                let roots = count_of(Cell::Number(none.into()), name);
+                ladders.push(vec![(later, Likely), (Claim::compare(roots, Equal, 1), Possible)]);
+            }
         }
         ladders
     }
@@ -95,15 +112,15 @@ impl Proposer<'_> {
                 .is_some_and(|spelling| !matches!(spelling, Spelling::OneOf(_)))
                 && self.shape.variables[id].traits.length_from.is_empty()
         };
-        let name = &self.shape.variables[id].name;
-        let rule = |earlier: Id| match (&self.shape.variables[earlier].name, self.scope(earlier)) {
+        let name = &*self.shape.variables[id].name;
+        let rule = |earlier: Id| match (&*self.shape.variables[earlier].name, self.scope(earlier)) {
             (_, ROOT) => None,
             (first, scope) if scope == self.scope(id) => self.shape.variables[id]
                 .spelling()
                 .and_then(Spelling::alphabet)
                 .is_none()
-                .then(|| (format!("{first} <= {name}"), Slight)),
-            (list, _) => Some((format!("{name} in {list}"), Likely)),
+                .then(|| (Claim::compare(first, AtMost, name), Slight)),
+            (list, _) => Some((Claim::among(name, Options::ValuesOf(Mention::new(list))), Likely)),
         };
         is_free_word(id)
             .then(|| (0..id).filter(|&earlier| is_free_word(earlier)).filter_map(rule).collect())
@@ -121,39 +138,45 @@ impl Proposer<'_> {
             self.shape.visit(self.shape.layout(), nodes, &mut |part, node| match (part, node) {
                 (&Part::Value(own), _) if own != id || cells.len() > 16 => {}
                 (Part::Value(_), Node::Word(word)) => {
-                    count +=
-                        word.iter().map(|letter| cells.insert(quote(&letter.to_string()))).count()
+                    cells.extend(word.iter().map(|&letter| Node::Word(vec![letter])));
+                    count += word.len();
                 }
-                (Part::Value(_), Node::Number(value)) => {
-                    count += [cells.insert(value.to_string())].len()
+                (Part::Value(_), number) => {
+                    cells.insert(number.clone());
+                    count += 1;
                 }
                 _ => {}
             });
         }
         let is_sparse = cells.len() <= if variable.spelling.is_some() { 16 } else { 10 }
             && count >= if is_grid { 3 } else { 2 } * cells.len();
-        let (name, mut ladders) = (&variable.name, Vec::new());
+        let (name, mut ladders) = (&*variable.name, Vec::new());
+        let written = |cell: &Node| match cell {
+            Node::Word(letter) => Cell::Quoted(String::from_iter(letter)),
+            _ => Cell::Number(Formula::number(cell.number(), variable.decimals)),
+        };
         if is_grid && count >= 9 {
-            ladders.push(vec![(format!("{name} is symmetric"), Likely)]);
-            let filled = |region: &'static str| {
+            ladders.push(vec![(Claim::is(&[name], &[Symmetric]), Likely)]);
+            let filled = |region| {
                 cells.iter().map(move |cell| {
-                    let is_telling = region != "diagonal" || cell == "0";
-                    (
-                        format!("{region} of {name} is {cell}"),
-                        if is_telling { Possible } else { Slight },
-                    )
+                    let is_telling = region != Region::Diagonal || *cell == Node::Number(0);
+                    let claim = Claim::Filled(region, Mention::new(name), written(cell));
+                    (claim, if is_telling { Possible } else { Slight })
                 })
             };
-            let ends = filled("ends").filter(|_| cells.len() <= 3);
-            ladders.extend([filled("diagonal").collect(), filled("border").chain(ends).collect()]);
+            let ends = filled(Region::Ends).filter(|_| cells.len() <= 3);
+            ladders.extend([
+                filled(Region::Diagonal).collect(),
+                filled(Region::Border).chain(ends).collect(),
+            ]);
         }
         let once = if variable.spelling.is_some() { Sure } else { Possible };
-        let ladder = |cell: &String| {
-            let rule = |comparison| format!("count {cell} in {} {comparison}", variable.name);
-            [(rule("= 1"), once), (rule("= 2"), Slight)]
+        let ladder = |cell: &Node| {
+            let rule = |sign, times| Claim::compare(count_of(written(cell), name), sign, times);
+            [(rule(Equal, 1), once), (rule(Equal, 2), Slight)]
                 .into_iter()
                 .filter(|_| is_grid)
-                .chain((cells.len() <= 4).then(|| (rule(">= 1"), Slight)))
+                .chain((cells.len() <= 4).then(|| (rule(AtLeast, 1), Slight)))
                 .collect()
         };
         ladders.extend(cells.iter().filter(|_| is_sparse && variable.decimals == 0).map(ladder));

@@ -3,8 +3,15 @@
 mod columns;
 mod positions;
 
+pub use positions::positions_in;
+
 use super::ranges::Seen;
-use crate::{End, Id, Node, ROOT, Shape};
+use crate::tree::Property::{
+    Acyclic, Connected, Distinct, Even, MultipleOf, Odd, Prime, Simple, Tree,
+};
+use crate::tree::Sign::{Above, AtLeast, AtMost, Below, Equal, Unequal};
+use crate::tree::{Chain, Claim, Formula, Options, Property};
+use crate::{End, Id, Node, Place, ROOT, Shape};
 
 /// How likely a rule that all the samples keep is to be the statement's. Stress gives up the weakest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -19,7 +26,7 @@ pub enum Strength {
 use Strength::{Likely, Possible, Slight, Sure};
 
 /// Forms of one rule, from the strictest to the loosest. Only one is in force at a time.
-pub type Ladder = Vec<(String, Strength)>;
+pub type Ladder = Vec<(Claim, Strength)>;
 
 pub struct Proposer<'a> {
     pub shape: &'a Shape,
@@ -103,8 +110,8 @@ impl Proposer<'_> {
 
     fn of_pair(&self, u: Id, v: Id) -> Vec<Ladder> {
         let repeat = &self.shape.loops[self.scope(u)];
-        let (a, b) = (&self.seen(u).term, &self.seen(v).term);
-        let is = |property: &str, strength| (format!("{a} {b} is {property}"), strength);
+        let (a, b) = (&*self.seen(u).name, &*self.seen(v).name);
+        let is = |properties: &[Property], strength| (Claim::is(&[a, b], properties), strength);
         let is_spanning = repeat.end == End::Counted && repeat.count.as_variable().is_none();
         // Ranges come after the array that they are of, and edges need none.
         let order = if self.follows_an_array(u) && !is_spanning || repeat.slot_of(u).is_none() {
@@ -113,27 +120,27 @@ impl Proposer<'_> {
             Possible
         };
         let mut ladders = vec![vec![
-            (format!("{a} < {b}"), Slight),
-            (format!("{a} <= {b}"), order),
-            (format!("{a} > {b}"), Slight),
-            (format!("{a} != {b}"), if order == Likely { Slight } else { Likely }),
+            (Claim::compare(a, Below, b), Slight),
+            (Claim::compare(a, AtMost, b), order),
+            (Claim::compare(a, Above, b), Slight),
+            (Claim::compare(a, Unequal, b), if order == Likely { Slight } else { Likely }),
         ]];
         if repeat.slot_of(u).is_some() {
             let graph = if order == Likely { Slight } else { Possible };
             ladders.extend(
-                (self.seen(v).count >= 5).then(|| vec![(format!("{b} is distinct"), Slight)]),
+                (self.seen(v).count >= 5).then(|| vec![(Claim::is(&[b], &[Distinct]), Slight)]),
             );
             ladders.push(vec![
-                is("a tree", if is_spanning { Sure } else { Slight }),
-                is("simple, connected", graph),
-                is("connected, distinct", graph),
-                is("connected", graph),
-                is("simple", graph),
-                is("distinct", graph),
+                is(&[Tree], if is_spanning { Sure } else { Slight }),
+                is(&[Simple, Connected], graph),
+                is(&[Connected, Distinct], graph),
+                is(&[Connected], graph),
+                is(&[Simple], graph),
+                is(&[Distinct], graph),
             ]);
             ladders.extend(
                 (!is_spanning)
-                    .then(|| vec![is("acyclic", if order == Likely { Slight } else { Likely })]),
+                    .then(|| vec![is(&[Acyclic], if order == Likely { Slight } else { Likely })]),
             );
         }
         ladders
@@ -141,7 +148,7 @@ impl Proposer<'_> {
 
     /// For two numbers that repeat together, or not at all.
     fn of_neighbours(&self, earlier: &Seen, own: &Seen, bounds: &[Bounded]) -> Vec<Ladder> {
-        let (a, b, repeat) = (&earlier.term, &own.term, &self.shape.loops[self.scope(own.id)]);
+        let (a, b, repeat) = (&*earlier.name, &*own.name, &self.shape.loops[self.scope(own.id)]);
         let are_apart = earlier.span.within(own.span).is_empty();
         let is_near = own.id - earlier.id <= 2 && !earlier.is_code() && !own.is_code();
         let mut ladders = Vec::new();
@@ -151,7 +158,9 @@ impl Proposer<'_> {
             && !own.is_code()
         {
             let is_bounded = bounds.iter().any(|bound| bound.id == own.id);
-            for key in earlier.different.iter().filter(|_| repeat.body.len() > 2) {
+            for &key in earlier.different.iter().filter(|_| repeat.body.len() > 2) {
+                let for_key =
+                    |chain| vec![(Claim::only_if(Chain::pair(a, Equal, key), chain), Likely)];
                 let sizes = self
                     .numbers()
                     .filter(|by| {
@@ -161,21 +170,19 @@ impl Proposer<'_> {
                             && self.shape.encloses(self.scope(by.id), self.scope(own.id))
                     })
                     .take(1);
-                ladders.extend(
-                    (own.span.low < 1).then(|| vec![(format!("if {a} = {key}: {b} >= 1"), Likely)]),
-                );
+                ladders.extend((own.span.low < 1).then(|| for_key(Chain::pair(b, AtLeast, 1))));
                 let next = self.numbers().filter(|next| {
                     next.id == own.id + 1 && self.scope(next.id) == self.scope(own.id)
                 });
-                ladders.extend(
-                    sizes
-                        .chain(next)
-                        .map(|by| vec![(format!("if {a} = {key}: {b} <= {}", by.term), Likely)]),
-                );
+                ladders
+                    .extend(sizes.chain(next).map(|by| for_key(Chain::pair(b, AtMost, &*by.name))));
             }
         }
         let ladder = |low, high, strength| {
-            vec![(format!("{low} < {high}"), Slight), (format!("{low} <= {high}"), strength)]
+            vec![
+                (Claim::compare(low, Below, high), Slight),
+                (Claim::compare(low, AtMost, high), strength),
+            ]
         };
         match (earlier.is_size, own.is_size) {
             _ if own.is_code() || earlier.is_code() => {}
@@ -192,7 +199,8 @@ impl Proposer<'_> {
                         ladder(a, b, strength),
                         ladder(b, a, strength),
                         Vec::from_iter(
-                            (own.id == earlier.id + 1).then(|| (format!("{a} != {b}"), Slight)),
+                            (own.id == earlier.id + 1)
+                                .then(|| (Claim::compare(a, Unequal, b), Slight)),
                         ),
                     ]
                     .concat(),
@@ -215,15 +223,16 @@ impl Proposer<'_> {
             && earlier.id == repeat.index + 1
             && own.count > 2
         {
-            ladders.push(vec![(format!("{a} {b} is distinct"), Possible)]);
+            ladders.push(vec![(Claim::is(&[a, b], &[Distinct]), Possible)]);
         }
         ladders
     }
 
     fn of_number(&self, own: &Seen) -> Vec<Ladder> {
-        let (name, different) = (&own.term, own.different.len());
+        let (name, different) = (&*own.name, own.different.len());
         let gcd = own.different.iter().fold(0, |a, &b| gcd(a, b));
         let strength = if different >= 6 { Possible } else { Slight };
+        let is = |property| (Claim::is(&[name], &[property]), strength);
         let mut ladder = Ladder::new();
         if own.decimals > 0
             || different
@@ -232,31 +241,24 @@ impl Proposer<'_> {
             return Vec::new();
         } else if own.is_code() || different <= 5 && own.count >= 4 * different && !own.is_size {
             let has_gaps = own.span.high - own.span.low >= different as i128;
-            ladder.extend(has_gaps.then(|| {
-                (
-                    format!(
-                        "{name} in {}",
-                        Vec::from_iter(own.different.iter().map(i128::to_string)).join(", ")
-                    ),
-                    Possible,
-                )
-            }));
+            let options = Options::Numbers(own.different.iter().map(|&code| code.into()).collect());
+            ladder.extend(has_gaps.then(|| (Claim::among(name, options), Possible)));
         } else {
             ladder.extend(
                 (gcd > 2
                     && (own.span.high - own.span.low >= 3 * gcd && different > 2
                         || gcd % 10 == 0 && (different > 2 || gcd >= 100)))
-                    .then(|| (format!("{name} is a multiple of {gcd}"), strength)),
+                    .then(|| is(MultipleOf(gcd.into()))),
             );
             ladder.extend(
                 (different >= if self.scope(own.id) == ROOT && !own.is_size { 2 } else { 3 }
                     && own.span.high > 7)
-                    .then(|| (format!("{name} is prime"), strength)),
+                    .then(|| is(Prime)),
             );
-            let parities = ["even", "odd"].into_iter().filter(|_| different >= 3);
-            ladder.extend(parities.map(|parity| (format!("{name} is {parity}"), strength)));
+            ladder.extend([Even, Odd].into_iter().filter(|_| different >= 3).map(is));
             ladder.extend(
-                (own.span.low < 0 && own.span.high > 0).then(|| (format!("{name} != 0"), Slight)),
+                (own.span.low < 0 && own.span.high > 0)
+                    .then(|| (Claim::compare(name, Unequal, 0), Slight)),
             );
         }
         let scope = self.scope(own.id);
@@ -267,10 +269,9 @@ impl Proposer<'_> {
                 && (own.span.low == 0 && own.span.high > 1 || !self.counts(total.id, scope))
                 && total.id < own.id
         });
-        [ladder]
-            .into_iter()
-            .chain(totals.map(|total| vec![(format!("sum {name} = {}", total.term), Possible)]))
-            .collect()
+        let sum = || Formula::Sum(Box::new(name.into()), Place::default());
+        let sums = totals.map(|total| vec![(Claim::compare(sum(), Equal, &*total.name), Possible)]);
+        [ladder].into_iter().chain(sums).collect()
     }
 }
 

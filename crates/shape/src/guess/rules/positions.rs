@@ -3,11 +3,21 @@
 use super::Strength::{Likely, Possible, Slight};
 use super::{Bounded, Ladder, Proposer};
 use crate::guess::ranges::Seen;
+use crate::tree::Sign::{AtMost, Below};
+use crate::tree::{Chain, Claim, Formula};
 use crate::{Id, Part};
+
+/// The u and v of `1 <= u, v <= N`. No other rule has three links.
+pub fn positions_in(rule: &Claim) -> &[Formula] {
+    match rule.as_chain().map(|chain| &chain.links[..]) {
+        Some([_, names, _]) => names,
+        _ => &[],
+    }
+}
 
 impl Proposer<'_> {
     /// Every way in which a repeated number could be bounded, with the rule that says so.
-    pub fn bounds(&self) -> Vec<(Bounded, String)> {
+    pub fn bounds(&self) -> Vec<(Bounded, Claim)> {
         let mut all = Vec::new();
         for own in
             self.numbers().filter(|own| own.span.low >= 0 && own.decimals == 0 && own.span.high > 1)
@@ -37,7 +47,11 @@ impl Proposer<'_> {
                 all.extend([false, true].map(|is_below| {
                     (
                         Bounded { id: own.id, by: by.id, is_below },
-                        format!("{} {} {}", own.term, if is_below { "<" } else { "<=" }, by.term),
+                        Claim::compare(
+                            &*own.name,
+                            if is_below { Below } else { AtMost },
+                            &*by.name,
+                        ),
                     )
                 }));
             }
@@ -148,7 +162,7 @@ impl Proposer<'_> {
                 .map_or(std::slice::from_ref(bound), |pair| pair);
             let (by, names) = (
                 self.seen(bound.by),
-                Vec::from_iter(members.iter().map(|member| &*self.seen(member.id).term)).join(", "),
+                Vec::from_iter(members.iter().map(|member| self.seen(member.id).term.clone())),
             );
             let (has_zero, is_below) = (
                 members.iter().any(|member| self.seen(member.id).span.low == 0),
@@ -168,13 +182,17 @@ impl Proposer<'_> {
                 false if is_own_count || is_in_a_table => Possible,
                 false => Likely,
             };
-            let rule = |sign| format!("{} <= {names} {sign} {}", u8::from(!has_zero), by.term);
+            let rule = |sign| {
+                let first = vec![i128::from(!has_zero).into()];
+                Chain::new(vec![first, names.clone(), vec![by.term.clone()]], &[AtMost, sign])
+                    .into()
+            };
             ladders.push(match (has_zero, is_below) {
-                (true, true) => vec![(rule("<"), strength)],
+                (true, true) => vec![(rule(Below), strength)],
                 (false, true) if members.len() == 1 => {
-                    vec![(rule("<"), Slight), (rule("<="), strength)]
+                    vec![(rule(Below), Slight), (rule(AtMost), strength)]
                 }
-                _ => vec![(rule("<="), strength)],
+                _ => vec![(rule(AtMost), strength)],
             });
             let is_reached = |member: &Bounded| {
                 self.seen(member.id)

@@ -1,22 +1,24 @@
 //! Weighing a layout that fits by what its columns hold, and writing it in the language.
 
-use super::form::{Column, Cursor, Form, Lines, Matcher};
 mod weigh;
 mod write;
 
+use super::form::{Column, Cursor, Form, Lines, Matcher};
+use super::ranges::Reach;
 use super::words::Type;
+use crate::tree::{Claim, Origin, Statement, Tree};
 
 /// A layout, with the constraints that say which names are words and reals.
 pub struct Sketch {
-    pub layout: String,
+    pub layout: Vec<Statement>,
     pub names: Vec<(String, Type)>,
     /// Such as `|row| = C`.
-    pub lengths: Vec<String>,
+    pub lengths: Vec<Claim>,
     pub cost: f64,
     /// How many of the inputs it does not fit.
     pub misses: usize,
     /// Whether it says no more than that there are lines.
-    pub is_empty_talk: bool,
+    pub is_trivial: bool,
 }
 
 struct Writer<'a> {
@@ -64,12 +66,12 @@ impl Sketch {
             .filter(|lines| !(fits(&matcher, lines) && lay(&mut matcher, lines)))
             .count();
         let sketch = Sketch {
-            layout: String::new(),
+            layout: Vec::new(),
             names: Vec::new(),
             lengths: Vec::new(),
             cost,
             misses,
-            is_empty_talk: false,
+            is_trivial: false,
         };
         let Matcher { columns, keys, .. } = matcher;
         let mut writer = Writer {
@@ -83,7 +85,23 @@ impl Sketch {
         };
         writer.weigh(forms, None);
         writer.weigh_counts(forms);
-        writer.write(forms, 0);
-        writer.sketch
+        let layout = writer.statements(forms);
+        Sketch { layout, ..writer.sketch }
+    }
+
+    /// The lengths and the letters of the words. The farther the reach, the sooner a few letters
+    /// stand for their whole class.
+    pub fn spellings(&self, reach: Reach) -> impl Iterator<Item = Claim> {
+        let enough = if reach == Reach::Limits { 5 } else { 16 };
+        let spellings = self.names.iter().filter_map(move |(name, own)| own.spelling(name, enough));
+        self.lengths.iter().cloned().chain(spellings)
+    }
+
+    /// The layout, with only what it takes to read an input.
+    pub fn base(&self, reach: Reach) -> Tree {
+        let mut tree = Tree { layout: self.layout.clone(), ..Tree::default() };
+        let reals = self.names.iter().filter_map(|(name, own)| own.real(name));
+        tree.add(self.spellings(reach).chain(reals), Origin::SampleRange);
+        tree
     }
 }

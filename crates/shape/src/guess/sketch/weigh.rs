@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Role, Writer};
+use crate::guess::counts::{ONE_LESS, SAME};
 use crate::guess::form::{Column, Count, Form, Kind, integer};
 use crate::guess::words;
 
@@ -100,7 +101,7 @@ impl Writer<'_> {
                         <= 2 * cells.len();
                     self.sketch.cost +=
                         4.0 * (numeric.min(2) + usize::from(is_a_table || has_keys)) as f64;
-                    self.sketch.is_empty_talk |= numeric > 1 && matches!(around, Some(Count::Open));
+                    self.sketch.is_trivial |= numeric > 1 && matches!(around, Some(Count::Open));
                 }
             }
         }
@@ -112,7 +113,9 @@ impl Writer<'_> {
             |most: usize| counts.iter().all(|&length| length == counts[0] && length <= most);
         self.sketch.cost += match (count, table) {
             (Count::Open, _) => 0.3 * counts.len().min(8) as f64,
-            (Count::Stated(formula, _), Some(_)) if formula.text != "x" && is_always(8) => 2.5,
+            (Count::Stated(formula, _), Some(_)) if formula.arithmetic != SAME && is_always(8) => {
+                2.5
+            }
             (Count::Stated(_, [width, _]), Some(rows)) if is_always(4) => {
                 let height = rows.columns().first().copied().unwrap_or(*width);
                 // Short rows are more often points or edges than a table, whose sides stand side by side.
@@ -138,7 +141,7 @@ impl Writer<'_> {
             (Count::Stated(..), _) if is_always(1) => 1.5,
             _ => 0.0,
         };
-        self.sketch.is_empty_talk |= matches!((count, table), (Count::Open, Some(Count::Open)))
+        self.sketch.is_trivial |= matches!((count, table), (Count::Open, Some(Count::Open)))
             && column == 0
             && counts.first() < counts.iter().max();
         self.use_count(count, Role::Size);
@@ -178,7 +181,7 @@ impl Writer<'_> {
     fn weigh_edges(&mut self, row: &Form, count: &Count) {
         let Kind::Line { before: width @ 2.., array: None, .. } = row.kind else { return };
         let (u, v) = (&self.columns[row.column], &self.columns[row.column + 1]);
-        let is_tree = matches!(count, Count::Stated(formula, _) if formula.text == "x-1");
+        let is_tree = matches!(count, Count::Stated(formula, _) if formula.arithmetic == ONE_LESS);
         let has = |cell: &[&str]| {
             u.cells.iter().zip(&v.cells).take(200).any(|(&u, &v)| u == cell || v == cell)
         };

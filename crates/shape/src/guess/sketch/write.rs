@@ -3,53 +3,58 @@
 use judge_common::Sorting;
 
 use super::{Role, Writer};
-use crate::guess::form::{Count, Form, Kind, integer};
+use crate::Place;
+use crate::guess::form::{Count, Form, Kind};
 use crate::guess::words::{self, Type};
+use crate::tree::{Claim, Field, Formula, Repetition, Sign, Statement};
 
 impl Writer<'_> {
-    pub(super) fn write(&mut self, forms: &[Form], depth: usize) {
+    pub(super) fn statements(&mut self, forms: &[Form]) -> Vec<Statement> {
+        let mut statements = Vec::new();
         for form in forms {
-            let indent = "  ".repeat(depth);
-            let line = match &form.kind {
-                Kind::Repeat(count, body) => {
-                    let head = match count {
-                        Count::Open => "until end".into(),
-                        Count::Mark(mark) => format!("until {}", words::quote(mark)),
-                        _ => format!("{} times", self.count(count)),
-                    };
-                    let is_inline = self.columns[form.column].follows_a_blank != Some(true)
-                        && matches!(body[..], [Form { kind: Kind::Line { .. } | Kind::Text, .. }]);
-                    self.sketch.layout +=
-                        &format!("{indent}{head}:{}", if is_inline { " " } else { "\n" });
-                    self.write(body, if is_inline { 0 } else { depth + 1 });
-                    continue;
-                }
-                Kind::Line { before, array, .. } => {
-                    let part = |column| match array
-                        .as_ref()
-                        .filter(|_| column == form.column + before)
-                    {
-                        Some(count) => format!("{}[{}]", self.column(column), self.count(count)),
-                        None => self.column(column),
-                    };
-                    Vec::from_iter((form.column..form.end()).map(part)).join(" ")
-                }
-                Kind::Text => {
-                    let lines = Vec::from_iter(
-                        self.columns[form.column].cells.iter().map(|line| line.join(" ")),
-                    );
-                    self.name(&["line", "text"], words::of_text(&lines))
-                }
-                Kind::Keyed => self.keyed(form.column).join(&format!("\n{indent}or ")),
-            };
-            if self.columns[form.column].follows_a_blank == Some(true) {
-                self.sketch.layout += &format!("{indent}blank\n");
+            let is_line = !matches!(form.kind, Kind::Repeat(..));
+            if is_line && self.columns[form.column].follows_a_blank == Some(true) {
+                statements.push(Statement::Line(Vec::new()));
             }
-            self.sketch.layout += &format!("{indent}{line}\n");
+            statements.push(self.statement(form));
+        }
+        statements
+    }
+
+    fn statement(&mut self, form: &Form) -> Statement {
+        match &form.kind {
+            Kind::Repeat(count, body) => {
+                let repetition = match count {
+                    Count::Mark(mark) => Repetition::UntilLine(mark.to_string()),
+                    _ => self.count(count).map_or(Repetition::UntilEnd, Repetition::Times),
+                };
+                Statement::Repeat(repetition, self.statements(body), Place::default())
+            }
+            Kind::Line { before, array, .. } => {
+                let field = |column| {
+                    let value = self.column(column);
+                    match array.as_ref().filter(|_| column == form.column + before) {
+                        Some(count) => {
+                            Field::Array(vec![value], self.count(count), Place::default())
+                        }
+                        None => value,
+                    }
+                };
+                Statement::Line((form.column..form.end()).map(field).collect())
+            }
+            Kind::Text => {
+                let lines = self.columns[form.column].cells.iter().map(|line| line.join(" "));
+                let name = self.name(&["line", "text"], words::of_text(&Vec::from_iter(lines)));
+                Statement::Line(vec![Field::value(&name)])
+            }
+            Kind::Keyed => match self.keyed(form.column) {
+                lines if lines.len() > 1 => Statement::Choice(lines, Place::default()),
+                only => Statement::Line(only.concat()),
+            },
         }
     }
 
-    fn keyed(&mut self, column: usize) -> Vec<String> {
+    fn keyed(&mut self, column: usize) -> Vec<Vec<Field>> {
         let mut keys = Vec::from_iter(
             self.keys
                 .iter()
@@ -58,8 +63,7 @@ impl Writer<'_> {
         );
         keys.order_by(Ord::cmp);
         let line = |(key, width): (&str, usize)| {
-            let mut parts =
-                vec![if integer(key).is_some() { key.into() } else { words::quote(key) }];
+            let mut parts = vec![Field::Literal(key.into())];
             for index in 1..width {
                 let tokens = Vec::from_iter(
                     self.columns[column]
@@ -68,31 +72,25 @@ impl Writer<'_> {
                         .filter(|line| line[0] == key)
                         .map(|line| line[index]),
                 );
-                parts.push(self.name(
-                    &["a", "b", "c", "d", "e", "f", "g", "h"],
-                    words::of_tokens(&tokens, false),
-                ));
+                let pool = ["a", "b", "c", "d", "e", "f", "g", "h"];
+                parts.push(Field::value(&self.name(&pool, words::of_tokens(&tokens, false))));
             }
-            parts.join(" ")
+            parts
         };
         keys.into_iter().map(line).collect()
     }
 
-    pub(super) fn count(&self, count: &Count) -> String {
+    fn count(&self, count: &Count) -> Option<Formula> {
         match count {
-            Count::Stated(formula, columns) => formula
-                .text
-                .chars()
-                .map(|c| {
-                    "xy".find(c).map_or(c.to_string(), |which| self.names[columns[which]].clone())
-                })
-                .collect(),
-            Count::Fixed(count) => count.to_string(),
-            Count::Open | Count::Mark(_) => String::new(),
+            Count::Stated(stated, [x, y]) => {
+                Some(stated.arithmetic.formula(&self.names[*x], &self.names[*y]))
+            }
+            Count::Fixed(count) => Some(Formula::from(*count as i128)),
+            Count::Open | Count::Mark(_) => None,
         }
     }
 
-    fn column(&mut self, column: usize) -> String {
+    fn column(&mut self, column: usize) -> Field {
         let tokens = Vec::from_iter(self.columns[column].cells.iter().map(|cell| cell[0]));
         let own = if self.used.contains(&column) {
             Type::Number(0)
@@ -121,11 +119,12 @@ impl Writer<'_> {
             Role::Value => &["K", "X", "Y", "Z", "P"],
         };
         self.names[column] = self.name(pool, own);
-        let length = self.length_from[column].filter(|_| is_word);
-        self.sketch.lengths.extend(
-            length.map(|length| format!("|{}| = {}", self.names[column], self.names[length])),
-        );
-        self.names[column].clone()
+        let name = &self.names[column];
+        if let Some(length) = self.length_from[column].filter(|_| is_word) {
+            let length = &*self.names[length];
+            self.sketch.lengths.push(Claim::compare(Formula::length(name), Sign::Equal, length));
+        }
+        Field::value(name)
     }
 
     fn name(&mut self, pool: &[&str], own: Type) -> String {

@@ -15,7 +15,7 @@ use crate::{End, Id, Item, Measure, Mistake, Part, ROOT, Rule, Shape, Span, read
 type Implied = Vec<(Id, Vec<Comparison>)>;
 
 impl Shape {
-    pub(super) fn prepare_for_building(&mut self) -> Result<(), Mistake> {
+    pub(super) fn prepared_for_building(mut self) -> Result<Shape, Mistake> {
         let of_layout = self.implied_by_layout();
         self.imply(of_layout)?;
         (0..self.variables.len()).try_for_each(|id| self.imply_by_ranges(id))?;
@@ -34,7 +34,7 @@ impl Shape {
         self.imply(implied)?;
         let spans = self.widest_spans()?;
         self.find_traits(&spans);
-        Ok(())
+        Ok(self)
     }
 
     /// One comparison of each list must hold.
@@ -60,7 +60,7 @@ impl Shape {
         let mut implied = Implied::new();
         for repeat in &self.loops[1..] {
             let (rule, index) = (self.rules.len(), &self.variables[repeat.index]);
-            self.rules.push(Rule { place: index.place, text: "this repeat's count".into() });
+            self.rules.push(Rule::new(index.place, "this repeat's count"));
             implied.push((rule, vec![Comparison(Expr::Number(0), AtMost, repeat.count.clone())]));
             if !index.conditions.is_empty() {
                 implied.push((

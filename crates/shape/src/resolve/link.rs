@@ -197,7 +197,7 @@ impl Shape {
 
     /// A variable's least or greatest value, in terms of what is known before its loop. Through
     /// `u < v <= N`, that of `u` is `N`.
-    pub(super) fn bound(&self, id: Id, is_upper: bool) -> Option<Expr> {
+    pub(crate) fn bound(&self, id: Id, is_upper: bool) -> Option<Expr> {
         let scope = self.variables[id].scope;
         let first_unknown = if scope == ROOT { id } else { self.loops[scope].index };
         let (mut reached, mut bounds) = (vec![id], Vec::new());

@@ -3,12 +3,13 @@
 
 use std::ops;
 
-use super::chain::{Chain, Link, Operand, go_one_way};
+use super::Resolver;
+use super::chain::{Chain, Link, Operand};
 use super::elements::{Element, Subscript};
 use super::ending::Range;
-use super::formula::Formula;
 use crate::expr::{Comparison, Expr, Relation};
 use crate::groups::Property;
+use crate::tree::Sign;
 use crate::{Id, Mistake, Place, ROOT};
 
 const NOT_AN_ORDER: &str = "elements of one name are compared only for their order, as in `A_i < A_{i+1}`, `A_i != A_j (i != j)` and `A_1 < ... < A_N`; put others in a `validate` program";
@@ -36,7 +37,7 @@ fn all_of(operand: &Operand) -> Operand {
     all
 }
 
-impl Formula<'_, '_> {
+impl Resolver<'_> {
     /// Adds the order that a chain states, and returns what is left of it. Lengths have no order,
     /// so words are in one only if `are_words`.
     pub fn without_order(
@@ -60,33 +61,35 @@ impl Formula<'_, '_> {
         let elements = Vec::from_iter(links.iter().filter_map(lone_element));
         let (id, sign) = (elements[0].variable, links[1].sign);
         if links[1..].iter().any(|link| link.sign != sign)
-            || sign == "="
+            || sign == Sign::Equal
             || self.shape.variables[id].spelling.is_some() != are_words
             || self.shape.variables[id].scope == ROOT
         {
             return Err(place.mistake(NOT_AN_ORDER));
         }
         let ordered = |is_forwards: bool| Property::Ordered {
-            descends: sign.starts_with('>') == is_forwards,
-            strictly: sign.len() == 1,
+            descends: sign.falls() == is_forwards,
+            strictly: sign.is_strict(),
         };
         let subscripts = Vec::from_iter(elements.iter().map(|element| &element.subscripts[..]));
         let is_listed = matches!(subscripts[0], [Subscript::Fixed(_)]);
         let property = match subscripts[..] {
-            _ if is_listed && sign != "!=" => ordered(self.check_is_listed_whole(&elements, dots)?),
+            _ if is_listed && sign != Sign::Unequal => {
+                ordered(self.check_is_listed_whole(&elements, dots)?)
+            }
             [[Subscript::Running(a, 0)], [Subscript::Running(b, 0)]] if dots.is_none() => {
                 match self.relation_of_letters([*a, *b], id, place)? {
-                    Some((Relation::AtMost, _)) if sign.len() == 1 || sign == "!=" => {
+                    Some((Relation::AtMost, _)) if sign.is_strict() || sign == Sign::Unequal => {
                         return Err(place.mistake(format!(
                             "no element differs from itself; write `{a} < {b}`"
                         )));
                     }
-                    _ if sign == "!=" => Property::Distinct,
+                    _ if sign == Sign::Unequal => Property::Distinct,
                     Some((Relation::Below | Relation::AtMost, is_forwards)) => ordered(is_forwards),
                     _ => return Err(place.mistake(NOT_AN_ORDER)),
                 }
             }
-            [a, b] if dots.is_none() && sign != "!=" => {
+            [a, b] if dots.is_none() && sign != Sign::Unequal => {
                 ordered(self.check_are_neighbours(a, b, id, place)?)
             }
             _ => return Err(place.mistake(NOT_AN_ORDER)),
@@ -94,30 +97,32 @@ impl Formula<'_, '_> {
         self.shape.add_group(vec![id], property, false)?;
 
         // What bounds the least element or the greatest bounds them all.
-        let weak = if sign.starts_with('<') { "<=" } else { ">=" };
-        let ends = |outer: &'static str, end: &Link| {
+        let weak = if sign.rises() { Sign::AtMost } else { Sign::AtLeast };
+        let ends = |outer: Sign, end: &Link| {
             let own = &end.operands[0];
             match outer {
-                _ if sign == "!=" || go_one_way(outer, sign) => Ok(vec![(outer, all_of(own))]),
-                "=" if is_listed => Ok(vec![(outer, own.clone()), (weak, all_of(own))]),
+                _ if sign == Sign::Unequal || outer.goes_with(sign) => {
+                    Ok(vec![(outer, all_of(own))])
+                }
+                Sign::Equal if is_listed => Ok(vec![(outer, own.clone()), (weak, all_of(own))]),
                 _ if is_listed => Ok(vec![(outer, own.clone())]),
                 _ => Err(place.mistake(NOT_AN_ORDER)),
             }
         };
-        let link = |sign, operands| Link { sign, operands, dots: None };
+        let pair = |left, sign, right| vec![Link::new(sign, left), Link::new(sign, right)];
         let mut parts = Vec::new();
         if let Some(bound) = chain.links.last() {
             for (sign, end) in ends(links[0].sign, &links[0])? {
-                parts.push(vec![link("", bound.operands.clone()), link(sign, vec![end])]);
+                parts.push(pair(bound.operands.clone(), sign, vec![end]));
             }
         }
         if let Some(bound) = after.first() {
             for (sign, end) in ends(bound.sign, &links[links.len() - 1])? {
-                parts.push(vec![link("", vec![end]), link(sign, bound.operands.clone())]);
+                parts.push(pair(vec![end], sign, bound.operands.clone()));
             }
         }
         let parts = [chain.links].into_iter().chain(parts).chain([after]);
-        Ok(parts.map(|links| Chain { links, dots: None, place, follows_a_pause: false }).collect())
+        Ok(parts.map(|links| Chain { links, dots: None, place }).collect())
     }
 
     /// Makes one operand of `A_1, ..., A_N`.

@@ -3,11 +3,12 @@
 
 use judge_common::Sorting;
 
-use super::elements::{Element, Subscript, USUAL_LETTERS, index_is_a_name};
+use super::Resolver;
+use super::elements::{Element, Subscript, index_is_a_name};
 use super::ending::Range;
-use super::formula::Formula;
 use crate::expr::{Comparison, Condition, Expr, Operator};
 use crate::indices::Rounds;
+use crate::parse::USUAL_LETTERS;
 use crate::{Id, Mistake, Place, ROOT, Shape};
 
 #[derive(Default)]
@@ -27,14 +28,14 @@ struct Level<'e> {
     subscript: Option<&'e Subscript>,
 }
 
-impl Formula<'_, '_> {
+impl Resolver<'_> {
     /// Adds the condition that all the comparisons of some alternative hold.
     pub fn require(
         &mut self,
         any_of: Vec<Vec<Comparison>>,
         elements: &[Element],
     ) -> Result<(), Mistake> {
-        let (rule, place) = self.shape.last_rule();
+        let (rule, place) = self.shape.current_rule();
         self.shape.check_indices_are_no_values(elements)?;
         let used = Vec::from_iter(any_of.iter().flatten().flat_map(Comparison::letters));
         let Binding { rounds, excuses, letters } = self.bind(elements, &used)?;
@@ -170,7 +171,7 @@ impl Shape {
     fn check_indices_are_no_values(&self, elements: &[Element]) -> Result<(), Mistake> {
         let scope = |element: &Element| self.variables[element.variable].scope;
         for letter in USUAL_LETTERS {
-            let Some((id, _)) = self.lookup(&letter.to_string()) else { continue };
+            let Some(id) = self.named(&letter.to_string()) else { continue };
             let own = self.variables[id].scope;
             if own != ROOT
                 && elements.iter().any(|other| scope(other) == own)

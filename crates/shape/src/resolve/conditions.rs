@@ -1,12 +1,12 @@
 //! From a line of chains, perhaps with `if` or `or`, to its conditions.
 
-use super::chain::{Chain, Link, Operand};
+use super::Resolver;
+use super::chain::Chain;
 use super::elements::Element;
-use super::formula::{Formula, Term};
-use super::lex::COMPARISONS;
 use super::orders::run_in;
 use crate::expr::{Comparison, Expr, Operator, Relation};
 use crate::indices::constant;
+use crate::tree::{self, Formula};
 use crate::{Mistake, Span};
 
 /// A comparison, with the names that it mentions.
@@ -15,26 +15,25 @@ pub struct Clause {
     elements: Vec<Element>,
 }
 
-impl Formula<'_, '_> {
-    pub fn conditions(&mut self) -> Result<(), Mistake> {
-        if let Some(chain) = self.two_words() {
-            return self.compare_words(chain);
+impl Resolver<'_> {
+    pub fn conditions(
+        &mut self,
+        premises: &[tree::Chain],
+        any_of: &[Vec<tree::Chain>],
+    ) -> Result<(), Mistake> {
+        if let ([], [chains]) = (premises, any_of)
+            && let [chain] = &chains[..]
+            && let [[a], [b]] = Vec::from_iter(chain.links.iter().map(Vec::as_slice))[..]
+            && self.is_word(a)
+            && self.is_word(b)
+        {
+            return self.compare_words(chain, [a, b]);
         }
-        let mut premises = Vec::new();
-        if self.cursor.eat("if") {
-            premises = self.chains()?;
-            if !self.cursor.eat("then") {
-                self.cursor.expect(":")?;
-            }
-        }
-        let mut alternatives = vec![self.chains()?];
-        while self.cursor.eat("or") {
-            alternatives.push(self.chains()?);
-        }
+        let mut premises = self.chains(premises)?;
+        let mut alternatives =
+            any_of.iter().map(|all| self.chains(all)).collect::<Result<Vec<_>, _>>()?;
         if let [chains] = &mut alternatives[..] {
             self.take_ranges(&mut premises, chains)?;
-        } else if let Some(chain) = alternatives.iter().flatten().find(|own| own.follows_a_pause) {
-            return Err(chain.place.mistake("this may belong to one side of `or`, or to both; join it with `and`, or give it a line of its own"));
         }
         let chains = premises.iter_mut().chain(alternatives.iter_mut().flatten());
         let mut named = Vec::from_iter(chains.flat_map(Chain::elements_mut));
@@ -94,7 +93,7 @@ impl Formula<'_, '_> {
                 && self.ending.range(*letter).first.is_none()
                 && !comparison.given(&[(*letter, Expr::Variable(0))]).is_possible(&[Span::from(1)])
             {
-                let place = self.cursor.line.place();
+                let place = self.shape.current_rule().1;
                 return Err(place.mistake(format!("`{letter}` counts from 1, so this never applies; write `{letter} = 1` for the first element")));
             }
         }
@@ -150,30 +149,16 @@ impl Formula<'_, '_> {
         self.require(excuses.chain(alternatives.iter().map(all_of)).collect(), &elements)
     }
 
-    /// Takes the line, if it compares two words and no more.
-    fn two_words(&mut self) -> Option<Chain> {
-        let start = self.cursor;
-        let mut word = |is_first: bool| {
-            let sign = match is_first {
-                true => "",
-                false => COMPARISONS.into_iter().find(|sign| self.cursor.eat(sign))?,
-            };
-            self.shape.variables[self.shape.lookup(self.cursor.tokens.first()?.name()?)?.0]
-                .spelling()?;
-            let element = self.element().ok()?;
-            let operand =
-                Operand::new(Term::whole(Expr::Variable(element.variable)), vec![element]);
-            Some(Link { sign, operands: vec![operand], dots: None })
-        };
-        let links = word(true).and_then(|first| Some(vec![first, word(false)?]));
-        let links = links.filter(|_| self.cursor.tokens.is_empty());
-        if links.is_none() {
-            self.cursor = start;
+    fn compare_words(
+        &mut self,
+        written: &tree::Chain,
+        words: [&Formula; 2],
+    ) -> Result<(), Mistake> {
+        let mut chain = Chain { links: Vec::new(), dots: None, place: written.place };
+        for word in words {
+            let length = Formula::Size(Box::new(word.clone()));
+            chain.links.push(self.link(written.signs[0], &[length])?);
         }
-        Some(Chain { links: links?, dots: None, place: start.place(), follows_a_pause: false })
-    }
-
-    fn compare_words(&mut self, mut chain: Chain) -> Result<(), Mistake> {
         self.attach_letters(chain.elements_mut().collect())?;
         for chain in self.without_order(chain, true)? {
             for (a, sign, b) in chain.pairs() {
