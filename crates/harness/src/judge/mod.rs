@@ -1,6 +1,7 @@
 //! Judging one program on one case, and one solution on all. Every verdict comes through here.
 
 mod checker;
+mod executor;
 mod interactive;
 mod own_files;
 mod score_line;
@@ -17,6 +18,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+pub use executor::Executor;
 pub use trial::{Rerun, Trial};
 pub use validator::{ShapeFile, Validator, read_input};
 use verdict::Ran;
@@ -41,6 +43,7 @@ pub struct Judge<'a> {
     pub rules: &'a Rules,
     pub task: Task<Executable>,
     pub limits: Limits,
+    pub executor: &'a dyn Executor,
     /// Whether stdin and stdout will do where the problem has files, as for a reference.
     allows_streams: bool,
     is_debugging: bool,
@@ -78,6 +81,7 @@ impl<'a> Judge<'a> {
             rules,
             task,
             limits: rules.limits(),
+            executor: &executor::Ordinary,
             allows_streams: false,
             is_debugging: builder.is_debugging(),
             pass: 1,
@@ -186,7 +190,7 @@ impl<'a> Judge<'a> {
             worker.input(&case.input, self.rules.check_for(case)?.is_literal())?,
             program.limits(self.limits),
         );
-        let run = worker.run(program.command.clone(), limits, Some(input), output)?;
+        let run = self.executor.run(worker, program, limits, input, output)?;
         Ok(verdict::of_run(run, program, &limits))
     }
 

@@ -2,11 +2,11 @@
 //! how to show it.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{CaseResult, Outcome, Problem, Sheet};
+use super::stress::{Counterexample, SearchStart, SearchSummary, ShapeInUse};
+use super::{CaseResult, Problem, Sheet};
 use crate::model::styled::Line;
 
 pub enum Event {
@@ -37,7 +37,11 @@ pub enum Event {
     Narrowed(String),
     Compared(Comparison),
     Grown(super::growth::Growth),
-    Found(Counterexample),
+    /// New inputs will come from this shape, or be checked by it.
+    ShapeChosen(ShapeInUse),
+    SearchStarted(SearchStart),
+    SearchEnded(SearchSummary),
+    Found(Box<Counterexample>),
     Hardened(super::hardening::Hardening),
     /// A table whose first row is its heading.
     Listed(Vec<Vec<String>>),
@@ -103,20 +107,6 @@ pub struct Answers {
     pub groups: Vec<Vec<String>>,
     /// Between the first two groups.
     pub diff: Vec<Line>,
-}
-
-pub struct Counterexample {
-    pub solution: String,
-    pub outcome: Outcome,
-    pub input: Vec<Line>,
-    /// The size of the first failing input, and of this one.
-    pub bytes: (u64, u64),
-    /// Why the input may be invalid.
-    pub caveats: Vec<String>,
-    /// A larger failing input, to which none of those applies.
-    pub typical_input: Option<(PathBuf, Vec<Line>)>,
-    pub saved_input: PathBuf,
-    pub reproduce: String,
 }
 
 impl Events {

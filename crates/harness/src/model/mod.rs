@@ -17,6 +17,7 @@ pub mod samples;
 pub mod score;
 mod sheet;
 pub mod statistics;
+pub mod stress;
 mod text;
 pub mod tokens;
 mod workspace;

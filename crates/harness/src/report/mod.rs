@@ -12,6 +12,7 @@ mod passes;
 mod record;
 mod results;
 mod screen;
+mod stress;
 mod table;
 mod terminal;
 #[cfg(test)]

@@ -3,11 +3,10 @@
 use super::passes::Passes;
 use super::record::Record;
 use super::screen::Screen;
-use super::{comparison, results, table};
-use crate::model::event::{Counterexample, Event};
+use super::{comparison, results, stress, table};
+use crate::model::event::Event;
 use crate::model::styled::{Line, Role};
 use crate::model::{CaseResult, Sheet, Verdict, preview, units};
-use crate::sys::files;
 
 /// How many of one solution's failures are shown in full.
 const IN_FULL: usize = 5;
@@ -91,7 +90,10 @@ impl Terminal {
                 super::growth::findings(growth),
             ]
             .concat(),
-            Event::Found(found) => counterexample(found),
+            Event::ShapeChosen(shape) => stress::guess(shape),
+            Event::SearchStarted(start) => vec![stress::start(start)],
+            Event::SearchEnded(summary) => stress::summary(summary),
+            Event::Found(found) => stress::counterexample(found),
             Event::Hardened(report) => super::hardening::draw(report, super::hardening::SHOWN),
             Event::Listed(rows) => table::of_text(rows),
             Event::Shown { title, lines } => preview::section(title, lines),
@@ -164,35 +166,4 @@ fn failures(sheet: &Sheet) -> Vec<Line> {
     }
     lines.push(Line::default());
     lines
-}
-
-fn counterexample(found: &Counterexample) -> Vec<Line> {
-    let (before, after) = found.bytes;
-    let size = if after < before {
-        format!("{after} bytes, shrunk from {before}")
-    } else {
-        format!("{after} bytes")
-    };
-    let heading = Line::new(Role::Fail, found.outcome.verdict.code())
-        .then(Role::Heading, format!(" {}", found.solution));
-    let body = [
-        preview::section("input", &found.input),
-        results::explanation(&found.outcome),
-        found.caveats.iter().map(|caveat| Line::new(Role::Caution, caveat)).collect(),
-        Vec::from_iter(found.typical_input.iter().flat_map(|(path, lines)| {
-            preview::section(
-                &format!("another, which is like the samples ({})", files::shown(path)),
-                lines,
-            )
-        })),
-        vec![
-            results::labelled("kept as", Role::Plain, &files::shown(&found.saved_input)),
-            results::labelled("reproduce", Role::Command, &found.reproduce),
-        ],
-    ];
-    let heading = heading.then(Role::Plain, format!(" on an input of {size}"));
-    [Line::default(), heading]
-        .into_iter()
-        .chain(body.iter().flatten().map(Line::indented))
-        .collect()
 }

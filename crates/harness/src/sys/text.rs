@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 
+use crate::model::preview::Excerpt;
 use crate::model::preview::{self, Preview};
 use crate::model::styled;
 use crate::sys::files;
@@ -31,6 +32,12 @@ fn start(path: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = open(path)?.take(most).read_to_end(&mut bytes);
     read.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn excerpt(path: &Path) -> Result<Excerpt> {
+    let mut start = Vec::new();
+    open(path)?.take(Excerpt::MOST_BYTES as u64 + 1).read_to_end(&mut start)?;
+    Ok(Excerpt::of(&start))
 }
 
 pub fn preview(path: &Path, most_lines: usize) -> Result<Preview> {

@@ -14,6 +14,7 @@ use crate::sys::process::NULL_DEVICE;
 use crate::sys::{files, guess_mark, shell, text};
 use crate::tools::author::{self, Author};
 use crate::tools::case_batch;
+use crate::tools::engine::Reference;
 
 /// A terminal silently drops whatever is typed past this on one line.
 const LONGEST_TYPED_LINE: usize = 4095;
@@ -170,23 +171,25 @@ fn answer_from(
         !judge.task.is_interactive(),
         "an interactive solution has no answer to store; leave out --from"
     );
-    let program = builder.solution(solution, &judge.limits)?.or_blame(name)?;
+    let reference =
+        Reference::required(solution, builder.solution(solution, &judge.limits)?.or_blame(name)?);
     // A case that is being replaced may have a wrong answer.
     let replaced = [case.name.clone(), format!("{}{}", problem.storage.prefix, case.name)];
     let others = problem.cases.iter().filter(|other| !replaced.contains(&other.name));
-    if let Some(fault) = author::fault_on(&judge, name, &program, others)? {
+    if let Some(fault) = author::fault_on(&judge, &reference, others)? {
         bail!(
             "nothing was stored, because {fault}\nname a right solution with --from, or give the answer with --output"
         );
     }
     let answer = case.input.with_file_name("answer");
-    let outcome = judge.answer(&mut *judge.machine.worker()?, &program, case, &answer)?;
+    let outcome =
+        judge.answer(&mut *judge.machine.worker()?, &reference.executable, case, &answer)?;
     if outcome.verdict != Verdict::Accepted {
         let cause = text::lookalike_as_cause(&case.input)?;
         bail!("nothing was stored, because {name} got {}{}", outcome.complaint(), cause);
     }
     let answered = Case { answer: Some(answer.clone()), ..case.clone() };
-    if let Some(doubt) = Author::build(builder, &judge, solution, &program)?.doubt(&answered)? {
+    if let Some(doubt) = Author::build(builder, &judge, &reference)?.doubt(&answered)? {
         bail!("nothing was stored, because {doubt}");
     }
     builder.events.emit(Event::Shown {

@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::engine::{Reference, SMALL_INPUT};
 use crate::judge::Judge;
 use crate::model::units::GIB;
-use crate::model::{Case, Outcome, Program, Sorting, Verdict};
+use crate::model::{Case, Outcome, Sorting, Verdict};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::cancel::Cancel;
 use crate::sys::files;
 
-/// Past this many bytes of input, a brute force may fail without that meaning anything.
-pub const SMALL_INPUT: u64 = 256;
 /// The cases go from small to large, so after these the rest are too large as well.
 const MOST_TIMEOUTS: usize = 3;
 /// The order of a set of two is the same half of the time, so one more run would prove little.
@@ -37,32 +36,34 @@ impl<'a> Author<'a> {
     pub fn build(
         builder: &Builder,
         judge: &Judge<'a>,
-        program: &Program,
-        executable: &Executable,
+        reference: &Reference,
     ) -> Result<Author<'a>> {
-        let mut lenient =
-            judge.for_references().with_time_limit(judge.limits.cpu * CHECKED_SLOWDOWN);
-        let limits = &mut lenient.limits;
-        limits.memory = limits.memory.saturating_mul(4).max(GIB);
-        limits.stack = limits.stack.map(|stack| stack.max(GIB));
-        let checked = match builder.checked(program, &judge.limits)? {
+        let checked = match builder.checked(&reference.program, &judge.limits)? {
             Some(Built::Ready(checked)) => Some(checked),
             Some(_) => {
                 builder.events.warn(format!(
                     "{} cannot be built with the compiler's checks here, so an overflow in it may go unnoticed",
-                    program.name
+                    reference.program.name
                 ));
                 None
             }
             None => None,
         };
-        Ok(Author {
-            name: program.name.clone(),
-            lenient,
-            executable: executable.clone(),
-            grace: OnceCell::new(),
-            checked,
-        })
+        Ok(Author::new(judge, reference, checked))
+    }
+
+    pub fn new(
+        judge: &Judge<'a>,
+        reference: &Reference,
+        checked: Option<Executable>,
+    ) -> Author<'a> {
+        let mut lenient =
+            judge.for_references().with_time_limit(judge.limits.cpu * CHECKED_SLOWDOWN);
+        let limits = &mut lenient.limits;
+        limits.memory = limits.memory.saturating_mul(4).max(GIB);
+        limits.stack = limits.stack.map(|stack| stack.max(GIB));
+        let (name, executable) = (reference.program.name.clone(), reference.executable.clone());
+        Author { name, lenient, executable, checked, grace: OnceCell::new() }
     }
 
     /// Why the answer that it gave to this case should not be stored.
@@ -100,11 +101,10 @@ impl<'a> Author<'a> {
 /// unless they are small and it passes none.
 pub fn fault_on<'c>(
     judge: &Judge,
-    name: &str,
-    executable: &Executable,
+    reference: &Reference,
     cases: impl IntoIterator<Item = &'c Case>,
 ) -> Result<Option<String>> {
-    let judge = judge.for_references();
+    let (judge, name) = (judge.for_references(), &reference.program.name);
     let answered = cases.into_iter().filter(|case| case.answer.is_some());
     let mut cases =
         Vec::from_iter(answered.map(|case| (files::size(&case.input).unwrap_or(0), case)));
@@ -114,14 +114,13 @@ pub fn fault_on<'c>(
         format!("{name} fails {}: {}", case.name, outcome.complaint())
     };
     let (mut has_passed, mut excused) = (false, Vec::new());
-    let is_brute = files::stem(name.as_ref()) == "brute";
     for (bytes, case) in cases {
-        let outcome = judge.judge(worker, executable, case)?;
+        let outcome = judge.judge(worker, &reference.executable, case)?;
         let is_small = bytes <= SMALL_INPUT;
         match outcome.verdict {
             Verdict::Accepted => has_passed = true,
             Verdict::TimeLimit | Verdict::MemoryLimit => excused.push((is_small, case, outcome)),
-            Verdict::RuntimeError if is_brute && !is_small => {
+            Verdict::RuntimeError if reference.is_brute() && !is_small => {
                 excused.push((is_small, case, outcome))
             }
             _ => return Ok(Some(fails(case, &outcome))),

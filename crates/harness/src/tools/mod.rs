@@ -5,6 +5,9 @@ pub mod author;
 pub mod bundle;
 mod case_batch;
 pub mod compare;
+mod engine;
+#[cfg(test)]
+mod fake;
 pub mod harden;
 pub mod import;
 pub mod inputs;

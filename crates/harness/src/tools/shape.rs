@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use judge_shape::guess::Guess;
+use anyhow::{Context, Result, bail, ensure};
 
 use super::add::check_writable;
-use super::inputs::{Generator, Inputs, Seed, shapes};
+use super::inputs::{Generated, InputSource, Need, Recipe, shapes};
 use crate::formats::SHAPE_FILE;
 use crate::judge::Validator;
 use crate::model::styled::{Line, Role};
 use crate::model::{Event, Events, Problem, Status, styled, units};
 use crate::programs::Builder;
 use crate::sys::{Worker, files, shell, text};
+use judge_shape::guess::Guess;
 
 /// How many inputs a `validate` program may reject before `generate` gives up.
 const TRIES: u64 = 200;
@@ -73,12 +73,9 @@ fn guess(problem: &Problem) -> Result<String> {
         })
 }
 
-/// From the shape if one is written; else from the generator, or a guess.
-pub fn generate(builder: &Builder, problem: &Problem, seed: Seed) -> Result<()> {
-    let inputs = match problem.generator.as_ref().filter(|_| problem.shape.is_none()) {
-        Some(program) => Inputs::Program(Generator::build(builder, problem, program, &[])?),
-        None => Inputs::of_shape(problem, &Events::new(false, |_| {}), &|_| Ok(true))?,
-    };
+pub fn generate(builder: &Builder, problem: &Problem, recipe: Recipe) -> Result<()> {
+    let need = if recipe.is_largest { Need::ToMeasure } else { Need::Random };
+    let inputs = InputSource::choose(builder, problem, need)?;
     if inputs.is_guess() {
         builder.events.note(format!(
             "this input rests on a guess from the samples; {} shows it",
@@ -86,9 +83,12 @@ pub fn generate(builder: &Builder, problem: &Problem, seed: Seed) -> Result<()> 
         ));
     }
     let worker = &mut *builder.machine.worker()?;
-    let made = inputs.make(worker, &Validator::build(builder, problem)?, seed, TRIES)?;
-    let made = made.map_err(|why| anyhow!("{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try a smaller --size"))?;
-    builder.events.emit(Event::Produced(files::read(&made.path)?));
+    match inputs.generate(worker, &Validator::build(builder, problem)?, recipe, TRIES)? {
+        Generated::Valid(input) => builder.events.emit(Event::Produced(files::read(&input.path)?)),
+        Generated::Invalid(why) => bail!(
+            "{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try a smaller --size"
+        ),
+    }
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use super::{Cli, Command, select};
 use crate::formats::lookup;
 use crate::model::{Event, Status};
 use crate::tools;
-use crate::tools::inputs::Seed;
+use crate::tools::inputs::Recipe;
 
 pub fn run(context: &Context, command: &Command) -> Result<Status> {
     let Context { home, builder, .. } = context;
@@ -78,12 +78,13 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
             Ok(Status::Passed)
         }
         Command::Generate(arguments) => {
-            let size = if arguments.largest { 100 } else { arguments.size };
-            let seed = Seed {
-                is_largest: arguments.largest,
-                ..Seed::new(seed_or_new(arguments.seed), size)
+            let seed = seed_or_new(arguments.seed);
+            let recipe = if arguments.largest {
+                Recipe::largest(seed)
+            } else {
+                Recipe::new(seed, arguments.size)
             };
-            tools::shape::generate(builder, &context.load(&arguments.target)?, seed)
+            tools::shape::generate(builder, &context.load(&arguments.target)?, recipe)
                 .map(|()| Status::Passed)
         }
         Command::Validate(arguments) => {

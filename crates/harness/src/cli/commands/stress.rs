@@ -8,18 +8,23 @@ use anyhow::{Context as _, Result, ensure};
 use crate::cli::context::Context;
 use crate::cli::{self, select};
 use crate::formats::lookup;
-use crate::model::{Problem, Program, Status};
+use crate::model::stress::SearchStart;
+use crate::model::{Event, Problem, Program, Status};
 use crate::sys::{files, shell};
 use crate::tools;
 use crate::tools::author::Author;
-use crate::tools::inputs::{Generator, Inputs};
-use crate::tools::stress::{self, Bounds, Found, Tester};
+use crate::tools::inputs::{Generator, InputSource, Need};
+use crate::tools::stress::{self, Bounds, Finding, Tester};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 
-struct Sides<'a> {
-    solution: &'a Program,
-    reference: Option<&'a Program>,
+/// What the two commands share.
+struct Session<'a> {
+    context: &'a Context<'a>,
+    suspect: &'a cli::Suspect,
+    solution: Program,
+    references: Vec<Program>,
+    tester: Tester<'a>,
     /// The reference, if its answer is to be stored.
     author: Option<Author<'a>>,
 }
@@ -27,65 +32,51 @@ struct Sides<'a> {
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let suspect = &arguments.suspect;
     let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
-    let (solution, references) = programs(&problem, suspect)?;
-    let generator = generator(&problem, arguments.generator.as_deref())?;
-    let Some(tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
+    let generator =
+        arguments.generator.as_deref().map(|typed| generator(&problem, typed)).transpose()?;
+    let Some(session) = Session::start(context, &problem, suspect)? else {
         return Ok(Status::Failed);
     };
-    let author = stress::vet_reference(
-        context.builder,
-        &tester,
-        references.first(),
-        suspect.save.is_some(),
-    )?;
-    let sides = Sides { solution: &solution, reference: references.first(), author };
-    let inputs = match generator {
+    let (builder, tester) = (context.builder, &session.tester);
+    let source = match generator {
         Some((program, words)) => {
-            Inputs::Program(Generator::build(context.builder, &problem, &program, &words)?)
+            InputSource::Generator(Generator::build(builder, &problem, &program, &words)?)
         }
-        None => {
-            Inputs::of_shape(&problem, context.events, &|inputs| stress::can_read(&tester, inputs))?
-        }
+        None => InputSource::choose_readable(builder, &problem, Need::Random, &|source| {
+            stress::can_read(tester, source)
+        })?,
     };
-    let (first_seed, iterations) =
+    source.announce(context.events, &problem)?;
+    let (seed, iterations) =
         (super::seed_or_new(arguments.seed), arguments.iterations.map(usize::from));
-    let bounds = Bounds {
-        first_seed,
-        iterations,
-        time: arguments.time.or(iterations.is_none().then_some(SEARCH_TIME)),
-    };
-    let against =
-        match Vec::from_iter(references.iter().map(|reference| &*reference.name)).join(" and ") {
-            _ if problem.rules.task.is_interactive() => "against the interactor".into(),
-            names if names.is_empty() => {
-                "with no reference, looking only for crashes and exceeded limits".into()
-            }
-            names => format!("against {names}"),
-        };
-    context.events.note(format!("{} {} {against}, seed {first_seed}", problem.name, solution.name));
-    let (tried, Some(found)) = stress::stress(&tester, &inputs, &bounds, suspect.shrink_time)?
+    context.events.emit(Event::SearchStarted(SearchStart {
+        problem: problem.name.clone(),
+        solution: session.solution.name.clone(),
+        references: session.references.iter().map(|reference| reference.name.clone()).collect(),
+        is_interactive: problem.rules.task.is_interactive(),
+        seed,
+    }));
+    let time = arguments.time.or(iterations.is_none().then_some(SEARCH_TIME));
+    let bounds = Bounds { first_seed: seed, iterations, time };
+    let Some((finding, inputs)) = stress::stress(tester, &source, &bounds, suspect.shrink_time)?
     else {
         return Ok(Status::Passed);
     };
-
-    let mut flags = Vec::from_iter(
-        arguments.generator.iter().map(|typed| ("--gen", typed.display().to_string())),
-    );
-    flags.push(("--seed", first_seed.to_string()));
-    flags.extend(
-        iterations
-            .or(arguments.time.map(|_| tried))
-            .map(|count| ("--iterations", count.to_string())),
-    );
-    let rerun = rerun_words(context, "stress", &problem, suspect, flags);
-    let name = format!("stress-{first_seed}");
-    conclude(context, &tester, &sides, &found, rerun, suspect.save.as_deref().ok_or(name))
+    let flags = [
+        ("--gen", arguments.generator.as_ref().map(|typed| typed.display().to_string())),
+        ("--seed", Some(seed.to_string())),
+        (
+            "--iterations",
+            iterations.or(arguments.time.map(|_| inputs)).map(|count| count.to_string()),
+        ),
+    ];
+    let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
+    session.conclude(&finding, session.rerun("stress", flags), format!("stress-{seed}"))
 }
 
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
     let suspect = &arguments.suspect;
     let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
-    let (solution, references) = programs(&problem, suspect)?;
     let (case, flag) = match (&arguments.case, &arguments.input) {
         (Some(name), _) => (select::one_case(&problem, name)?, ("--case", name.clone())),
         (None, path) => {
@@ -96,39 +87,97 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
             )
         }
     };
-    let Some(mut tester) = Tester::build(context.builder, &problem, &solution, &references)? else {
+    let Some(mut session) = Session::start(context, &problem, suspect)? else {
         return Ok(Status::Failed);
     };
-    let author = stress::vet_reference(
-        context.builder,
-        &tester,
-        references.first(),
-        suspect.save.is_some(),
-    )?;
-    let sides = Sides { solution: &solution, reference: references.first(), author };
-    let Some(found) = stress::shrink(&mut tester, &case, suspect.shrink_time)? else {
-        let caveat = if tester.compares() || case.answer.is_some() {
-            ""
-        } else {
-            "; its output was compared with nothing, so name a reference with --against"
+    let Some(finding) = stress::shrink(&mut session.tester, &case, suspect.shrink_time)? else {
+        let caveat = match session.tester.compares() || case.answer.is_some() {
+            true => "",
+            false => "; its output was compared with nothing, so name a reference with --against",
         };
+        let (solution, input) = (&session.solution.name, files::shown(&case.input));
         context.events.note(format!(
-            "{} does not fail on {}, so there is nothing to shrink{caveat}",
-            solution.name,
-            files::shown(&case.input)
+            "{solution} does not fail on {input}, so there is nothing to shrink{caveat}"
         ));
         return Ok(Status::Passed);
     };
-    let rerun = rerun_words(context, "shrink", &problem, suspect, vec![flag]);
     let name = format!("{}-shrunk", files::name(case.name.as_ref()));
-    conclude(context, &tester, &sides, &found, rerun, suspect.save.as_deref().ok_or(name))
+    session.conclude(&finding, session.rerun("shrink", [flag]), name)
 }
 
-/// The solution and its references. Refuses a name to save under before any work is done.
-fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<Program>)> {
-    if let Some(name) = &suspect.save {
-        tools::add::check_addable(problem, Some(name), false)?;
+impl<'a> Session<'a> {
+    /// `None` once it has told that the solution does not compile.
+    fn start(
+        context: &'a Context,
+        problem: &'a Problem,
+        suspect: &'a cli::Suspect,
+    ) -> Result<Option<Session<'a>>> {
+        if let Some(name) = &suspect.save {
+            tools::add::check_addable(problem, Some(name), false)?;
+        }
+        let (solution, references) = programs(problem, suspect)?;
+        let Some(tester) = Tester::build(context.builder, problem, &solution, &references)? else {
+            return Ok(None);
+        };
+        let author = match suspect.save {
+            Some(_) => stress::author(context.builder, &tester)?,
+            None => stress::check_reference(&tester).map(|()| None)?,
+        };
+        Ok(Some(Session { context, suspect, solution, references, tester, author }))
     }
+
+    /// The words of the command that finds the same input again.
+    fn rerun(
+        &self,
+        command: &str,
+        own_flags: impl IntoIterator<Item = (&'a str, String)>,
+    ) -> Vec<String> {
+        let solution = self.suspect.solution.iter().map(|path| ("-s", path));
+        let programs = solution.chain(self.suspect.against.iter().map(|path| ("--against", path)));
+        let flags =
+            programs.map(|(flag, path)| (flag, path.display().to_string())).chain(own_flags);
+        let mut words = vec![command.into(), self.tester.problem.target.clone()];
+        words.extend(flags.flat_map(|(flag, value)| [flag.into(), value]));
+        words.extend(self.context.options.words());
+        words
+    }
+
+    /// Shows the finding, and stores it or else says how to, under the `suggested_name`.
+    fn conclude(
+        &self,
+        finding: &Finding,
+        rerun: Vec<String>,
+        suggested_name: String,
+    ) -> Result<Status> {
+        let Session { context, tester, .. } = self;
+        let input = finding.show(tester, &self.solution.name, context.command_line(&rerun))?;
+        if let Some(name) = &self.suspect.save {
+            finding.save(tester, self.author.as_ref(), name)?;
+        } else if !tester.problem.is_read_only {
+            let words = match finding.is_repeatable {
+                true => [rerun, vec!["--save".into(), suggested_name]].concat(),
+                false => self.words_to_add(finding, &input, &suggested_name),
+            };
+            context.events.note(format!("  store it: {}", context.command_line(words)));
+        }
+        context.builder.machine.cancel.check()?;
+        Ok(Status::Failed)
+    }
+
+    fn words_to_add(&self, finding: &Finding, input: &Path, name: &str) -> Vec<String> {
+        let (problem, input) = (self.tester.problem, files::shown(input));
+        let mut words = vec!["add", &problem.target, name, "--input", &input];
+        match self.references.first().filter(|_| finding.failure.answer().is_some()) {
+            Some(reference) => words.extend(["--from", &reference.typed]),
+            None if problem.rules.task.programs().next().is_some() => {}
+            None => words.extend(["--from", "SOLUTION"]),
+        }
+        words.into_iter().map(String::from).collect()
+    }
+}
+
+/// The solution and its references.
+fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<Program>)> {
     let named = suspect.against.iter().map(|wanted| lookup::program(problem, wanted));
     let mut all = named.collect::<Result<Vec<_>>>()?;
     let solution = lookup::solution_besides(problem, suspect.solution.as_deref(), &all)?;
@@ -150,12 +199,9 @@ fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<P
 }
 
 /// With its arguments. `typed` is a program, or else a command line that starts with one.
-fn generator(problem: &Problem, typed: Option<&Path>) -> Result<Option<(Program, Vec<String>)>> {
-    let Some(typed) = typed else {
-        return Ok(problem.generator.clone().map(|own| (own, Vec::new())));
-    };
+fn generator(problem: &Problem, typed: &Path) -> Result<(Program, Vec<String>)> {
     if let Some(program) = lookup::find(problem, typed) {
-        return Ok(Some((program, Vec::new())));
+        return Ok((program, Vec::new()));
     }
     let line = typed.to_string_lossy();
     let mut words = shell::split(&line).with_context(|| format!("cannot split --gen `{line}`"))?;
@@ -167,71 +213,5 @@ fn generator(problem: &Problem, typed: Option<&Path>) -> Result<Option<(Program,
         "--gen knows only {{seed}} and {{size}}, not `{}`",
         unknown.map_or("", |word| word)
     );
-    Ok(Some((lookup::program(problem, words.remove(0).as_ref())?, words)))
-}
-
-fn rerun_words(
-    context: &Context,
-    command: &str,
-    problem: &Problem,
-    suspect: &cli::Suspect,
-    own: Vec<(&str, String)>,
-) -> Vec<String> {
-    let programs = suspect
-        .solution
-        .iter()
-        .map(|path| ("-s", path))
-        .chain(suspect.against.iter().map(|path| ("--against", path)));
-    let flags = programs
-        .map(|(flag, path)| (flag, path.display().to_string()))
-        .chain(own)
-        .flat_map(|(flag, value)| [flag.into(), value]);
-    [command.into(), problem.target.clone()]
-        .into_iter()
-        .chain(flags)
-        .chain(context.options.words())
-        .collect()
-}
-
-/// `name` is the one to save the input under; or, as an error, the one to suggest.
-fn conclude(
-    context: &Context,
-    tester: &Tester,
-    sides: &Sides,
-    found: &Found,
-    rerun: Vec<String>,
-    name: Result<&str, String>,
-) -> Result<Status> {
-    let (input, answer) = found.show(tester, &sides.solution.name, context.command_line(&rerun))?;
-    match name {
-        Ok(name) => found.save(tester, sides.author.as_ref(), name)?,
-        Err(_) if tester.problem.is_read_only => {}
-        Err(name) => {
-            let words = match found.is_repeatable {
-                true => [rerun, vec!["--save".into(), name]].concat(),
-                false => {
-                    let output = match (answer, sides.reference) {
-                        (Some(_), Some(reference)) => {
-                            vec!["--from".into(), reference.typed.clone()]
-                        }
-                        _ if tester.problem.rules.task.programs().next().is_some() => vec![],
-                        _ => vec!["--from".into(), "SOLUTION".into()],
-                    };
-                    [
-                        "add".into(),
-                        tester.problem.target.clone(),
-                        name,
-                        "--input".into(),
-                        files::shown(&input),
-                    ]
-                    .into_iter()
-                    .chain(output)
-                    .collect()
-                }
-            };
-            context.events.note(format!("  store it: {}", context.command_line(words)));
-        }
-    }
-    context.builder.machine.cancel.check()?;
-    Ok(Status::Failed)
+    Ok((lookup::program(problem, words.remove(0).as_ref())?, words))
 }

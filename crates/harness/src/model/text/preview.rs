@@ -13,6 +13,22 @@ pub struct Preview {
     pub whole: bool,
 }
 
+/// The start of a text, for a script.
+#[derive(Clone)]
+pub struct Excerpt {
+    pub text: String,
+    pub is_cut: bool,
+}
+
+impl Excerpt {
+    pub const MOST_BYTES: usize = 64 << 10;
+
+    pub fn of(bytes: &[u8]) -> Excerpt {
+        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(Excerpt::MOST_BYTES)]);
+        Excerpt { text: text.into(), is_cut: bytes.len() > Excerpt::MOST_BYTES }
+    }
+}
+
 /// From the start of a case's file, with the characters that only look plain spelled out.
 pub fn of_case(bytes: &[u8], most: usize) -> Preview {
     let reveal = |c: char| if lookalike(c).is_some() { escape(c) } else { c.into() };

@@ -13,32 +13,34 @@ use crate::model::units::{self, KIB};
 use crate::model::{Case, Event, Outcome, Program, Status, Verdict};
 use crate::programs::{Built, Executable};
 use crate::sys::{Worker, files, shell};
-use crate::tools::inputs::{Generator, Inputs, Made, Seed, shapes};
+use crate::tools::engine::Round;
+use crate::tools::inputs::{Generated, InputFile, InputSource, Need, Recipe, shapes};
 use crate::tools::stress;
 
 /// Runs of under so many milliseconds are repeated, and their times averaged.
 const QUICK_MS: f64 = 175.0;
-/// That goes on for so many rounds, or for so long for each solution.
-const ROUNDS: (usize, Duration) = (20, Duration::from_secs(3));
+const MOST_REPEATS: usize = 20;
+const TIME_FOR_REPEATS: Duration = Duration::from_secs(3);
 /// With more doublings than this up to the limit, sizes rise by more than twice.
 const MOST_STEPS: u32 = 24;
-/// The solutions are first judged on up to so many of the problem's cases, of up to so many bytes.
-const SMALL_CASES: (usize, u64) = (10, 4 * KIB);
+/// The solutions are first judged on a few of the problem's small cases.
+const FIRST_CASES: usize = 10;
+const SMALL_CASE: u64 = 4 * KIB;
 const SEEDS: u64 = 4;
 
 enum Ladder {
     Shape { shape: Box<Shape>, scale: Scale, is_guess: bool },
-    Generator(Box<Inputs>),
+    Generator(Box<InputSource>),
 }
 
 pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
     let Trial { builder, problem, judge, .. } = trial;
     let (ladder, validator) = (Ladder::of(trial)?, Validator::build(builder, problem)?);
     let is_small = |case: &&Case| {
-        files::size(&case.input).is_ok_and(|bytes| bytes <= SMALL_CASES.1)
+        files::size(&case.input).is_ok_and(|bytes| bytes <= SMALL_CASE)
             && (case.answer.is_some() || judge.task.programs().next().is_some())
     };
-    let cases = Vec::from_iter(problem.cases.iter().filter(is_small).take(SMALL_CASES.0).cloned());
+    let cases = Vec::from_iter(problem.cases.iter().filter(is_small).take(FIRST_CASES).cloned());
     let (mut curves, mut programs) = (Vec::new(), Vec::new());
     let (entrants, mut status) = trial.build(solutions)?;
     for (solution, built) in entrants {
@@ -90,26 +92,21 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
     Ok(status)
 }
 
-/// The first solution that gets to its end gives the answer, by which the others are judged.
+/// Adds a point to each curve that has not stopped, or stops it.
 fn run_all(
     trial: &Trial,
     worker: &mut Worker,
-    made: &Made,
+    made: &InputFile,
     size: u64,
     programs: &[Executable],
     curves: &mut [Curve],
 ) -> Result<Status> {
-    let (judge, answer) = (&trial.judge, worker.file("first-answer"));
-    let (mut case, mut answered_by, mut status) =
-        (trial.problem.loose_case("", &made.path), String::new(), Status::Passed);
+    let mut round =
+        Round::new(trial.problem.loose_case("", &made.path), worker.file("first-answer"));
+    let (mut answered_by, mut status) = (String::new(), Status::Passed);
     for (program, curve) in programs.iter().zip(curves).filter(|(_, curve)| curve.stopped.is_none())
     {
-        let gives_the_answer = case.answer.is_none() && !judge.task.is_interactive();
-        let outcome = if gives_the_answer {
-            judge.answer(worker, program, &case, &answer)?
-        } else {
-            judge.judge(worker, program, &case)?
-        };
+        let outcome = round.run(&trial.judge, worker, program)?;
         if outcome.verdict != Verdict::Accepted {
             curve.stopped = Some(Stop { size, verdict: outcome.verdict.code() });
             if !matches!(
@@ -119,8 +116,8 @@ fn run_all(
                 status = tell_of_a_failure(trial, &curve.solution, &answered_by, &outcome, made)?;
             }
             continue;
-        } else if gives_the_answer {
-            (case.answer, answered_by) = (Some(answer.clone()), curve.solution.clone());
+        } else if answered_by.is_empty() && round.case.answer.is_some() {
+            answered_by = curve.solution.clone();
         }
         curve.points.push(Point {
             size,
@@ -140,11 +137,11 @@ fn repeat_quick_runs(
     programs: &[Executable],
     curves: &mut [Curve],
 ) -> Result<()> {
-    let deadline = Instant::now() + ROUNDS.1 * programs.len() as u32;
-    for round in (0..ROUNDS.0).take_while(|_| Instant::now() < deadline) {
+    let deadline = Instant::now() + TIME_FOR_REPEATS * programs.len() as u32;
+    for round in (0..MOST_REPEATS).take_while(|_| Instant::now() < deadline) {
         builder
             .events
-            .progress("timing the quick runs again".into(), round as f64 / ROUNDS.0 as f64);
+            .progress("timing the quick runs again".into(), round as f64 / MOST_REPEATS as f64);
         for (program, curve) in programs.iter().zip(&mut *curves) {
             for point in curve.points.iter_mut().filter(|point| point.cpu_ms < QUICK_MS) {
                 let case = problem.loose_case("", &inputs.join(point.size.to_string()));
@@ -164,7 +161,7 @@ fn tell_of_a_failure(
     name: &str,
     other: &str,
     outcome: &Outcome,
-    made: &Made,
+    made: &InputFile,
 ) -> Result<Status> {
     let dir = stress::folder_of_finds(trial.judge.machine, trial.problem)?;
     let kept = dir.join(format!("{:08x}.in", made.digest as u32));
@@ -186,22 +183,15 @@ fn tell_of_a_failure(
 }
 
 impl Ladder {
-    /// A written shape is best, since its sizes are known.
     fn of(Trial { builder, problem, .. }: &Trial) -> Result<Ladder> {
-        if let Some(program) = &problem.generator
-            && shapes::written(problem)?.is_none_or(|file| file.shape.check_bounds().is_err())
-        {
-            return Ok(Ladder::Generator(Box::new(Inputs::Program(Generator::build(
-                builder,
-                problem,
-                program,
-                &[],
-            )?))));
-        }
-        let (shape, is_guess) = match Inputs::of_shape(problem, builder.events, &|_| Ok(true))? {
-            Inputs::Written(file) => (Some(file.shape), false),
-            Inputs::Guessed(stages) => (stages.vast(), true),
-            _ => (None, true),
+        let source = InputSource::choose(builder, problem, Need::ToMeasure)?;
+        source.announce(builder.events, problem)?;
+        let is_guess = source.is_guess();
+        let shape = match source {
+            InputSource::Generator(_) => return Ok(Ladder::Generator(Box::new(source))),
+            InputSource::Written(file) => Some(file.shape),
+            InputSource::Guessed(stages) => stages.vast(),
+            InputSource::Mutated(_) => None,
         };
         let found = shape.and_then(|shape| Some((shape.scale()?, Box::new(shape))));
         let (scale, shape) = found.with_context(|| {
@@ -229,14 +219,14 @@ impl Ladder {
         worker: &mut Worker,
         validator: &Validator,
         step: u64,
-    ) -> Result<Option<(Made, u64)>> {
+    ) -> Result<Option<(InputFile, u64)>> {
         let inputs = match self {
             Ladder::Generator(inputs) => inputs,
             Ladder::Shape { shape, scale, .. } => {
                 for (input, size) in
                     (0..SEEDS).filter_map(|seed| shape.generate_to_scale(scale, step, seed))
                 {
-                    let made = Made::of_text(worker, &input.text)?;
+                    let made = InputFile::of_text(worker, &input.text)?;
                     if validator.objection_of_programs(worker, &made.path)?.is_none() {
                         return Ok(Some((made, size)));
                     }
@@ -245,17 +235,14 @@ impl Ladder {
             }
         };
         let mut longest = (0, 0);
-        for number in (1..=SEEDS).map(|seed| step * SEEDS + seed) {
-            longest = longest.max((
-                inputs
-                    .make_unchecked(worker, Seed::new(number, step))?
-                    .map_or(0, |made| made.bytes),
-                number,
-            ));
+        for seed in (1..=SEEDS).map(|seed| step * SEEDS + seed) {
+            let input = inputs.generate_unchecked(worker, Recipe::new(seed, step))?;
+            longest = longest.max((input.map_or(0, |input| input.bytes), seed));
         }
-        Ok(inputs
-            .make(worker, validator, Seed::new(longest.1, step), 1)?
-            .ok()
-            .map(|made| (made, longest.0)))
+        let (bytes, seed) = longest;
+        Ok(match inputs.generate(worker, validator, Recipe::new(seed, step), 1)? {
+            Generated::Valid(input) => Some((input, bytes)),
+            Generated::Invalid(_) => None,
+        })
     }
 }

@@ -1,45 +1,40 @@
 //! Inputs on which a solution that should be right fails, or two of them disagree.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::panel::Dissent;
-use super::supply::Order;
-use super::{Campaign, Step};
-use crate::model::{Case, Outcome, Verdict, preview, units};
+use super::Campaign;
+use super::inputs::Wanted;
+use crate::model::{Case, Verdict, preview, units};
 use crate::sys::{files, text};
-use crate::tools::stress::{self, Tester};
+use crate::tools::engine::Dissent;
+use crate::tools::stress;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
+/// Shrinking one takes at most this share of the time that is left.
+const SHARE_OF_TIME: f64 = 1.0 / 3.0;
+/// Each try on a slow input takes the whole time limit, and gains little.
+const SHARE_OF_TIME_IF_SLOW: f64 = 1.0 / 12.0;
 
-/// One for each member and verdict.
+/// One for each solution and verdict.
 #[derive(Default)]
 pub struct Disputes(Vec<Dispute>);
 
 struct Dispute {
-    member: usize,
-    /// On the shortest of its inputs.
-    outcome: Box<Outcome>,
+    /// On the shortest of its inputs, which is `case`.
+    dissent: Dissent,
     case: Case,
-    order: Option<Order>,
+    made_for: Option<Wanted>,
     inputs: usize,
     is_shown: bool,
 }
 
 impl Disputes {
-    pub fn add(
-        &mut self,
-        case: Case,
-        (member, outcome): Dissent,
-        order: Option<Order>,
-    ) -> Result<()> {
-        let new = Dispute { member, outcome, case, order, inputs: 1, is_shown: false };
-        match self
-            .0
-            .iter_mut()
-            .find(|old| (old.member, old.outcome.verdict) == (member, new.outcome.verdict))
-        {
+    pub fn add(&mut self, case: Case, dissent: Dissent, made_for: Option<Wanted>) -> Result<()> {
+        let kind = |dissent: &Dissent| (dissent.reference, dissent.outcome.verdict);
+        let new = Dispute { dissent, case, made_for, inputs: 1, is_shown: false };
+        match self.0.iter_mut().find(|old| kind(&old.dissent) == kind(&new.dissent)) {
             Some(old) if files::size(&new.case.input)? < files::size(&old.case.input)? => {
                 *old = Dispute { inputs: old.inputs + 1, is_shown: old.is_shown, ..new }
             }
@@ -55,70 +50,68 @@ impl Disputes {
 
     /// Whether the trusted solution may give wrong answers, and not only crash.
     pub fn doubt_the_answers(&self) -> bool {
-        self.0
-            .iter()
-            .any(|dispute| dispute.member > 0 && dispute.outcome.verdict == Verdict::WrongAnswer)
+        self.0.iter().any(|dispute| dispute.dissent.is_another_answer())
     }
 }
 
 impl Campaign<'_> {
     pub(super) fn describe_disputes(&self) -> Vec<String> {
-        let name = |member: usize| &self.panel.members[member].program.name;
-        let describe = |Dispute { member, outcome, inputs, .. }: &Dispute| {
-            let inputs = units::count(*inputs, "input");
-            match (member, outcome.verdict) {
-                (1.., Verdict::WrongAnswer) if !self.tester.judge.task.is_interactive() => format!(
-                    "{} and {} disagree on {inputs}; correct the wrong one, or give it `expect = \"WA\"` in problem.toml",
-                    name(0),
-                    name(*member)
+        let describe = |Dispute { dissent, inputs, .. }: &Dispute| {
+            let [trusted, other] =
+                [0, dissent.reference].map(|index| &self.solutions.right[index].program.name);
+            let (inputs, verdict) =
+                (units::count(*inputs, "input"), dissent.outcome.verdict.code());
+            match dissent.is_another_answer() && !self.tester.judge.task.is_interactive() {
+                true => format!(
+                    "{trusted} and {other} disagree on {inputs}; correct the wrong one, or give it `expect = \"WA\"` in problem.toml"
                 ),
-                (_, verdict) => format!(
-                    "{} gets {} on {inputs}; correct it, or the constraints if they allow too much",
-                    name(*member),
-                    verdict.code()
+                false => format!(
+                    "{other} gets {verdict} on {inputs}; correct it, or the constraints if they allow too much"
                 ),
             }
         };
         self.disputes.0.iter().map(describe).collect()
     }
 
-    /// Shrinks and shows those that are new.
-    pub(super) fn show_disputes(&mut self) -> Result<()> {
+    pub(super) fn show_new_disputes(&mut self) -> Result<()> {
         for index in 0..self.disputes.0.len() {
             if !std::mem::replace(&mut self.disputes.0[index].is_shown, true) {
-                self.show_dispute(&self.disputes.0[index])?;
+                self.shrink_and_show(&self.disputes.0[index])?;
             }
         }
         Ok(())
     }
 
-    fn show_dispute(&self, Dispute { member, outcome, case, order, .. }: &Dispute) -> Result<()> {
-        let [trusted, other] = [0, *member].map(|index| &self.panel.members[index]);
+    fn shrink_and_show(&self, Dispute { dissent, case, made_for, .. }: &Dispute) -> Result<()> {
+        let (trusted, other) = (self.solutions.trusted(), &self.solutions.right[dissent.reference]);
         // Of two that disagree, `brute` is the likelier to be right.
-        let (suspect, reference) = match outcome.verdict {
-            Verdict::WrongAnswer if other.is_brute => (trusted, Some(other)),
+        let (suspect, reference) = match dissent.outcome.verdict {
+            Verdict::WrongAnswer if other.is_brute() => (trusted, Some(other)),
             Verdict::WrongAnswer => (other, Some(trusted)),
             _ => (other, None),
         };
-        let references = reference
-            .filter(|_| !self.tester.judge.task.is_interactive())
-            .map(|member| member.executable.clone());
-        let tester = Tester {
-            solution: suspect.executable.clone(),
-            references: Vec::from_iter(references),
-            ..self.tester.clone()
+        let tester = self.tester.for_programs(&suspect.executable, reference);
+        let share = if dissent.outcome.verdict == Verdict::TimeLimit {
+            SHARE_OF_TIME_IF_SLOW
+        } else {
+            SHARE_OF_TIME
         };
-        let left = self.deadline(Step::Shrink).saturating_duration_since(Instant::now());
-        // Each try on a slow input takes the whole time limit, and gains little.
-        let share = if outcome.verdict == Verdict::TimeLimit { 12 } else { 3 };
-        let origin = order.map(|order| self.supply.origin(order));
-        match stress::shrink_to_keep(&tester, &case.input, origin, SHRINK_TIME.min(left / share))? {
-            Some(found) => {
-                drop(found.show(&tester, &suspect.program.name, self.request.reproduce.clone())?)
-            }
+        let origin = made_for.map(|wanted| self.inputs.origin(wanted));
+        match stress::shrink_valid(
+            &tester,
+            &case.input,
+            origin,
+            SHRINK_TIME.min(self.time_left().mul_f64(share)),
+        )? {
+            Some(finding) => drop(finding.show(
+                &tester,
+                &suspect.program.name,
+                self.request.reproduce.clone(),
+            )?),
             None => {
                 let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
-                let complaint = format!("{} got {}", other.program.name, outcome.complaint());
+                let complaint =
+                    format!("{} got {}", other.program.name, dissent.outcome.complaint());
                 tester.events.note(preview::captioned(complaint, &input));
             }
         }

@@ -1,12 +1,14 @@
-//! What a set of cases should do, and which inputs of the pool do it.
+//! What a set of cases should do, and which inputs of the corpus do it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
-use super::Campaign;
+use judge_shape::Edge;
+
 use super::answers::Kind;
-use super::pool::{Entry, Pool, Scale};
-use super::supply::Order;
+use super::corpus::{Corpus, Entry, Scale};
+use super::inputs::Wanted;
 use crate::model::Sorting;
 use crate::model::hardening::Source;
 
@@ -14,6 +16,9 @@ use crate::model::hardening::Source;
 const MOST_WORDS: usize = 5;
 /// A set with so many cases of one scale needs no random ones of it.
 const PLENTY: usize = 12;
+/// Times are alike if they differ by less than this factor, and this long more.
+const NOISE_FACTOR: f64 = 1.3;
+pub const NOISE: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Goal {
@@ -55,25 +60,26 @@ impl Goal {
 
     /// A goal that only one new input meets, and any case that has its name.
     fn of_one(
-        pool: &Pool,
+        corpus: &Corpus,
         source: Source,
         name: String,
         purpose: String,
         own: Option<usize>,
     ) -> Goal {
-        let namesakes = pool.such_that(|entry| {
+        let namesakes = corpus.such_that(|entry| {
             entry.is_stored() && entry.case.name.rsplit(['/', '_']).next() == Some(&name)
         });
         Goal { own, ..Goal::new(source, name, purpose, namesakes.into_iter().chain(own)) }
     }
 }
 
-/// All but those about answers and about rejecting a program.
-pub(super) fn of_inputs(campaign: &mut Campaign) -> Vec<Goal> {
-    mark_largest_cases(&mut campaign.pool);
-    let mut goals = of_edges(campaign);
-    goals.extend(of_random_inputs(campaign));
-    goals.extend(of_the_slowest(&campaign.pool, &goals));
+/// All but those about answers and about killing a program.
+pub fn of_inputs(corpus: &mut Corpus, edges: &[Edge]) -> Vec<Goal> {
+    mark_largest_cases(corpus);
+    let mut goals =
+        if edges.is_empty() { vec![of_the_smallest(corpus)] } else { of_edges(corpus, edges) };
+    goals.extend(of_random_inputs(corpus, !edges.is_empty()));
+    goals.extend(of_the_slowest(corpus, &goals));
     for (source, count) in [(Source::Largest, 2), (Source::Edge, 1), (Source::Variety, 1)] {
         let first = goals.iter_mut().filter(|goal| goal.source == source).take(count);
         first.for_each(|goal| goal.urgency = Urgency::First);
@@ -81,11 +87,11 @@ pub(super) fn of_inputs(campaign: &mut Campaign) -> Vec<Goal> {
     goals
 }
 
-fn mark_largest_cases(pool: &mut Pool) {
-    let largest = || pool.entries.iter().filter(|entry| entry.is_largest);
+fn mark_largest_cases(corpus: &mut Corpus) {
+    let largest = || corpus.entries.iter().filter(|entry| entry.is_largest);
     let bulk = largest().filter_map(|entry| Some(entry.profile.as_ref()?.bulk)).max();
     let bytes = largest().map(|entry| entry.bytes).max();
-    for entry in pool.entries.iter_mut().filter(|entry| entry.is_stored()) {
+    for entry in corpus.entries.iter_mut().filter(|entry| entry.is_stored()) {
         entry.is_largest = match (&entry.profile, bulk) {
             (Some(profile), Some(bulk)) => profile.is_largest(bulk),
             _ => bytes.is_some_and(|bytes| 2 * entry.bytes > bytes),
@@ -93,120 +99,111 @@ fn mark_largest_cases(pool: &mut Pool) {
     }
 }
 
-fn of_edges(Campaign { pool, supply, .. }: &Campaign) -> Vec<Goal> {
-    if supply.edges.is_empty() {
-        let smallest = (0..pool.entries.len()).min_by_key(|&index| pool[index].bytes);
-        return vec![Goal::of_one(
-            pool,
-            Source::Edge,
-            "edge-smallest".into(),
-            "the smallest that was generated".into(),
-            smallest,
-        )];
-    }
-    let bulk = pool
+fn of_the_smallest(corpus: &Corpus) -> Goal {
+    let smallest = (0..corpus.entries.len()).min_by_key(|&index| corpus[index].bytes);
+    Goal::of_one(
+        corpus,
+        Source::Edge,
+        "edge-smallest".into(),
+        "the smallest that was generated".into(),
+        smallest,
+    )
+}
+
+fn of_edges(corpus: &Corpus, edges: &[Edge]) -> Vec<Goal> {
+    let bulk = corpus
         .entries
         .iter()
         .filter_map(|entry| Some(entry.profile.as_ref()?.bulk))
         .max()
         .unwrap_or(0);
-    let goals = supply.edges.iter().enumerate().map(|(index, edge)| {
-        let own = pool.such_that(|entry| entry.orders.contains(&Order::Edge(index, 0))).pop();
+    let is_made_for = |entry: &Entry, edge: usize| entry.made_for.contains(&Wanted::first_at(edge));
+    let is_at = |entry: &Entry, edge: &Edge| {
+        let Some(profile) = entry.profile.as_ref().filter(|profile| profile.is_at(edge)) else {
+            return false;
+        };
+        if edge.is_largest() { profile.is_largest(bulk) } else { entry.scale() < Scale::Largest }
+    };
+    let goals = edges.iter().enumerate().map(|(index, edge)| {
+        let own = corpus.such_that(|entry| is_made_for(entry, index)).pop();
         let source = if edge.is_largest() { Source::Largest } else { Source::Edge };
-        let mut goal = Goal::of_one(pool, source, edge.name.clone(), edge.purpose.clone(), own);
+        let mut goal = Goal::of_one(corpus, source, edge.name.clone(), edge.purpose.clone(), own);
         // A random input that is at the edge by chance may be dull in every other way.
         let may_stand_in = |entry: &Entry| {
-            entry.is_stored()
-                || (0..index).any(|earlier| entry.orders.contains(&Order::Edge(earlier, 0)))
+            entry.is_stored() || (0..index).any(|earlier| is_made_for(entry, earlier))
         };
-        goal.met_by.extend(pool.such_that(|entry| {
-            entry.profile.as_ref().filter(|_| may_stand_in(entry)).is_some_and(|profile| {
-                profile.is_at(edge)
-                    && if edge.is_largest() {
-                        profile.is_largest(bulk)
-                    } else {
-                        entry.scale() < Scale::Largest
-                    }
-            })
-        }));
+        goal.met_by.extend(corpus.such_that(|entry| may_stand_in(entry) && is_at(entry, edge)));
         Goal { urgency: if edge.is_minor { Urgency::Minor } else { Urgency::Usual }, ..goal }
     });
     goals.collect()
 }
 
-/// Of each scale, those whose answers are the least common and the richest, since they are the least
-/// likely to come out right by chance.
-fn of_random_inputs(Campaign { pool, supply, .. }: &Campaign) -> Vec<Goal> {
-    let mut alike = HashMap::new();
-    pool.entries.iter().for_each(|entry| *alike.entry(&entry.answer.start).or_insert(0) += 1);
-    let is_random =
-        |entry: &Entry| entry.orders.iter().any(|order| !matches!(order, Order::Edge(..)));
-    let are_all_small = pool.entries.iter().all(|entry| entry.scale() == Scale::Small);
+fn of_random_inputs(corpus: &Corpus, has_edges: bool) -> Vec<Goal> {
+    let are_all_small = corpus.entries.iter().all(|entry| entry.scale() == Scale::Small);
+    let (small, largest) = (if are_all_small { 10 } else { 3 }, if has_edges { 1 } else { 4 });
     let wanted = [
-        (Scale::Mid, Source::Variety, "random-mid", "random, of middling size", 4),
-        (
-            Scale::Small,
-            Source::Variety,
-            "random-small",
-            "random, and small",
-            if are_all_small { 10 } else { 3 },
-        ),
-        (
-            Scale::Largest,
-            Source::Largest,
-            "largest",
-            "largest, in a random style",
-            if supply.edges.is_empty() { 4 } else { 1 },
-        ),
+        (4, Scale::Mid, Source::Variety, "random-mid", "random, of middling size"),
+        (small, Scale::Small, Source::Variety, "random-small", "random, and small"),
+        (largest, Scale::Largest, Source::Largest, "largest", "largest, in a random style"),
     ];
     let mut goals = Vec::new();
-    for (scale, source, name, purpose, count) in wanted {
-        let has_plenty =
-            pool.such_that(|entry| entry.is_stored() && entry.scale() == scale).len() >= PLENTY;
-        let mut picks =
-            pool.such_that(|entry| !has_plenty && is_random(entry) && entry.scale() == scale);
-        picks.order_by_key(|&index| {
-            let size = if scale == Scale::Largest { pool[index].bytes.ilog2() } else { 0 };
-            (
-                Reverse(size),
-                alike[&pool[index].answer.start] > 1,
-                Reverse(pool[index].answer.richness),
-            )
-        });
-        // The very richest tend to be alike, so the picks are spread over the better half.
-        let step = if scale == Scale::Largest { 1 } else { (picks.len() / (2 * count)).max(1) };
-        for (index, number) in picks.into_iter().step_by(step).zip(1..=count) {
+    for (count, scale, source, name, purpose) in wanted {
+        for (entry, number) in best_random_inputs(corpus, scale, count).into_iter().zip(1..) {
             goals.push(Goal::of_one(
-                pool,
+                corpus,
                 source,
                 format!("{name}-{number}"),
                 purpose.into(),
-                Some(index),
+                Some(entry),
             ));
         }
     }
     goals
 }
 
-fn of_the_slowest(pool: &Pool, goals: &[Goal]) -> Option<Goal> {
-    let time = |index: usize| pool[index].hearing.slowest;
-    let slowest = (0..pool.entries.len()).max_by_key(|&index| time(index))?;
-    let is_as_slow =
-        |index: &usize| time(*index).mul_f64(1.3) + super::gather::NOISE > time(slowest);
+/// Those whose answers are rare and rich, since they are the least likely to come out right by chance.
+fn best_random_inputs(corpus: &Corpus, scale: Scale, count: usize) -> Vec<usize> {
+    if corpus.such_that(|entry| entry.is_stored() && entry.scale() == scale).len() >= PLENTY {
+        return Vec::new();
+    }
+    let mut times_given = HashMap::new();
+    corpus
+        .entries
+        .iter()
+        .for_each(|entry| *times_given.entry(&entry.answer.start).or_insert(0) += 1);
+    let is_random = |entry: &Entry| {
+        entry.made_for.iter().any(|wanted| !matches!(wanted, Wanted::AtEdge { .. }))
+    };
+    let mut best = corpus.such_that(|entry| is_random(entry) && entry.scale() == scale);
+    best.order_by_key(|&index| {
+        let Entry { bytes, answer, .. } = &corpus[index];
+        let size = if scale == Scale::Largest { bytes.ilog2() } else { 0 };
+        (Reverse(size), times_given[&answer.start] > 1, Reverse(answer.richness))
+    });
+    // The very richest tend to be alike, so the picks are spread over the better half.
+    let step = if scale == Scale::Largest { 1 } else { (best.len() / (2 * count)).max(1) };
+    best.into_iter().step_by(step).take(count).collect()
+}
+
+fn of_the_slowest(corpus: &Corpus, goals: &[Goal]) -> Option<Goal> {
+    let time = |index: usize| corpus[index].agreement.slowest;
+    let slowest = (0..corpus.entries.len()).max_by_key(|&index| time(index))?;
+    let is_as_slow = |index: &usize| time(*index).mul_f64(NOISE_FACTOR) + NOISE > time(slowest);
     let is_met = goals
         .iter()
         .filter_map(|goal| goal.own)
-        .chain(pool.such_that(Entry::is_stored))
+        .chain(corpus.such_that(Entry::is_stored))
         .any(|index| is_as_slow(&index));
     let purpose = "the slowest that was found".into();
     (!is_met).then(|| {
-        Goal::of_one(pool, Source::Largest, "largest-slowest".into(), purpose, Some(slowest))
+        Goal::of_one(corpus, Source::Largest, "largest-slowest".into(), purpose, Some(slowest))
     })
 }
 
 /// Each special kind of answer. Where an answer is one line, a kind is wanted on a large input too.
-pub fn of_answers(pool: &Pool) -> Vec<Goal> {
-    let mut kinds = BTreeSet::from_iter(pool.entries.iter().flat_map(|entry| &entry.answer.kinds));
+pub fn of_answers(corpus: &Corpus) -> Vec<Goal> {
+    let mut kinds =
+        BTreeSet::from_iter(corpus.entries.iter().flat_map(|entry| &entry.answer.kinds));
     let (are_words_special, are_numbers) = (
         kinds.iter().filter(|kind| kind.is_words()).count() <= MOST_WORDS,
         !kinds.contains(&Kind::Digits),
@@ -220,13 +217,13 @@ pub fn of_answers(pool: &Pool) -> Vec<Goal> {
             Source::Variety,
             format!("answer-{name}"),
             purpose.clone(),
-            pool.such_that(has_it),
+            corpus.such_that(has_it),
         ));
-        let large = pool.such_that(|entry| {
+        let large = corpus.such_that(|entry| {
             has_it(entry) && entry.answer.is_one_line && entry.scale() > Scale::Small
         });
-        let longest = large.iter().map(|&index| pool[index].bytes).max().unwrap_or(0);
-        let large = large.into_iter().filter(|&index| 10 * pool[index].bytes > longest);
+        let longest = large.iter().map(|&index| corpus[index].bytes).max().unwrap_or(0);
+        let large = large.into_iter().filter(|&index| 10 * corpus[index].bytes > longest);
         goals.push(Goal::new(
             Source::Variety,
             format!("answer-{name}-large"),

@@ -1,29 +1,36 @@
 //! Writing the cases that a problem lacks.
 //!
-//! Many inputs go into a pool, each with the trusted solution's answer. A goal is something that a
-//! set of cases should do, such as to have N = 1 or to reject a mutant. The fewest inputs that meet
-//! the goals are stored.
+//! Many `inputs` `fill` a `corpus`, each answered by the trusted solution and confirmed by the other
+//! right `solutions`. A goal is something that a set of cases should do: to have N = 1, say, or to
+//! `kill` a `faulty` program. The `plan` is the fewest inputs that meet the `goals`, and those are stored.
 
 mod answers;
+mod corpus;
 mod disputes;
-mod gather;
+mod faulty;
+mod fill;
 mod goals;
-mod hunt;
-mod keep;
-mod panel;
-mod pool;
-mod supply;
-mod suspects;
+mod inputs;
+mod kill;
+mod mutants;
+mod plan;
+mod shrink;
+mod solutions;
+mod store;
+mod strength;
+#[cfg(test)]
+mod tests;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use corpus::Corpus;
 use disputes::Disputes;
+use faulty::FaultyPrograms;
 use goals::Goal;
-use panel::Panel;
-use pool::Pool;
-use supply::Supply;
-use suspects::Suspects;
+use inputs::Inputs;
+use mutants::Original;
+use solutions::Solutions;
 
 use super::add;
 use super::author::Author;
@@ -42,98 +49,119 @@ pub struct Request {
     pub reproduce: String,
 }
 
-/// The steps, each with the percentage of the time by which it has to end.
+/// Each has to end by this percentage of the time, and what it does not use goes to the next.
 #[derive(Clone, Copy)]
-enum Step {
-    Gather = 35,
-    Slowest = 42,
-    WrongSolutions = 50,
-    Mutants = 72,
-    SmallInputs = 80,
-    LargeInputs = 90,
+enum Phase {
+    Fill = 35,
+    SeekSlowerInputs = 42,
+    KillWrongSolutions = 50,
+    BuildMutants = 72,
+    KillWithSmallInputs = 80,
+    KillWithLargeInputs = 90,
     Shrink = 98,
 }
 
+/// One run of `harden`, and all that it has learnt so far.
 struct Campaign<'a> {
     request: &'a Request,
     /// Its solution is the trusted one.
     tester: &'a Tester<'a>,
-    panel: &'a Panel<'a>,
-    supply: &'a Supply,
+    solutions: &'a Solutions,
+    inputs: &'a Inputs,
     started: Instant,
-    pool: Pool,
+    corpus: Corpus,
     goals: Vec<Goal>,
     disputes: Disputes,
+    faulty: FaultyPrograms,
 }
+
+/// Builds the programs that are to be mutated, until it is cancelled.
+type PrepareMutants<'a, 'b> = &'a (dyn Fn(&Cancel) -> Result<Vec<Original<'b>>> + Sync);
 
 pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result<Status> {
     let started = Instant::now();
     if !request.is_dry_run {
         add::check_addable(problem, None, false)?;
     }
-    Supply::check_that_there_is_one(problem, builder.events)?;
     builder
         .prefetch(problem.solutions.iter().chain([&request.trusted]).chain(problem.helpers()))?;
+    let inputs = Inputs::choose(builder, problem, request.seed)?;
     let Some(tester) = Tester::build(builder, problem, &request.trusted, &[])? else {
         return Ok(Status::Failed);
     };
     let tester = Tester { judge: tester.judge.for_references(), ..tester };
-    let supply = Supply::of(builder, problem, request.seed)?;
-    let author = Author::build(builder, &tester.judge, &request.trusted, &tester.solution)?;
-    let panel = Panel::convene(builder, &tester, &request.trusted)?;
-    let mut campaign = Campaign {
-        request,
-        tester: &tester,
-        panel: &panel,
-        supply: &supply,
-        // Cargo may take minutes over a first build, and that is no part of the search.
-        started: Instant::now() - started.elapsed().min(request.time / 4),
-        pool: Pool::new(builder.machine)?,
-        goals: Vec::new(),
-        disputes: Disputes::default(),
-    };
-    if !campaign.survey()? {
-        return Ok(Status::Failed);
-    }
-    let mut suspects = Suspects::default();
-    match campaign.search(builder, &mut suspects) {
-        Err(error) if !error.is::<Cancelled>() => return Err(error),
-        _ => {}
-    }
-    if let Some(doubt) = campaign.confirm(&author, &suspects)? {
-        builder.events.note(format!("nothing was stored, because {doubt}"));
-        return Ok(Status::Failed);
-    }
-    campaign.keep(&suspects)?;
-    builder.machine.cancel.check()?;
-    Ok(Status::passed_if(campaign.disputes.is_empty()))
+    let solutions = Solutions::build(builder, &tester, &request.trusted)?;
+    let author = Author::build(builder, &tester.judge, solutions.trusted())?;
+    let mut campaign = Campaign::new(request, &tester, &solutions, &inputs)?;
+    // The builds count, but not Cargo's minutes over a first one.
+    campaign.started -= started.elapsed().min(request.time / 4);
+    campaign.run(&author, &|end| mutants::originals(builder, &solutions, &tester.judge.limits, end))
 }
 
-impl Campaign<'_> {
-    fn search(&mut self, builder: &Builder, suspects: &mut Suspects) -> Result<()> {
+impl<'a> Campaign<'a> {
+    fn new(
+        request: &'a Request,
+        tester: &'a Tester,
+        solutions: &'a Solutions,
+        inputs: &'a Inputs,
+    ) -> Result<Campaign<'a>> {
+        Ok(Campaign {
+            request,
+            tester,
+            solutions,
+            inputs,
+            started: Instant::now(),
+            corpus: Corpus::new(tester.judge.machine)?,
+            goals: Vec::new(),
+            disputes: Disputes::default(),
+            faulty: FaultyPrograms::default(),
+        })
+    }
+
+    fn run(mut self, author: &Author, prepare_mutants: PrepareMutants) -> Result<Status> {
+        if !self.fill_with_stored_cases()? {
+            return Ok(Status::Failed);
+        }
+        // After Ctrl-C, what has been found is still stored.
+        if let Err(error) = self.search(prepare_mutants)
+            && !error.is::<Cancelled>()
+        {
+            return Err(error);
+        }
+        if let Some(doubt) = self.confirm_answers(author)? {
+            self.tester.events.note(format!("nothing was stored, because {doubt}"));
+            return Ok(Status::Failed);
+        }
+        self.store_and_report()?;
+        self.tester.judge.machine.cancel.check()?;
+        Ok(Status::passed_if(self.disputes.is_empty()))
+    }
+
+    fn search(&mut self, prepare_mutants: PrepareMutants) -> Result<()> {
         // A precompiled header takes seconds, so it is made meanwhile.
-        let (panel, end) = (self.panel, self.end_of(Step::Mutants));
-        let (gathered, originals) = std::thread::scope(|scope| {
-            let originals = scope.spawn(|| suspects::originals(builder, panel, &end));
-            let gathered = self.gather();
-            if gathered.is_err() {
-                end.cancel();
-            }
-            (gathered, originals.join().expect("it does not panic"))
+        let end = self.end_of(Phase::BuildMutants);
+        let (filled, originals) = std::thread::scope(|scope| {
+            let originals = scope.spawn(|| prepare_mutants(&end));
+            let filled = self.fill_with_new_inputs().inspect_err(|_| end.cancel());
+            (filled, originals.join().expect("it does not panic"))
         });
-        self.goals = goals::of_inputs(self);
-        gathered?;
-        self.show_disputes()?;
-        self.hunt(&originals?, suspects)?;
-        self.show_disputes()
+        self.goals = goals::of_inputs(&mut self.corpus, &self.inputs.edges);
+        filled?;
+        self.show_new_disputes()?;
+        self.kill(&originals?)?;
+        self.show_new_disputes()
     }
 
-    fn end_of(&self, step: Step) -> Cancel {
-        self.tester.judge.machine.cancel.until(self.deadline(step))
+    fn deadline(&self, phase: Phase) -> Instant {
+        self.started + self.request.time.mul_f64(phase as u8 as f64 / 100.0)
     }
 
-    fn deadline(&self, step: Step) -> Instant {
-        self.started + self.request.time.mul_f64(step as u8 as f64 / 100.0)
+    fn end_of(&self, phase: Phase) -> Cancel {
+        self.tester.judge.machine.cancel.until(self.deadline(phase))
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline(Phase::Shrink).saturating_duration_since(Instant::now())
     }
 
     fn progress(&self, label: String) {

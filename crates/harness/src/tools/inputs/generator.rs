@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{GENERATED, Made, Seed};
+use super::Recipe;
+use super::file::{GENERATED, InputFile};
 use crate::judge::verdict::{self, Ran};
-use crate::model::{Helper, Limits, Outcome, Problem, Program};
+use crate::model::{Helper, Limits, Problem, Program};
 use crate::programs::{Builder, Executable};
 use crate::sys::{Worker, shell};
 
@@ -38,34 +39,40 @@ impl Generator {
         })
     }
 
-    fn arguments(&self, seed: Seed) -> impl Iterator<Item = String> {
-        let (number, size) = (seed.number.to_string(), seed.size.to_string());
+    fn arguments(&self, recipe: Recipe) -> impl Iterator<Item = String> {
+        let (seed, size) = (recipe.seed.to_string(), recipe.size.to_string());
         self.arguments
             .iter()
-            .map(move |word| word.replace("{seed}", &number).replace("{size}", &size))
+            .map(move |word| word.replace("{seed}", &seed).replace("{size}", &size))
     }
 
     /// Such as `gen 7 100`.
-    pub fn call(&self, seed: Seed) -> String {
-        shell::join("gen", self.arguments(seed))
+    pub fn call(&self, recipe: Recipe) -> String {
+        shell::join("gen", self.arguments(recipe))
     }
 
-    /// The inner error is the generator's own failure.
-    pub fn run(
+    pub(super) fn run(
         &self,
         worker: &mut Worker,
-        seed: Seed,
+        recipe: Recipe,
         env: &[(&str, &Path)],
-    ) -> Result<Result<Made, Box<Outcome>>> {
-        let command = self.executable.command.clone().args(self.arguments(seed));
+    ) -> Result<Ran> {
+        let command = self.executable.command.clone().args(self.arguments(recipe));
         let command = env.iter().fold(command, |command, (name, path)| command.env(name, path));
-        match verdict::of_run(
-            worker.run(command, self.limits, None, GENERATED)?,
-            &self.executable,
-            &self.limits,
-        ) {
-            Ran::Finished(run) => Made::of_file(run.output).map(Ok),
-            Ran::Failed(outcome) => Ok(Err(Box::new(outcome))),
+        let run = worker.run(command, self.limits, None, GENERATED)?;
+        Ok(verdict::of_run(run, &self.executable, &self.limits))
+    }
+
+    /// `None` if it fails, as it may on what a shrinker asks of it.
+    pub fn try_run(
+        &self,
+        worker: &mut Worker,
+        recipe: Recipe,
+        env: &[(&str, &Path)],
+    ) -> Result<Option<InputFile>> {
+        match self.run(worker, recipe, env)? {
+            Ran::Finished(run) => InputFile::at(run.output).map(Some),
+            Ran::Failed(_) => Ok(None),
         }
     }
 }

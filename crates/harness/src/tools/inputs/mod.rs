@@ -1,92 +1,113 @@
-//! Where new inputs come from: a generator, a shape, or the samples.
+//! Where new inputs come from. Every command asks [`InputSource::choose`].
 
+mod file;
 mod generator;
 pub mod shapes;
 
-use std::io::Write;
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+pub use file::InputFile;
 pub use generator::Generator;
 
-use judge_shape::guess::{self, Guess, Stages};
-use judge_shape::{Request, Shape, Span};
-
+use crate::judge::verdict::Ran;
 use crate::judge::{ShapeFile, Validator};
 use crate::model::{Events, Problem, preview};
-use crate::sys::files::{self, Digest};
+use crate::programs::Builder;
 use crate::sys::{Worker, text};
+use judge_shape::guess::{self, Guess, Stages};
+use judge_shape::{Request, Shape};
 
-/// The worker's scratch file.
-const GENERATED: &str = "generated";
+/// Sizes and magnitudes go from 0 to this.
+pub const FULL_SIZE: u64 = 100;
 
-pub enum Inputs {
-    Program(Generator),
+pub enum InputSource {
+    Generator(Generator),
     Written(ShapeFile),
     Guessed(Box<Stages>),
-    /// Samples that no layout fits.
+    /// Samples that no layout fits, of which a few tokens are changed.
     Mutated(Vec<String>),
 }
 
-/// Which input to make.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Random,
+    /// Inputs at an edge, at the limits or of a given N, which a generator cannot be asked for.
+    ToMeasure,
+}
+
+/// Which input to make. The same recipe gives the same input.
 #[derive(Clone, Copy)]
-pub struct Seed {
-    pub number: u64,
+pub struct Recipe {
+    pub seed: u64,
     pub size: u64,
-    /// For a shape, as in [`Request`].
+    /// How large a shape's values may be.
     pub magnitude: u64,
     pub is_largest: bool,
     /// How many inputs came before it in a search, which widens a guess as it goes.
     pub index: usize,
 }
 
-/// An input in a worker's scratch file.
-pub struct Made {
-    pub path: PathBuf,
-    pub bytes: u64,
-    pub digest: u128,
-    /// If a shape made it, the extents of its counts and lengths.
-    pub sizes: Vec<(String, Span)>,
+pub enum Generated {
+    Valid(InputFile),
+    /// With the last objection.
+    Invalid(String),
 }
 
-impl Seed {
-    pub fn new(number: u64, size: u64) -> Seed {
-        Seed { number, size, magnitude: 100, is_largest: false, index: 0 }
+impl Recipe {
+    pub fn new(seed: u64, size: u64) -> Recipe {
+        Recipe { seed, size, magnitude: FULL_SIZE, is_largest: false, index: 0 }
+    }
+
+    pub fn largest(seed: u64) -> Recipe {
+        Recipe { is_largest: true, ..Recipe::new(seed, FULL_SIZE) }
+    }
+
+    /// The seed of a further try, far from those of the inputs that follow.
+    pub fn seed_of_try(&self, attempt: u64) -> u64 {
+        self.seed.wrapping_add(attempt << 40)
     }
 }
 
-impl Made {
-    pub fn of_file(path: PathBuf) -> Result<Made> {
-        Ok(Made {
-            bytes: files::size(&path)?,
-            digest: Digest::of_file(&path)?,
-            path,
-            sizes: Vec::new(),
-        })
+impl InputSource {
+    /// The generator, or else the written shape, or else a guess. Inputs that are made to measure
+    /// come from the written shape if it can make any.
+    pub fn choose(builder: &Builder, problem: &Problem, need: Need) -> Result<InputSource> {
+        InputSource::choose_readable(builder, problem, need, &|_| Ok(true))
     }
 
-    pub fn of_text(worker: &Worker, text: &str) -> Result<Made> {
-        let (path, mut digest) = (worker.file(GENERATED), Digest::default());
-        let mut file = files::reuse(&path)?;
-        file.write_all(text.as_bytes())?;
-        file.set_len(text.len() as u64)?;
-        digest.write_all(text.as_bytes())?;
-        Ok(Made { path, bytes: text.len() as u64, digest: digest.finish(), sizes: Vec::new() })
-    }
-}
-
-impl Inputs {
-    /// From the problem's shape, or else a guess. Of guesses that fit about as well, `is_read`
-    /// may tell which one a solution can read.
-    pub fn of_shape(
+    /// Of guesses that fit about as well, it takes the first of which a solution `can_read` the inputs.
+    pub fn choose_readable(
+        builder: &Builder,
         problem: &Problem,
-        events: &Events,
-        is_read: &dyn Fn(&Inputs) -> Result<bool>,
-    ) -> Result<Inputs> {
-        if let Some(file) = shapes::written(problem)? {
-            file.shape.check_bounds().with_context(|| file.name.clone())?;
-            return Ok(Inputs::Written(file));
-        }
+        need: Need,
+        can_read: &dyn Fn(&InputSource) -> Result<bool>,
+    ) -> Result<InputSource> {
+        let wants_the_shape = need == Need::ToMeasure || problem.generator.is_none();
+        let written = if wants_the_shape { shapes::written(problem)? } else { None };
+        let (source, why) = match (written, &problem.generator) {
+            (Some(file), None) => {
+                file.shape.check_bounds().with_context(|| file.name.clone())?;
+                (InputSource::Written(file), "the written shape, since there is no generator")
+            }
+            (Some(file), Some(_)) if file.shape.check_bounds().is_ok() => {
+                (InputSource::Written(file), "the written shape, which can make them to measure")
+            }
+            (_, Some(program)) => (
+                InputSource::Generator(Generator::build(builder, problem, program, &[])?),
+                "the generator",
+            ),
+            (None, None) => (
+                InputSource::guess(problem, can_read)?,
+                "a guess, since there is no generator and no shape",
+            ),
+        };
+        builder.events.trace(|| format!("inputs come from {why}"));
+        Ok(source)
+    }
+
+    fn guess(
+        problem: &Problem,
+        can_read: &dyn Fn(&InputSource) -> Result<bool>,
+    ) -> Result<InputSource> {
         let samples = shapes::samples(problem)?;
         ensure!(
             !samples.is_empty(),
@@ -94,102 +115,117 @@ impl Inputs {
             problem.name,
             shapes::how_to_write(problem)
         );
-        let mut chosen = None;
+        let mut likeliest = None;
         for stages in Guess::ranked(&samples).filter_map(Stages::new) {
-            let has_rival = stages.guess.has_rival();
-            let inputs = Inputs::Guessed(Box::new(stages));
-            let will_do = !has_rival && chosen.is_none() || is_read(&inputs)?;
-            chosen = if will_do { Some(inputs) } else { chosen.or(Some(inputs)) };
-            if will_do || !has_rival {
+            let is_the_last = !stages.guess.has_rival();
+            let source = InputSource::Guessed(Box::new(stages));
+            if is_the_last && likeliest.is_none() || can_read(&source)? {
+                return Ok(source);
+            }
+            likeliest.get_or_insert(source);
+            if is_the_last {
                 break;
             }
         }
-        match &chosen {
-            Some(Inputs::Guessed(stages)) => shapes::show(events, problem, &stages.guess),
-            _ => events.note(format!("no layout fits the samples, so inputs are guessed by changing a few of their tokens\nfor better ones, {}", shapes::how_to_write(problem))),
+        Ok(likeliest.unwrap_or(InputSource::Mutated(samples)))
+    }
+
+    /// Tells which shape is in use, if any is.
+    pub fn announce(&self, events: &Events, problem: &Problem) -> Result<()> {
+        match self {
+            InputSource::Guessed(stages) => shapes::announce_guess(events, problem, &stages.guess),
+            InputSource::Mutated(_) => events.note(format!(
+                "no layout fits the samples, so inputs are guessed by changing a few of their tokens\nfor better ones, {}",
+                shapes::how_to_write(problem)
+            )),
+            InputSource::Generator(_) | InputSource::Written(_) => shapes::announce_written(events, problem)?,
         }
-        Ok(chosen.unwrap_or(Inputs::Mutated(samples)))
+        Ok(())
     }
 
     pub fn is_guess(&self) -> bool {
-        matches!(self, Inputs::Guessed(_) | Inputs::Mutated(_))
+        matches!(self, InputSource::Guessed(_) | InputSource::Mutated(_))
     }
 
-    /// A `validate` program filters what a shape makes, and the inner error is its last objection.
-    /// A generator has to be right by itself.
-    pub fn make(
+    pub fn is_generator(&self) -> bool {
+        matches!(self, InputSource::Generator(_))
+    }
+
+    /// A shape gets so many `tries` to satisfy a `validate` program. A generator has to be right at once.
+    pub fn generate(
         &self,
         worker: &mut Worker,
         validator: &Validator,
-        seed: Seed,
+        recipe: Recipe,
         tries: u64,
-    ) -> Result<Result<Made, String>> {
-        let mut objection = String::new();
-        for number in (0..tries).map(|attempt| seed.number.wrapping_add(attempt << 40)) {
-            let made = self.make_unchecked(worker, Seed { number, ..seed })?;
-            let found = match (self, &made) {
-                (Inputs::Program(_), Some(made)) => validator.objection(worker, &made.path)?,
-                (_, Some(made)) => validator.objection_of_programs(worker, &made.path)?,
-                (_, None) => Some("the guessed rules cannot be met together".into()),
+    ) -> Result<Generated> {
+        let mut last_objection = "the guessed rules cannot be met together".into();
+        for seed in (0..tries).map(|attempt| recipe.seed_of_try(attempt)) {
+            let Some(input) = self.generate_unchecked(worker, Recipe { seed, ..recipe })? else {
+                continue;
             };
-            match (found, made) {
-                (None, Some(made)) => return Ok(Ok(made)),
-                (Some(why), Some(made)) if matches!(self, Inputs::Program(_)) => {
-                    bail!(self.blame(
-                        &made,
-                        seed,
-                        format!(
-                            "the generator is at fault: the validator rejects its input: {why}"
-                        )
-                    ))
-                }
-                (why, _) => objection = why.unwrap_or_default(),
+            let objection = match self.is_generator() {
+                true => validator.objection(worker, &input.path)?,
+                false => validator.objection_of_programs(worker, &input.path)?,
+            };
+            let Some(objection) = objection else { return Ok(Generated::Valid(input)) };
+            if self.is_generator() {
+                let fault = format!(
+                    "the generator is at fault: the validator rejects its input: {objection}"
+                );
+                bail!(self.with_input(fault, &input, recipe));
             }
+            last_objection = objection;
         }
-        Ok(Err(objection))
+        Ok(Generated::Invalid(last_objection))
     }
 
-    pub fn make_unchecked(&self, worker: &mut Worker, seed: Seed) -> Result<Option<Made>> {
-        let request = Request {
-            seed: seed.number,
-            size: seed.size,
-            magnitude: seed.magnitude,
-            is_largest: seed.is_largest,
-        };
-        let made = |shape: &Shape, input| {
-            Ok(Made { sizes: shape.sizes(&input), ..Made::of_text(worker, &input.text)? })
+    /// `None` if a guess's rules cannot be met.
+    pub fn generate_unchecked(
+        &self,
+        worker: &mut Worker,
+        recipe: Recipe,
+    ) -> Result<Option<InputFile>> {
+        let Recipe { seed, size, magnitude, is_largest, index } = recipe;
+        let request = Request { seed, size, magnitude, is_largest };
+        let as_file = |shape: &Shape, input| {
+            Ok(InputFile { sizes: shape.sizes(&input), ..InputFile::of_text(worker, &input.text)? })
         };
         match self {
-            Inputs::Written(file) => {
-                made(&file.shape, file.shape.generate(&request).with_context(|| file.name.clone())?)
-                    .map(Some)
+            InputSource::Written(ShapeFile { shape, name, .. }) => {
+                as_file(shape, shape.generate(&request).with_context(|| name.clone())?).map(Some)
             }
-            Inputs::Guessed(stages) => stages
-                .generate(seed.index, &request)
-                .map(|input| made(stages.first(), input))
+            InputSource::Guessed(stages) => stages
+                .generate(index, &request)
+                .map(|input| as_file(stages.first(), input))
                 .transpose(),
-            Inputs::Mutated(samples) => {
-                Made::of_text(worker, &guess::mutate(samples, seed.number)).map(Some)
+            InputSource::Mutated(samples) => {
+                InputFile::of_text(worker, &guess::mutate(samples, seed)).map(Some)
             }
-            Inputs::Program(generator) => match generator.run(worker, seed, &[])? {
-                Ok(made) => Ok(Some(made)),
-                Err(outcome) => Err(anyhow!(
-                    "the generator is at fault: `{}` got {}",
-                    generator.call(seed),
-                    outcome.complaint()
-                )),
+            InputSource::Generator(generator) => match generator.run(worker, recipe, &[])? {
+                Ran::Finished(run) => InputFile::at(run.output).map(Some),
+                Ran::Failed(outcome) => {
+                    bail!(
+                        "the generator is at fault: `{}` got {}",
+                        generator.call(recipe),
+                        outcome.complaint()
+                    )
+                }
             },
         }
     }
 
-    /// A complaint, with the input that it is about.
-    pub fn blame(&self, input: &Made, seed: Seed, message: String) -> String {
+    /// A complaint, followed by the input that it is about.
+    pub fn with_input(&self, complaint: String, input: &InputFile, recipe: Recipe) -> String {
         let source = match self {
-            Inputs::Program(generator) => format!("`{}`", generator.call(seed)),
-            Inputs::Written(file) => file.name.clone(),
-            Inputs::Guessed(_) | Inputs::Mutated(_) => "the guess".into(),
+            InputSource::Generator(generator) => format!("`{}`", generator.call(recipe)),
+            InputSource::Written(file) => file.name.clone(),
+            InputSource::Guessed(_) | InputSource::Mutated(_) => "the guess".into(),
         };
         let lines = text::preview(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();
-        preview::captioned(message, &preview::section(&format!("the input, from {source}"), &lines))
+        preview::captioned(
+            complaint,
+            &preview::section(&format!("the input, from {source}"), &lines),
+        )
     }
 }

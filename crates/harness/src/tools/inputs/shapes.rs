@@ -1,13 +1,13 @@
 //! A problem's shape: the one that is written down, or a guess from its cases.
 
 use anyhow::{Result, bail};
-use judge_shape::guess::Guess;
 
 use crate::formats::SHAPE_FILE;
 use crate::judge::{ShapeFile, read_input};
-use crate::model::styled::{Line, Role};
+use crate::model::stress::{ShapeInUse, ShapeOrigin};
 use crate::model::{Case, Event, Events, Problem, Sorting};
 use crate::sys::{files, guess_mark, shell, text};
+use judge_shape::guess::Guess;
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
@@ -68,18 +68,22 @@ fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
         .collect())
 }
 
-/// Says that what follows rests on a guess, and shows it without its comments.
-pub fn show(events: &Events, problem: &Problem, guess: &Guess) {
-    let printed = guess.printed();
-    let lines = printed.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let title = format!(
-        "guessing the input's shape from the samples ({} saves it)",
-        saving_command(problem)
-    );
-    events.emit(Event::Shown {
-        title,
-        lines: lines.map(|line| Line::new(Role::Command, line)).collect(),
-    });
+pub fn announce_guess(events: &Events, problem: &Problem, guess: &Guess) {
+    events.emit(Event::ShapeChosen(in_use(problem, guess.printed(), ShapeOrigin::Guess)));
+}
+
+pub fn announce_written(events: &Events, problem: &Problem) -> Result<()> {
+    if let Some(path) = &problem.shape {
+        events.emit(Event::ShapeChosen(in_use(problem, text::read(path)?, ShapeOrigin::Written)));
+    }
+    Ok(())
+}
+
+pub fn in_use(problem: &Problem, text: String, origin: ShapeOrigin) -> ShapeInUse {
+    let constraints = text.lines().skip_while(|line| !line.is_empty());
+    let constraints = constraints.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let guessed = constraints.filter(|_| origin == ShapeOrigin::Guess).map(String::from).collect();
+    ShapeInUse { text, origin, guessed, saved_by: saving_command(problem) }
 }
 
 pub fn saving_command(problem: &Problem) -> String {

@@ -1,69 +1,86 @@
-//! Making a failing input small, by whatever is known of it: its draws, its shape, or only its seed.
+//! The ways to make a failing input small: by its draws, by a shape, or by trying other seeds.
 
+use std::cell::OnceCell;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
-use judge_shape::guess::{Guess, Stages};
-use judge_shape::shrink::Oracle;
-use judge_shape::{Request, Shape};
 
-use super::smallest::Smallest;
-use super::{draws, search};
+use super::shrinker::{Shrinker, Tried};
+use super::{draws, schedule};
 use crate::judge::read_input;
 use crate::model::Sorting;
 use crate::sys::Worker;
-use crate::tools::inputs::{Inputs, Seed, shapes};
+use crate::tools::inputs::{FULL_SIZE, InputFile, InputSource, Recipe, shapes};
+use judge_shape::guess::{Guess, Stages};
+use judge_shape::shrink::Oracle;
+use judge_shape::{Input, Request, Shape};
 
 /// A search over seeds gives up after this many in a row that bring nothing smaller.
-const PATIENCE: usize = 400;
-/// Or after this many, if its inputs are only to guess a shape from.
+const SEEDS_WITHOUT_GAIN: usize = 400;
+/// A generator's shape is guessed from so many of its inputs, of at most so many bytes.
 const SEEDS_FOR_A_GUESS: usize = 24;
-/// How many fresh inputs are tried that are shorter than the shrunk one.
-const FRESH_INPUTS: usize = 24;
+const LONGEST_FOR_A_GUESS: u64 = 1 << 15;
+/// After the edits, so many tiny inputs are generated, and the best of them are tried.
+const FRESH_INPUTS_MADE: u64 = 384;
+const FRESH_INPUTS_TRIED: usize = 24;
+const FRESH_SIZES: u64 = 6;
+/// A shape whose tiny inputs are this long has no tiny ones.
+const LONGEST_FRESH_INPUT: usize = 10_000;
+/// Under a guess, large values are likelier to be invalid.
+const GUESSED_MAGNITUDE: u64 = 10;
 
-/// A guess that is made here goes into `guessed`. Without that, none is made.
+/// Takes the best way that the input's source allows. If that needs a new guess, it goes into `guess`;
+/// without such a place, none is made.
 pub fn minimise<'a>(
-    inputs: &'a Inputs,
-    seed: Seed,
-    smallest: &mut Smallest<'a>,
-    guessed: Option<&'a OnceLock<Stages>>,
+    shrinker: &mut Shrinker<'a>,
+    source: &'a InputSource,
+    recipe: Recipe,
+    guess: Option<&'a OnceCell<Stages>>,
 ) -> Result<()> {
-    let text = |smallest: &Smallest| smallest.text().map(Option::unwrap_or_default);
-    match inputs {
-        Inputs::Written(file) => by_shape(&file.shape, &text(smallest)?, None, smallest),
-        Inputs::Guessed(stages) => {
-            smallest.guess = Some(stages);
-            let tamed = stages.tame(&text(smallest)?);
-            smallest.first_failing(1, &|_| tamed.clone())?;
-            by_guess(stages, &text(smallest)?, None, smallest)
+    let generator = match source {
+        InputSource::Written(file) => {
+            return by_shape(shrinker, &file.shape, &shrinker.text()?, None);
         }
-        Inputs::Mutated(_) => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
-        Inputs::Program(generator) if draws::shrink(generator, seed, smallest)? => Ok(()),
-        // What a shape cannot read, it would not write back as it was.
-        Inputs::Program(_) if smallest.text().is_err() => {
-            by_seeds(inputs, seed, PATIENCE, smallest).map(drop)
+        InputSource::Mutated(_) => return by_seeds(shrinker, source, recipe),
+        InputSource::Guessed(stages) => {
+            shrinker.guess = Some(stages);
+            let tamed = stages.tame(&shrinker.text()?);
+            shrinker.first_failing(1, &|_| tamed.clone())?;
+            return by_guess(shrinker, stages, &shrinker.text()?, None);
         }
-        Inputs::Program(_) => {
-            if let Some(file) = &smallest.tester.validator.shape {
-                return by_shape(&file.shape, &text(smallest)?, None, smallest);
-            }
-            let Some(guessed) = guessed else {
-                return by_seeds(inputs, seed, PATIENCE, smallest).map(drop);
-            };
-            let mut samples = by_seeds(inputs, seed, SEEDS_FOR_A_GUESS, smallest)?;
-            samples.extend(shapes::samples(smallest.tester.problem)?);
-            match guess_for(&text(smallest)?, samples) {
-                Some(stages) => {
-                    shapes::show(smallest.tester.events, smallest.tester.problem, &stages.guess);
-                    by_guess(guessed.get_or_init(|| stages), &text(smallest)?, None, smallest)
-                }
-                None => by_seeds(inputs, seed, PATIENCE, smallest).map(drop),
-            }
-        }
+        InputSource::Generator(generator) => generator,
+    };
+    if draws::shrink(generator, recipe, shrinker)? {
+        return Ok(());
     }
+    match (shrinker.text(), &shrinker.tester.validator.shape, guess) {
+        (Ok(text), Some(file), _) => by_shape(shrinker, &file.shape, &text, None),
+        (Ok(_), None, Some(guess)) => by_guess_of_generator(shrinker, source, recipe, guess),
+        // What a shape cannot read, it would not write back as it was.
+        _ => by_seeds(shrinker, source, recipe),
+    }
+}
+
+fn by_guess_of_generator<'a>(
+    shrinker: &mut Shrinker<'a>,
+    source: &InputSource,
+    recipe: Recipe,
+    guess: &'a OnceCell<Stages>,
+) -> Result<()> {
+    let (problem, mut samples, mut seeds) = (shrinker.tester.problem, Vec::new(), 0);
+    try_seeds(shrinker, source, recipe, &mut |text, _| {
+        samples.extend(text);
+        seeds += 1;
+        seeds < SEEDS_FOR_A_GUESS
+    })?;
+    samples.extend(shapes::samples(problem)?);
+    let Some(stages) = guess_for(&shrinker.text()?, samples) else {
+        return by_seeds(shrinker, source, recipe);
+    };
+    shapes::announce_guess(shrinker.tester.events, problem, &stages.guess);
+    by_guess(shrinker, guess.get_or_init(|| stages), &shrinker.text()?, None)
 }
 
 /// The likeliest guess that fits this input too.
@@ -75,87 +92,100 @@ pub fn guess_for(input: &str, mut samples: Vec<String>) -> Option<Stages> {
 }
 
 pub fn by_guess<'a>(
+    shrinker: &mut Shrinker<'a>,
     stages: &'a Stages,
     input: &str,
     focus: Option<f64>,
-    smallest: &mut Smallest<'a>,
 ) -> Result<()> {
-    smallest.guess = Some(stages);
-    smallest.note_if_typical();
+    shrinker.guess = Some(stages);
+    shrinker.remember_if_typical();
     let shape = stages.around(input).context("the guessed shape does not fit the input")?;
-    by_shape(&shape, input, focus, smallest)
+    by_shape(shrinker, &shape, input, focus)
 }
 
+/// `focus` is how far into the input the fault seems to lie, from 0 to 1.
 pub fn by_shape(
+    shrinker: &mut Shrinker,
     shape: &Shape,
     input: &str,
     focus: Option<f64>,
-    smallest: &mut Smallest,
 ) -> Result<()> {
     let mut input = shape.read(input)?;
     loop {
-        shape.shrink(input, focus, smallest)?;
+        shape.shrink(input, focus, shrinker)?;
         // Edits end at a local minimum, and quite another input may be smaller still.
-        let tokens = smallest.text()?.map_or(0, |text| text.split_ascii_whitespace().count());
-        let (bytes, magnitude) =
-            (smallest.bytes() as usize, if smallest.guess.is_some() { 10 } else { 100 });
-        let fresh = (0..16 * FRESH_INPUTS as u64).map_while(|seed| {
-            shape
-                .generate(&Request { magnitude, ..Request::new(seed, seed % 6) })
-                .ok()
-                .filter(|input| input.text.len() < 10_000)
-        });
-        let mut shorter = Vec::from_iter(fresh.filter(|input| {
-            input.text.len() < bytes && input.text.split_ascii_whitespace().count() <= tokens
-        }));
-        // The nearest in size are the likeliest to fail.
-        shorter.order_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
-        shorter.dedup_by(|a, b| a.text == b.text);
-        match smallest
-            .first_failing(shorter.len().min(FRESH_INPUTS), &|index| Some(shorter[index].clone()))?
-        {
+        let fresh = shorter_fresh_inputs(shrinker, shape)?;
+        match shrinker.first_failing(fresh.len(), &|index| Some(fresh[index].clone()))? {
             Some((_, found)) => input = found,
             None => return Ok(()),
         }
     }
 }
 
-/// More seeds, at sizes up to the one that failed. Returns the first of their inputs.
-fn by_seeds(
-    inputs: &Inputs,
-    first: Seed,
-    patience: usize,
-    smallest: &mut Smallest,
-) -> Result<Vec<String>> {
-    let (trier, bytes) = (smallest.trier(), AtomicU64::new(smallest.bytes()));
-    let (mut stale, mut texts) = (0, Vec::new());
-    let task = |worker: &mut Worker, index: usize| {
-        let seed = Seed::new(
-            first.number.wrapping_add(1 + index as u64),
-            search::size_at(index, first.size),
-        );
-        let made = match inputs {
-            Inputs::Program(generator) => generator.run(worker, seed, &[])?.ok(),
-            _ => inputs.make_unchecked(worker, seed)?,
+/// The longest first, since those nearest in size are the likeliest to fail.
+fn shorter_fresh_inputs(shrinker: &Shrinker, shape: &Shape) -> Result<Vec<Input>> {
+    let tokens = |text: &str| text.split_ascii_whitespace().count();
+    let most_tokens = tokens(&shrinker.text()?);
+    let magnitude = if shrinker.guess.is_some() { GUESSED_MAGNITUDE } else { FULL_SIZE };
+    let fresh = (0..FRESH_INPUTS_MADE).map_while(|seed| {
+        let request = Request { magnitude, ..Request::new(seed, seed % FRESH_SIZES) };
+        shape.generate(&request).ok().filter(|input| input.text.len() < LONGEST_FRESH_INPUT)
+    });
+    let mut shorter = Vec::from_iter(fresh.filter(|input| {
+        (input.text.len() as u64) < shrinker.bytes() && tokens(&input.text) <= most_tokens
+    }));
+    shorter.order_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
+    shorter.dedup_by(|a, b| a.text == b.text);
+    shorter.truncate(FRESH_INPUTS_TRIED);
+    Ok(shorter)
+}
+
+fn by_seeds(shrinker: &mut Shrinker, source: &InputSource, recipe: Recipe) -> Result<()> {
+    let mut without_gain = 0;
+    try_seeds(shrinker, source, recipe, &mut |_, has_gained| {
+        without_gain = if has_gained { 0 } else { without_gain + 1 };
+        without_gain < SEEDS_WITHOUT_GAIN
+    })
+}
+
+/// Tries the seeds after the one that failed, at sizes up to its own. `goes_on` is given the text of
+/// each of the first short inputs, and told whether the input is the new smallest.
+fn try_seeds(
+    shrinker: &mut Shrinker,
+    source: &InputSource,
+    failed: Recipe,
+    goes_on: &mut dyn FnMut(Option<String>, bool) -> bool,
+) -> Result<()> {
+    let (tester, filter, bytes) =
+        (shrinker.tester, shrinker.filter.clone(), AtomicU64::new(shrinker.bytes()));
+    let test = |worker: &mut Worker, index: usize| {
+        let seed = failed.seed.wrapping_add(1 + index as u64);
+        let recipe = Recipe::new(seed, schedule::size_at(index, failed.size));
+        let input = match source {
+            InputSource::Generator(generator) => generator.try_run(worker, recipe, &[])?,
+            _ => source.generate_unchecked(worker, recipe)?,
         };
-        let Some(made) = made else { return Ok((None, None)) };
-        let text = (index < SEEDS_FOR_A_GUESS && made.bytes < 1 << 15)
-            .then(|| read_input(&made.path).ok())
-            .flatten();
-        Ok((
-            text,
-            if made.bytes < bytes.load(Relaxed) { trier.attempt(worker, &made)? } else { None },
-        ))
+        let is_a_sample =
+            |input: &&InputFile| index < SEEDS_FOR_A_GUESS && input.bytes < LONGEST_FOR_A_GUESS;
+        let text =
+            input.as_ref().filter(is_a_sample).and_then(|input| read_input(&input.path).ok());
+        match input.filter(|input| input.bytes < bytes.load(Relaxed)) {
+            Some(shorter) => Ok((text, filter.test(tester, worker, &shorter)?)),
+            None => Ok((text, None)),
+        }
     };
-    smallest.tester.judge.machine.in_order(usize::MAX, task, |_, (text, tried)| {
-        texts.extend(text);
-        let tried = tried.filter(|(_, failure)| {
-            failure.as_ref().is_none_or(|failure| failure.bytes < smallest.bytes())
-        });
-        stale = if smallest.take(tried) && patience > SEEDS_FOR_A_GUESS { 0 } else { stale + 1 };
-        bytes.store(smallest.bytes(), Relaxed);
-        smallest.check_time()?;
-        Ok(if stale < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
-    Ok(texts)
+    tester.judge.machine.in_order(usize::MAX, test, |_, (text, tried)| {
+        // Another worker may have found a shorter one meanwhile.
+        let is_shorter =
+            |tried: &Tried| tried.failure.as_ref().is_none_or(|it| it.bytes < shrinker.bytes());
+        let tried = tried.filter(is_shorter);
+        let has_gained = shrinker.consider(tried);
+        bytes.store(shrinker.bytes(), Relaxed);
+        shrinker.check_time()?;
+        Ok(if goes_on(text, has_gained) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        })
+    })
 }

@@ -1,31 +1,24 @@
 //! Looking for the first input on which the solution is wrong.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::coverage::Coverage;
-use super::tester::{Attempt, Failure, Tester, Unjudged};
+use super::schedule::Schedule;
+use super::tally::Tally;
+use super::tester::{Failure, Tested, Tester};
 use crate::judge::read_input;
-use crate::model::{Verdict, units};
+use crate::model::stress::{Ending, SetAside};
+use crate::model::{Event, units};
 use crate::sys::Worker;
-use crate::tools::inputs::{Inputs, Made, Seed, shapes};
+use crate::tools::inputs::{FULL_SIZE, Generated, InputFile, InputSource, Recipe, shapes};
 
-/// Short, so that even a solution that takes seconds to start meets the largest size.
-const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, 100];
-/// After that, sizes climb from 0 to 100 in this many inputs, and then start again.
-const SWEEP: usize = 16;
 /// How many inputs a `validate` program may reject in a row, before the search goes on to the next size.
 const TRIES: u64 = 8;
-/// A reference that is slow on so few bytes is slow for their values.
-const SHORT_INPUT: u64 = 60;
-
-/// After a failure on a daring input, the search goes on among the others for so many inputs, unless
-/// it has taken this long. A failure there is likelier to be valid.
-const SECOND_LOOK: (usize, Duration) = (400, Duration::from_secs(3));
+/// After a failure on a doubtful input, the search goes on for a while in the hope of a safer one.
+const INPUTS_AFTER_A_DOUBTFUL_FAILURE: usize = 400;
+const TIME_FOR_A_SAFER_FAILURE: Duration = Duration::from_secs(3);
 
 pub struct Bounds {
     pub first_seed: u64,
@@ -33,173 +26,204 @@ pub struct Bounds {
     pub time: Option<Duration>,
 }
 
-pub struct Search {
-    pub tried: usize,
-    pub failure: Option<(Failure, Seed)>,
+pub struct FirstFailure {
+    pub failure: Failure,
+    pub recipe: Recipe,
+    /// Whether the input is guessed, and has what statements often forbid.
+    is_doubtful: bool,
 }
 
-/// How far inputs may go, which falls when the reference is too slow.
-struct Ceiling {
-    size: AtomicU64,
-    magnitude: AtomicU64,
+/// What a worker made of one recipe.
+enum Step {
+    Invalid(String),
+    Tested(InputFile, Tested),
 }
 
-/// Depends on the index alone, so that a seed finds the same input on any machine. Most sizes are
-/// small, and each sweep is shifted so that all of them come up in time.
-pub fn size_at(index: usize, largest: u64) -> u64 {
-    let Some(index) = index.checked_sub(FIRST_SWEEP.len()) else {
-        return FIRST_SWEEP[index] * largest / 100;
+struct Search<'a> {
+    tester: &'a Tester<'a>,
+    source: &'a InputSource,
+    schedule: &'a Schedule<'a>,
+    bounds: &'a Bounds,
+    started: Instant,
+    tally: Tally,
+    /// Why the last input was set aside.
+    last_objection: String,
+    first: Option<FirstFailure>,
+}
+
+pub fn search(
+    tester: &Tester,
+    source: &InputSource,
+    bounds: &Bounds,
+) -> Result<Option<FirstFailure>> {
+    let schedule = &Schedule::new(source, bounds.first_seed, tester.compares());
+    let mut search = Search {
+        tester,
+        source,
+        schedule,
+        bounds,
+        started: Instant::now(),
+        tally: Tally::default(),
+        last_objection: String::new(),
+        first: None,
     };
-    let shift = (index / SWEEP * 7 % 10) as f64 / 10.0;
-    let progress = (((index % SWEEP) as f64 + shift) / (SWEEP - 1) as f64).min(1.0);
-    (progress.powi(3) * largest as f64).round() as u64
-}
-
-/// A shape's largest inputs are dear, and most wrong answers show on small ones. So only every
-/// third sweep goes all the way.
-fn size_of_shape_at(index: usize, largest: u64) -> u64 {
-    match index / SWEEP % 3 {
-        1 => size_at(FIRST_SWEEP.len() + index, largest),
-        _ => (1 + index % SWEEP) as u64 * largest.min(SWEEP as u64) / SWEEP as u64,
-    }
-}
-
-impl Ceiling {
-    fn seed(&self, tester: &Tester, inputs: &Inputs, number: u64, index: usize) -> Seed {
-        let largest = self.size.load(Relaxed);
-        let size = match inputs {
-            Inputs::Program(_) => size_at(index, largest),
-            Inputs::Written(_) if !tester.compares() => size_at(index, largest),
-            _ => size_of_shape_at(index, largest),
-        };
-        let is_largest = size == 100 && (index < SWEEP || !(index / SWEEP).is_multiple_of(2));
-        Seed { number, size, magnitude: self.magnitude.load(Relaxed), is_largest, index }
-    }
-
-    /// Returns what to tell the user, if it is news.
-    fn lower(&self, inputs: &Inputs, input: &Made, seed: Seed) -> Option<String> {
-        if input.bytes <= SHORT_INPUT
-            && !matches!(inputs, Inputs::Program(_))
-            && seed.magnitude > 30
-        {
-            let is_news =
-                self.magnitude.fetch_min(seed.magnitude / 2, Relaxed) > seed.magnitude / 2;
-            return is_news.then(|| {
-                "the reference is too slow on a short input; going on with smaller values".into()
-            });
-        }
-        let lower = seed.size / 2;
-        (self.size.fetch_min(lower, Relaxed) > lower).then(|| {
-            format!(
-                "the reference is too slow at size {}; going on with sizes up to {lower}",
-                seed.size
-            )
-        })
-    }
-}
-
-pub fn search(tester: &Tester, inputs: &Inputs, bounds: &Bounds) -> Result<Search> {
-    let (started, events, machine) = (Instant::now(), tester.events, tester.judge.machine);
-    let ceiling = Ceiling { size: AtomicU64::new(100), magnitude: AtomicU64::new(100) };
-    let (mut coverage, mut failure) = (Coverage::default(), None);
-    let mut is_daring = false;
-    let task = |worker: &mut Worker, index: usize| {
-        let seed =
-            ceiling.seed(tester, inputs, bounds.first_seed.wrapping_add(index as u64), index);
-        let input = match inputs.make(worker, &tester.validator, seed, TRIES)? {
-            Ok(input) => input,
-            Err(objection) => return Ok((seed, Err(objection))),
-        };
-        let blame = |message| anyhow!(inputs.blame(&input, seed, message));
-        match tester.attempt(worker, &input) {
-            Err(error) if error.is::<Unjudged>() && inputs.is_guess() => {
-                Ok((seed, Err(error.to_string())))
+    let step = |worker: &mut Worker, index: usize| {
+        let recipe = schedule.recipe(index);
+        let step = match source.generate(worker, &tester.validator, recipe, TRIES)? {
+            Generated::Invalid(objection) => Step::Invalid(objection),
+            Generated::Valid(input) => {
+                let tested = tester.test(worker, &input)?;
+                if let Some(fault) =
+                    fault_of_the_helpers(&tested, source, schedule.can_go_below(recipe))
+                {
+                    bail!(source.with_input(fault, &input, recipe));
+                }
+                Step::Tested(input, tested)
             }
-            Err(error) if error.is::<Unjudged>() => Err(blame(error.to_string())),
-            Ok(Attempt::ReferenceFailed(outcome))
-                if !inputs.is_guess()
-                    && (outcome.verdict != Verdict::TimeLimit
-                        || seed.size == 0
-                            && (matches!(inputs, Inputs::Program(_)) || seed.magnitude <= 30)) =>
-            {
-                Err(blame(format!("the reference is at fault: it got {}", outcome.complaint())))
-            }
-            attempt => Ok((seed, Ok((attempt?, input)))),
-        }
+        };
+        Ok((recipe, step))
     };
-    let take = |index: usize, (seed, tried): (Seed, Result<(Attempt, Made), String>)| {
-        match tried {
-            Err(objection) => {
-                (coverage.rejected, coverage.last_objection) = (coverage.rejected + 1, objection)
+    let count = bounds.iterations.unwrap_or(usize::MAX);
+    let ended = tester.judge.machine.in_order(count, step, |_, (recipe, step)| {
+        search.record(recipe, step)?;
+        Ok(search.whether_to_go_on(recipe))
+    });
+    search.conclude(ended)
+}
+
+/// On an input that is surely valid, the reference and the checker have to work.
+fn fault_of_the_helpers(
+    tested: &Tested,
+    source: &InputSource,
+    can_go_below: bool,
+) -> Option<String> {
+    let outcome = match tested {
+        _ if source.is_guess() => return None,
+        Tested::Unjudged(reason) => return Some(reason.clone()),
+        Tested::ReferenceFailed(outcome) => outcome,
+        Tested::ReferenceTooSlow(outcome) if !can_go_below => outcome,
+        _ => return None,
+    };
+    Some(format!("the reference is at fault: it got {}", outcome.complaint()))
+}
+
+impl Search<'_> {
+    fn record(&mut self, recipe: Recipe, step: Step) -> Result<()> {
+        let set_aside = &mut self.tally.summary.set_aside;
+        match step {
+            Step::Invalid(objection) | Step::Tested(_, Tested::Unjudged(objection)) => {
+                set_aside.invalid += 1;
+                self.last_objection = objection;
             }
-            Ok((Attempt::ReferencesDisagree, _)) => coverage.disputed += 1,
-            Ok((Attempt::ReferenceFailed(outcome), input))
-                if outcome.verdict == Verdict::TimeLimit =>
-            {
-                ceiling.lower(inputs, &input, seed).into_iter().for_each(|news| events.warn(news))
+            Step::Tested(_, Tested::ReferencesDisagree) => set_aside.references_disagree += 1,
+            Step::Tested(_, Tested::ReferenceFailed(outcome)) => {
+                set_aside.reference_failed += 1;
+                self.last_objection = outcome.complaint();
             }
-            Ok((Attempt::ReferenceFailed(outcome), _)) => {
-                (coverage.broke_the_reference, coverage.last_objection) =
-                    (coverage.broke_the_reference + 1, outcome.complaint())
+            Step::Tested(input, Tested::ReferenceTooSlow(_)) => {
+                if let Some(news) = self.schedule.go_below(&input, recipe) {
+                    self.tester.events.warn(news);
+                }
             }
-            Ok((Attempt::Agreed(answer), input)) => coverage.add(input, seed, answer),
-            Ok((Attempt::Failed(found), input)) => {
-                coverage.add(input, seed, None);
-                is_daring = match inputs {
-                    Inputs::Guessed(stages) => {
-                        stages.is_daring(index, &read_input(&found.input())?)
+            Step::Tested(input, Tested::Passed(answer)) => self.tally.add(input, recipe, answer),
+            Step::Tested(input, Tested::Failed(failure)) => {
+                self.tally.add(input, recipe, None);
+                let is_doubtful = match self.source {
+                    InputSource::Guessed(stages) => {
+                        stages.is_daring(recipe.index, &read_input(&failure.input())?)
                     }
                     _ => false,
                 };
-                if failure.is_none() || !is_daring {
-                    failure = Some((*found, seed));
+                if self.first.is_none() || !is_doubtful {
+                    self.first = Some(FirstFailure { failure: *failure, recipe, is_doubtful });
                 }
             }
         }
-        let by_time = bounds.time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
-        let by_count = bounds.iterations.map_or(0.0, |iterations| index as f64 / iterations as f64);
-        events.progress(
-            format!("{} inputs, size {}", coverage.tried, seed.size),
-            by_time.max(by_count),
-        );
-        let is_settled = failure.as_ref().is_some_and(|(_, Seed { index: found, .. })| {
-            !is_daring || index > found + SECOND_LOOK.0 || started.elapsed() > SECOND_LOOK.1
+        Ok(())
+    }
+
+    fn whether_to_go_on(&self, last: Recipe) -> ControlFlow<()> {
+        let elapsed = self.started.elapsed();
+        let share_of_time = self.bounds.time.map_or(0.0, |time| elapsed.div_duration_f64(time));
+        let share_of_inputs =
+            self.bounds.iterations.map_or(0.0, |all| last.index as f64 / all as f64);
+        let label = format!("{} inputs, size {}", self.tally.summary.inputs, last.size);
+        self.tester.events.progress(label, share_of_time.max(share_of_inputs));
+        let is_settled = self.first.as_ref().is_some_and(|first| {
+            !first.is_doubtful
+                || last.index > first.recipe.index + INPUTS_AFTER_A_DOUBTFUL_FAILURE
+                || elapsed > TIME_FOR_A_SAFER_FAILURE
         });
-        Ok(if is_settled || by_time >= 1.0 {
+        if is_settled || share_of_time >= 1.0 {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
+        }
+    }
+
+    /// A failure is worth having even if the search `ended` in an error.
+    fn conclude(mut self, ended: Result<()>) -> Result<Option<FirstFailure>> {
+        let (events, is_interrupted) =
+            (self.tester.events, self.tester.judge.machine.cancel.is_cancelled());
+        let (ending, error) = match (&self.first, ended) {
+            (Some(_), _) => (Ending::FoundAFailure, None),
+            (None, Err(error)) if is_interrupted => (Ending::Interrupted, Some(error)),
+            (None, Err(error)) => return Err(error),
+            (None, Ok(())) => (Ending::FoundNothing, self.why_nothing_was_tested()),
+        };
+        let warnings = if ending == Ending::FoundNothing && error.is_none() {
+            self.weaknesses()
+        } else {
+            Vec::new()
+        };
+        let summary = &mut self.tally.summary;
+        (summary.ending, summary.seed, summary.time) =
+            (ending, self.bounds.first_seed, self.started.elapsed());
+        summary.inputs = self.first.as_ref().map_or(summary.inputs, |first| first.recipe.index + 1);
+        summary.largest_size = summary.largest_size.min(self.schedule.largest_size());
+        summary.compares = self.tester.compares();
+        summary.guess_saved_by =
+            self.source.is_guess().then(|| shapes::saving_command(self.tester.problem));
+        events.emit(Event::SearchEnded(self.tally.summary));
+        warnings.into_iter().for_each(|warning| events.warn(warning));
+        error.map_or(Ok(self.first), Err)
+    }
+
+    fn why_nothing_was_tested(&self) -> Option<anyhow::Error> {
+        Some(match self.tally.summary.set_aside {
+            _ if self.tally.summary.inputs > 0 => return None,
+            SetAside { references_disagree: 1.., .. } => {
+                anyhow!(
+                    "the references disagree on every input tried; stress one against the other"
+                )
+            }
+            SetAside { invalid: 0, reference_failed: 0, .. } => anyhow!(
+                "the reference is too slow on every input tried; raise --time-limit, or generate smaller inputs"
+            ),
+            _ => anyhow!(
+                "every input was set aside, the last with: {}\nthe shape does not say all that the statement does; correct it ({} saves a guess)",
+                self.last_objection,
+                shapes::saving_command(self.tester.problem)
+            ),
         })
-    };
-    let ended = machine.in_order(bounds.iterations.unwrap_or(usize::MAX), task, take);
-    if machine.cancel.is_cancelled() && failure.is_none() {
-        events.note(format!("no difference in {} so far", units::count(coverage.tried, "input")));
     }
-    if failure.is_none() {
-        ended?;
-    }
-    coverage.tell_what_was_set_aside(events);
-    match coverage {
-        Coverage { tried: 1.., .. } => {}
-        Coverage { disputed: 1.., .. } => {
-            bail!("the references disagree on every input tried; stress one against the other")
+
+    /// Why finding nothing shows less than it seems to.
+    fn weaknesses(&self) -> Vec<String> {
+        let (summary, mut warnings) = (&self.tally.summary, Vec::new());
+        if self.source.is_generator() && self.tally.keeps_repeating() {
+            warnings.push(format!(
+                "the generator keeps printing the same input ({} in {}); seed it with its first argument, or pass {{seed}} in --gen",
+                units::count(summary.different_inputs, "different one"),
+                summary.inputs
+            ));
         }
-        Coverage { rejected: 0, broke_the_reference: 0, .. } => bail!(
-            "the reference is too slow on every input tried; raise --time-limit, or generate smaller inputs"
-        ),
-        _ => bail!(
-            "every input was set aside, the last with: {}\nthe shape does not say all that the statement does; correct it ({} saves a guess)",
-            coverage.last_objection,
-            shapes::saving_command(tester.problem)
-        ),
-    }
-    if failure.is_none() {
-        let ceiling = ceiling.size.load(Relaxed);
-        coverage.largest_size = coverage.largest_size.min(ceiling);
-        coverage.tell(tester, inputs);
-        if coverage.largest_size < ceiling && ceiling == 100 && !inputs.is_guess() {
-            events.warn("too few inputs were tried to reach the largest size; give more --time or --iterations");
+        if summary.largest_size < FULL_SIZE
+            && self.schedule.largest_size() == FULL_SIZE
+            && !self.source.is_guess()
+        {
+            warnings.push("too few inputs were tried to reach the largest size; give more --time or --iterations".into());
         }
+        warnings
     }
-    Ok(Search { tried: coverage.tried, failure })
 }

@@ -12,24 +12,26 @@ use std::io::Write;
 use anyhow::Result;
 use shrink::{Oracle, Sample};
 
-use super::smallest::Smallest;
+use super::shrinker::Shrinker;
 use crate::sys::{Worker, files};
-use crate::tools::inputs::{Generator, Made, Seed};
+use crate::tools::inputs::{Generator, InputFile, Recipe};
 
 struct Replayer<'a, 's> {
     generator: &'a Generator,
-    seed: Seed,
+    recipe: Recipe,
     worker: &'a mut Worker,
-    smallest: &'a mut Smallest<'s>,
-    last: Option<Made>,
+    shrinker: &'a mut Shrinker<'s>,
+    last: Option<InputFile>,
 }
 
 /// Returns false if the generator does not tell its draws.
-pub fn shrink(generator: &Generator, seed: Seed, smallest: &mut Smallest) -> Result<bool> {
-    let worker = &mut *smallest.tester.judge.machine.worker()?;
-    let mut replayer = Replayer { generator, seed, worker, smallest, last: None };
+pub fn shrink(generator: &Generator, recipe: Recipe, shrinker: &mut Shrinker) -> Result<bool> {
+    let worker = &mut *shrinker.tester.judge.machine.worker()?;
+    let mut replayer = Replayer { generator, recipe, worker, shrinker, last: None };
     match replayer.generate(None)? {
-        Some(first) if replayer.last.as_ref().is_some_and(|input| replayer.smallest.is(input)) => {
+        Some(first)
+            if replayer.last.as_ref().is_some_and(|input| replayer.shrinker.smallest_is(input)) =>
+        {
             shrink::shrink(first, &mut replayer).map(|()| true)
         }
         _ => Ok(false),
@@ -45,7 +47,7 @@ impl Replayer<'_, '_> {
             files::recreate(&replay)?.write_all(record::write(offsets).as_bytes())?;
             env.push(("KIT_REPLAY", &replay));
         }
-        self.last = self.generator.run(self.worker, self.seed, &env)?.ok();
+        self.last = self.generator.try_run(self.worker, self.recipe, &env)?;
         let (Some(input), Ok(text)) = (&self.last, fs::read_to_string(&record)) else {
             return Ok(None);
         };
@@ -55,16 +57,16 @@ impl Replayer<'_, '_> {
 
 impl Oracle for Replayer<'_, '_> {
     fn replay(&mut self, offsets: &[u64]) -> Result<Option<Sample>> {
-        self.smallest.check_time()?;
+        self.shrinker.check_time()?;
         self.generate(Some(offsets))
     }
 
     fn still_fails(&mut self) -> Result<bool> {
         let Some(input) = self.last.take() else { return Ok(false) };
-        if self.smallest.is(&input) {
+        if self.shrinker.smallest_is(&input) {
             return Ok(true);
         }
-        let tried = self.smallest.trier().attempt(self.worker, &input)?;
-        Ok(self.smallest.take(tried))
+        let tried = self.shrinker.filter.test(self.shrinker.tester, self.worker, &input)?;
+        Ok(self.shrinker.consider(tried))
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::record::Draw;
 use super::shrink::{Oracle, Sample, shrink};
-use crate::tools::stress::search::size_at;
+use crate::tools::stress::schedule::size_at;
 
 type Grid = Vec<Vec<u64>>;
 /// Takes a way to draw from `low..=high`.

@@ -1,7 +1,7 @@
-//! The inputs that have been tried, the problem's own cases among them.
+//! The inputs that have an agreed answer, the problem's own cases among them.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,44 +11,44 @@ use judge_shape::Profile;
 use tempfile::TempDir;
 
 use super::answers::Answer;
-use super::panel::Hearing;
-use super::supply::Order;
+use super::inputs::Wanted;
 use crate::model::Case;
 use crate::sys::files::{self, Digest};
 use crate::sys::{Machine, text};
+use crate::tools::engine::Agreement;
 
 /// An input of this many bytes can be read at a glance.
 const SMALL: u64 = 300;
 
-pub struct Pool {
+pub struct Corpus {
     pub entries: Vec<Entry>,
     by_digest: HashMap<u128, usize>,
-    pub files: Arc<Files>,
+    pub folder: Arc<Folder>,
 }
 
 /// Where the entries' files are.
-pub struct Files {
+pub struct Folder {
     dir: TempDir,
-    made: AtomicUsize,
+    files: AtomicUsize,
 }
 
 pub struct Entry {
     pub case: Case,
-    pub standing: Standing,
+    pub state: State,
     pub bytes: u64,
     pub digest: u128,
-    /// All that gave this input.
-    pub orders: Vec<Order>,
+    /// Each request that gave this input.
+    pub made_for: Vec<Wanted>,
     pub is_largest: bool,
     pub profile: Option<Profile>,
-    pub hearing: Hearing,
+    pub agreement: Agreement,
     pub answer: Answer,
     /// Whether its answer has been asked for again, and from the checked build.
     pub is_confirmed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum State {
     Stored,
     /// Its input is stored, and its answer is new.
     Unanswered,
@@ -62,17 +62,17 @@ pub enum Scale {
     Largest,
 }
 
-impl Pool {
-    pub fn new(machine: &Machine) -> Result<Pool> {
-        let files = Arc::new(Files { dir: machine.scratch_dir()?, made: AtomicUsize::new(0) });
-        Ok(Pool { entries: Vec::new(), by_digest: HashMap::new(), files })
+impl Corpus {
+    pub fn new(machine: &Machine) -> Result<Corpus> {
+        let folder = Arc::new(Folder { dir: machine.scratch_dir()?, files: AtomicUsize::new(0) });
+        Ok(Corpus { entries: Vec::new(), by_digest: HashMap::new(), folder })
     }
 
     /// Returns its index, which is an earlier entry's if that has the same input.
     pub fn add(&mut self, entry: Entry) -> usize {
         let index = *self.by_digest.entry(entry.digest).or_insert(self.entries.len());
         match self.entries.get_mut(index) {
-            Some(known) if entry.standing == Standing::New => known.orders.extend(entry.orders),
+            Some(known) if entry.state == State::New => known.made_for.extend(entry.made_for),
             _ => self.entries.push(entry),
         }
         index
@@ -84,7 +84,7 @@ impl Pool {
     }
 }
 
-impl std::ops::Index<usize> for Pool {
+impl std::ops::Index<usize> for Corpus {
     type Output = Entry;
 
     fn index(&self, index: usize) -> &Entry {
@@ -92,19 +92,20 @@ impl std::ops::Index<usize> for Pool {
     }
 }
 
-impl Files {
+impl Folder {
     pub fn new_path(&self) -> PathBuf {
-        self.dir.path().join(self.made.fetch_add(1, Relaxed).to_string())
+        self.dir.path().join(self.files.fetch_add(1, Relaxed).to_string())
+    }
+
+    /// Moves a scratch file here, and returns its new path.
+    pub fn take(&self, file: &Path) -> Result<PathBuf> {
+        let path = self.new_path();
+        files::move_over(file, &path).map(|()| path)
     }
 }
 
 impl Entry {
-    pub fn new(
-        case: Case,
-        standing: Standing,
-        hearing: Hearing,
-        is_literal: bool,
-    ) -> Result<Entry> {
+    pub fn new(case: Case, state: State, agreement: Agreement, is_literal: bool) -> Result<Entry> {
         let mut digest = Digest::default();
         text::copy(&case.input, is_literal, &mut digest)?;
         Ok(Entry {
@@ -112,17 +113,17 @@ impl Entry {
             digest: digest.finish(),
             answer: case.answer.as_deref().map(Answer::of).transpose()?.unwrap_or_default(),
             case,
-            standing,
-            orders: Vec::new(),
+            state,
+            made_for: Vec::new(),
             is_largest: false,
             is_confirmed: false,
             profile: None,
-            hearing,
+            agreement,
         })
     }
 
     pub fn is_stored(&self) -> bool {
-        self.standing != Standing::New
+        self.state != State::New
     }
 
     pub fn scale(&self) -> Scale {

@@ -1,0 +1,232 @@
+//! Filling the corpus: with the problem's own cases, and then with new inputs.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::corpus::{Entry, Folder, State};
+use super::goals::NOISE;
+use super::inputs::Wanted;
+use super::{Campaign, Phase};
+use crate::judge::read_input;
+use crate::model::{Case, Sorting, Verdict, units};
+use crate::sys::{Worker, files};
+use crate::tools::engine::{Consensus, Dissent, Reference, Round};
+use crate::tools::inputs::Generated;
+use crate::tools::stress::Tester;
+
+/// Random inputs are made so many at a time. The cases are picked from the first batch.
+pub const BATCH: usize = 64;
+/// How many of the largest inputs are made at random. Edges bring large ones of their own.
+const LARGEST_WITH_EDGES: usize = 2;
+const LARGEST_WITHOUT_EDGES: usize = 4;
+/// How many more of the largest inputs are tried, in each of two ways, to find a slower one.
+const SLOWER_TRIES: usize = 3;
+
+/// What became of an input.
+pub enum Answered {
+    Agreed(Box<Entry>),
+    Disputed(Case, Dissent),
+    Invalid(String),
+}
+
+/// Gets inputs answered. Workers share it while the corpus grows.
+pub struct Answerer<'a> {
+    tester: &'a Tester<'a>,
+    references: &'a [Reference],
+    folder: Arc<Folder>,
+}
+
+impl Answerer<'_> {
+    /// The input's file is moved among the corpus's.
+    pub fn new_input(&self, worker: &mut Worker, input: &Path) -> Result<Answered> {
+        self.answer(
+            worker,
+            self.tester.problem.loose_case("", &self.folder.take(input)?),
+            State::New,
+        )
+    }
+
+    /// Only the trusted solution is run on a case that has its answer.
+    fn stored_case(&self, worker: &mut Worker, case: &Case) -> Result<Answered> {
+        if case.answer.is_some() || self.tester.judge.task.is_interactive() {
+            return self.answer(worker, case.clone(), State::Stored);
+        }
+        match self.tester.validator.objection(worker, &case.input)? {
+            Some(objection) => Ok(Answered::Invalid(objection)),
+            None => self.answer(worker, case.clone(), State::Unanswered),
+        }
+    }
+
+    fn answer(&self, worker: &mut Worker, case: Case, state: State) -> Result<Answered> {
+        let references =
+            if state == State::Stored { &self.references[..1] } else { self.references };
+        let mut round = Round::new(case, self.folder.new_path());
+        match round.run_references(&self.tester.judge, worker, references)? {
+            Consensus::Agreed(agreement) => {
+                let entry =
+                    Entry::new(round.case, state, agreement, self.tester.judge.rules.is_literal())?;
+                Ok(Answered::Agreed(Box::new(entry)))
+            }
+            Consensus::Disputed(Dissent { outcome, .. })
+                if matches!(outcome.verdict, Verdict::JudgeError | Verdict::Unchecked) =>
+            {
+                let input = if state == State::New { "a new input" } else { &round.case.name };
+                bail!("{input} got no verdict: {}", outcome.complaint())
+            }
+            Consensus::Disputed(dissent) => Ok(Answered::Disputed(round.case, dissent)),
+        }
+    }
+}
+
+impl<'a> Campaign<'a> {
+    pub(super) fn answerer(&self) -> Answerer<'a> {
+        Answerer {
+            tester: self.tester,
+            references: &self.solutions.right,
+            folder: self.corpus.folder.clone(),
+        }
+    }
+
+    /// Returns false if the trusted solution fails one.
+    pub(super) fn fill_with_stored_cases(&mut self) -> Result<bool> {
+        let Campaign { tester, inputs, request, .. } = *self;
+        let (answerer, trusted, mut cases) =
+            (self.answerer(), &request.trusted.name, tester.problem.cases.clone());
+        cases.order_by_key(|case| files::size(&case.input).unwrap_or(0));
+        let task = |worker: &mut Worker, index: usize| {
+            let mut answered = answerer.stored_case(worker, &cases[index])?;
+            if let (Answered::Agreed(entry), Some(shape)) = (&mut answered, inputs.shape()) {
+                let input =
+                    read_input(&entry.case.input).ok().and_then(|text| shape.read(&text).ok());
+                entry.profile = input.map(|input| shape.profile(&input));
+            }
+            Ok(answered)
+        };
+        let (mut seen, mut passes) = (0, true);
+        tester.judge.machine.in_order_until(&self.end_of(Phase::Fill), cases.len(), task, |index, answered| {
+            let case = &cases[index];
+            self.progress(format!("{trusted} on {}", case.name));
+            seen += 1;
+            match answered {
+                Answered::Disputed(_, dissent) if case.answer.is_some() || tester.judge.task.is_interactive() => {
+                    tester.events.note(format!(
+                        "nothing was stored, because {trusted} fails {}: {}\ncorrect it, or name a right solution with --from",
+                        case.name,
+                        dissent.outcome.complaint()
+                    ));
+                    passes = false;
+                    return Ok(Break(()));
+                }
+                Answered::Invalid(why) => tester.events.warn(format!("{} gets no answer, as it is invalid: {why}", case.name)),
+                answered => drop(self.record(answered, None)?),
+            }
+            Ok(Continue(()))
+        })?;
+        ensure!(
+            seen == cases.len() || !passes,
+            "{trusted} got through only {seen} of {} in a third of the time; give more --time",
+            units::count(cases.len(), "case")
+        );
+        Ok(passes)
+    }
+
+    pub(super) fn fill_with_new_inputs(&mut self) -> Result<()> {
+        let wanted = self.first_inputs();
+        let objections = self.fill(&wanted, Phase::Fill)?;
+        if let Some(last) = objections.last() {
+            let (invalid, all) = (objections.len(), wanted.len());
+            let complaint = format!(
+                "{invalid} of {all} wanted inputs could not be made, the last because of: {last}"
+            );
+            ensure!(invalid < all, "{complaint}\nput that constraint in the shape");
+            self.tester.events.warn(complaint);
+        }
+        let has_new_inputs = self.corpus.entries.iter().any(|entry| !entry.made_for.is_empty());
+        ensure!(
+            has_new_inputs || !self.disputes.is_empty(),
+            "there was no time to try a new input; give more --time"
+        );
+        self.fill(&self.inputs_that_may_be_slower(), Phase::SeekSlowerInputs).map(drop)
+    }
+
+    /// Special and random ones take turns, so that a short time still gives some of each.
+    fn first_inputs(&self) -> Vec<Wanted> {
+        let edges = self.inputs.edges.len();
+        let largest = if edges == 0 { LARGEST_WITHOUT_EDGES } else { LARGEST_WITH_EDGES };
+        let mut special = (0..edges)
+            .map(Wanted::first_at)
+            .chain((0..largest).map(|number| Wanted::Largest { number }));
+        let mut random = (0..BATCH).map(|number| Wanted::Random { number });
+        (0..BATCH.max(edges + largest))
+            .flat_map(|_| [special.next(), random.next()])
+            .flatten()
+            .collect()
+    }
+
+    /// More of the largest, and more like the slowest so far.
+    fn inputs_that_may_be_slower(&self) -> Vec<Wanted> {
+        let slow = self
+            .corpus
+            .entries
+            .iter()
+            .filter(|entry| entry.is_largest && entry.agreement.slowest > NOISE);
+        let slowest = slow.max_by_key(|entry| entry.agreement.slowest);
+        let largest = |number| Wanted::Largest { number: LARGEST_WITHOUT_EDGES + number };
+        let alike = |number| match slowest.and_then(|entry| entry.made_for.first()) {
+            Some(&Wanted::AtEdge { edge, .. }) => Wanted::AtEdge { edge, number },
+            _ => largest(SLOWER_TRIES + number),
+        };
+        (1..=SLOWER_TRIES).flat_map(|number| [largest(number), alike(number)]).collect()
+    }
+
+    /// Returns an objection for each input that could not be made.
+    pub(super) fn fill(&mut self, wanted: &[Wanted], phase: Phase) -> Result<Vec<String>> {
+        let (tester, inputs, answerer) = (self.tester, self.inputs, self.answerer());
+        let task = |worker: &mut Worker, index: usize| {
+            let (generated, profile) = inputs.make(worker, &tester.validator, wanted[index])?;
+            let mut answered = match generated {
+                Generated::Valid(input) => answerer.new_input(worker, &input.path)?,
+                Generated::Invalid(objection) => Answered::Invalid(objection),
+            };
+            if let Answered::Agreed(entry) = &mut answered {
+                (entry.profile, entry.is_largest) = (profile, inputs.is_largest(wanted[index]));
+            }
+            Ok(answered)
+        };
+        let mut objections = Vec::new();
+        tester.judge.machine.in_order_until(
+            &self.end_of(phase),
+            wanted.len(),
+            task,
+            |index, answered| {
+                self.progress(format!("making inputs, {} so far", self.corpus.entries.len()));
+                match answered {
+                    Answered::Invalid(objection) => objections.push(objection),
+                    answered => drop(self.record(answered, Some(wanted[index]))?),
+                }
+                Ok(Continue(()))
+            },
+        )?;
+        Ok(objections)
+    }
+
+    /// Returns the input's index in the corpus, if it got there.
+    pub(super) fn record(
+        &mut self,
+        answered: Answered,
+        made_for: Option<Wanted>,
+    ) -> Result<Option<usize>> {
+        match answered {
+            Answered::Agreed(entry) => {
+                Ok(Some(self.corpus.add(Entry { made_for: Vec::from_iter(made_for), ..*entry })))
+            }
+            Answered::Disputed(case, dissent) => {
+                self.disputes.add(case, dissent, made_for).map(|()| None)
+            }
+            Answered::Invalid(_) => Ok(None),
+        }
+    }
+}

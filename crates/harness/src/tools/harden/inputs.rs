@@ -1,0 +1,129 @@
+//! Making the inputs: at the edges of a written shape, and at random from it or the generator.
+
+use anyhow::{Result, bail};
+use judge_shape::{Edge, Profile, Shape};
+
+use crate::judge::Validator;
+use crate::model::Problem;
+use crate::programs::Builder;
+use crate::sys::Worker;
+use crate::tools::inputs::{FULL_SIZE, Generated, InputFile, InputSource, Need, Recipe, shapes};
+
+/// How many seeds an input gets, where constraints or a `validate` program are in the way.
+const TRIES: u64 = 12;
+const TRIES_IF_LARGEST: u64 = 3;
+/// Random inputs take these sizes in turn. Most are small, and any first few are varied.
+const SIZES: [u64; 16] = [4, 40, 8, 2, 55, 12, 6, 25, 3, 70, 10, 5, 33, 7, 16, 1];
+/// Two values of `--seed` share no input.
+const SEEDS_PER_RUN: u64 = 1000;
+
+pub struct Inputs {
+    /// The written shape, the generator or both.
+    sources: Vec<InputSource>,
+    pub edges: Vec<Edge>,
+    first_seed: u64,
+}
+
+/// An input to make. Another `number` gives another input of the same kind.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    AtEdge { edge: usize, number: usize },
+    Random { number: usize },
+    Largest { number: usize },
+}
+
+impl Wanted {
+    pub fn first_at(edge: usize) -> Wanted {
+        Wanted::AtEdge { edge, number: 0 }
+    }
+}
+
+impl Inputs {
+    pub fn choose(builder: &Builder, problem: &Problem, seed: u64) -> Result<Inputs> {
+        if problem.shape.is_none() && problem.generator.is_none() && problem.cases.is_empty() {
+            bail!(
+                "{} has no shape and no generator; {}",
+                problem.name,
+                shapes::how_to_write(problem)
+            );
+        }
+        let source = InputSource::choose(builder, problem, Need::ToMeasure)?;
+        source.announce(builder.events, problem)?;
+        let edges = match &source {
+            InputSource::Generator(_) => Vec::new(),
+            InputSource::Written(file) => {
+                if shapes::is_unsure(problem) {
+                    builder.events.warn(format!("{} still has a guess's `# Unsure` lines, so new cases are marked as guessed; check each against the statement, and delete it", file.name));
+                }
+                file.shape.edges()
+            }
+            // A stored input that is invalid would fail right solutions for good.
+            InputSource::Guessed(_) | InputSource::Mutated(_) => bail!(
+                "nothing was stored, because a guess may give invalid inputs\nrun {}, check that file against the statement and put in its constraints; then harden again",
+                shapes::saving_command(problem)
+            ),
+        };
+        let mut sources = vec![source];
+        if problem.generator.is_some() && !sources[0].is_generator() {
+            sources.push(InputSource::choose(builder, problem, Need::Random)?);
+        }
+        Ok(Inputs { sources, edges, first_seed: seed.wrapping_mul(SEEDS_PER_RUN) })
+    }
+
+    pub fn shape(&self) -> Option<&Shape> {
+        if let InputSource::Written(file) = &self.sources[0] { Some(&file.shape) } else { None }
+    }
+
+    /// The source that makes an input, and can shrink it.
+    pub fn origin(&self, wanted: Wanted) -> (&InputSource, Recipe) {
+        let (Wanted::AtEdge { number, .. }
+        | Wanted::Random { number }
+        | Wanted::Largest { number }) = wanted;
+        let seed = self.first_seed.wrapping_add(number as u64);
+        // Each size comes to each source in time.
+        let source = &self.sources[(number + number / SIZES.len()) % self.sources.len()];
+        match wanted {
+            Wanted::AtEdge { edge, .. } => {
+                (&self.sources[0], Recipe::new(seed.wrapping_add((edge as u64) << 20), FULL_SIZE))
+            }
+            Wanted::Random { .. } => (source, Recipe::new(seed, SIZES[number % SIZES.len()])),
+            Wanted::Largest { .. } => (source, Recipe::largest(seed)),
+        }
+    }
+
+    pub fn is_largest(&self, wanted: Wanted) -> bool {
+        match wanted {
+            Wanted::AtEdge { edge, .. } => self.edges[edge].is_largest(),
+            Wanted::Random { .. } => false,
+            Wanted::Largest { .. } => true,
+        }
+    }
+
+    /// An input at an edge comes with its profile.
+    pub fn make(
+        &self,
+        worker: &mut Worker,
+        validator: &Validator,
+        wanted: Wanted,
+    ) -> Result<(Generated, Option<Profile>)> {
+        let (source, recipe) = self.origin(wanted);
+        let tries = if self.is_largest(wanted) { TRIES_IF_LARGEST } else { TRIES };
+        let (Wanted::AtEdge { edge, .. }, Some(shape)) = (wanted, self.shape()) else {
+            return Ok((source.generate(worker, validator, recipe, tries)?, None));
+        };
+        let mut last_objection = "its constraints cannot be met there".to_string();
+        for attempt in 0..tries {
+            worker.cancel.check()?;
+            let Some(input) = shape.generate_at(&self.edges[edge], recipe.seed_of_try(attempt))
+            else {
+                continue;
+            };
+            let file = InputFile::of_text(worker, &input.text)?;
+            match validator.objection_of_programs(worker, &file.path)? {
+                None => return Ok((Generated::Valid(file), Some(shape.profile(&input)))),
+                Some(objection) => last_objection = objection,
+            }
+        }
+        Ok((Generated::Invalid(last_objection), None))
+    }
+}

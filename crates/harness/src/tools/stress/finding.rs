@@ -1,0 +1,134 @@
+//! A shrunk counterexample: showing it and storing it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::shrinker::Shrinker;
+use super::tester::{Failure, Tester};
+use crate::formats::SHAPE_FILE;
+use crate::formats::cases::{Refusal, Store};
+use crate::model::stress::Counterexample;
+use crate::model::{Case, Event, Problem, Verdict, names};
+use crate::sys::cancel::Cancel;
+use crate::sys::{Machine, files, guess_mark, text};
+use crate::tools::add;
+use crate::tools::author::Author;
+use crate::tools::inputs::shapes;
+
+/// An input of up to so many bytes is shown at length. Nobody reads a longer one.
+const READABLE_INPUT: u64 = 2000;
+const LINES_IF_READABLE: usize = 40;
+const LINES_IF_LONG: usize = 8;
+const LINES_OF_TYPICAL_INPUT: usize = 10;
+
+pub struct Finding {
+    pub failure: Failure,
+    bytes_before_shrinking: u64,
+    /// Whether the same command finds the same input, which it may not if a clock had a say.
+    pub is_repeatable: bool,
+    /// Why the input may be invalid.
+    pub doubts: Vec<String>,
+    /// Another failing input, which is like the samples where this one is not.
+    typical: Option<String>,
+}
+
+impl Finding {
+    /// `ended` is how the shrinking did. `None` if it never saw a failure.
+    pub(super) fn new(
+        shrinker: Shrinker,
+        bytes_before_shrinking: u64,
+        ended: Result<()>,
+    ) -> Option<Finding> {
+        let (has_finished, mut doubts, mut typical) =
+            (shrinker.has_finished(ended), Vec::new(), None);
+        if let Some(guess) = shrinker.guess {
+            let departures = guess.doubts(&shrinker.text().unwrap_or_default());
+            doubts.extend(
+                departures.into_iter().map(|departure| format!("{departure}; check the statement")),
+            );
+            match doubts.is_empty() {
+                true => doubts
+                    .push("this breaks no guessed rule, but the statement may have others".into()),
+                false => typical = shrinker.typical,
+            }
+        }
+        if shapes::is_unsure(shrinker.tester.problem) {
+            doubts.push(format!(
+                "{SHAPE_FILE} still has a guess's `# Unsure` lines; check the statement"
+            ));
+        }
+        let failure = shrinker.smallest?;
+        let is_repeatable = has_finished && failure.outcome.verdict != Verdict::TimeLimit;
+        Some(Finding { failure, bytes_before_shrinking, is_repeatable, doubts, typical })
+    }
+
+    /// Copies the input and any answer to where they outlast this run, and returns the input's path.
+    pub fn show(&self, tester: &Tester, solution: &str, reproduce: String) -> Result<PathBuf> {
+        let (failure, dir) =
+            (&self.failure, folder_of_finds(tester.judge.machine, tester.problem)?);
+        let keep = |ending: &str, contents: &[u8]| {
+            let path = dir.join(format!("{:08x}{ending}", failure.digest as u32));
+            files::replace(&path, contents).map(|()| path)
+        };
+        let path = keep(".in", &files::read(&failure.input())?)?;
+        guess_mark::set(&path, !self.doubts.is_empty())?;
+        if let Some(answer) = failure.answer() {
+            keep(".out", &files::read(&answer)?)?;
+        }
+        let mut typical_input = None;
+        if let Some(typical) = &self.typical {
+            let path = keep("-typical.in", typical.as_bytes())?;
+            guess_mark::set(&path, true)?;
+            typical_input =
+                Some((path.clone(), text::preview(&path, LINES_OF_TYPICAL_INPUT)?.lines));
+        }
+        let lines = if failure.bytes < READABLE_INPUT { LINES_IF_READABLE } else { LINES_IF_LONG };
+        let excerpt = |file: Option<&Path>| file.map(text::excerpt).transpose();
+        tester.events.emit(Event::Found(Box::new(Counterexample {
+            solution: solution.into(),
+            outcome: failure.outcome.clone(),
+            input: text::excerpt(&path)?,
+            preview: text::preview(&path, lines)?.lines,
+            expected: excerpt(failure.answer().as_deref())?,
+            output: excerpt(failure.output().as_deref())?,
+            bytes: failure.bytes,
+            bytes_before_shrinking: self.bytes_before_shrinking,
+            doubts: self.doubts.clone(),
+            typical_input,
+            path: path.clone(),
+            reproduce,
+        })));
+        Ok(path)
+    }
+
+    /// `author` is the reference, if there is one.
+    pub fn save(&self, tester: &Tester, author: Option<&Author>, name: &str) -> Result<()> {
+        let case = tester.problem.loose_case(name, &self.failure.input());
+        let case = Case { answer: self.failure.answer(), ..case };
+        if let (Some(author), Some(_)) = (author, &case.answer)
+            && let Some(doubt) = author.doubt(&case)?
+        {
+            bail!("nothing was stored, because {doubt}");
+        }
+        guess_mark::set(&case.input, !self.doubts.is_empty())?;
+        // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
+        let mut store = Store::open(tester.problem, &Cancel::default())?;
+        match store.add(name, &case.input, case.answer.as_deref(), false) {
+            Ok(case) => add::announce(tester.events, &case),
+            Err(error) => match error.downcast_ref() {
+                Some(same @ Refusal::SameInput(_)) => {
+                    tester.events.note(same.with_remedy(tester.problem))
+                }
+                _ => return Err(error),
+            },
+        }
+        Ok(())
+    }
+}
+
+/// Where the inputs that break a problem's solutions outlast the run that found them.
+pub fn folder_of_finds(machine: &Machine, problem: &Problem) -> Result<PathBuf> {
+    let dir = machine.state_dir()?.join("stress").join(names::as_file_name(&problem.name));
+    files::create_dir(&dir).map(|()| dir)
+}

@@ -1,0 +1,103 @@
+//! The size of each input of a search. It depends on the input's index alone, so that a seed finds
+//! the same input on any machine, unless the reference is too slow.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::tools::inputs::{FULL_SIZE, InputFile, InputSource, Recipe};
+
+/// Short, so that even a solution that takes seconds to start meets the largest size.
+const FIRST_SWEEP: [u64; 5] = [0, 3, 10, 35, FULL_SIZE];
+/// After that, sizes climb from 0 to the largest in this many inputs, and then start again.
+const SWEEP: usize = 16;
+/// Each sweep starts this many tenths of a step after the last, so that every size comes up in time.
+const SHIFT: usize = 7;
+/// A shape's largest inputs are dear, so only one sweep in so many goes all the way.
+const SWEEPS_PER_FULL_ONE: usize = 3;
+/// A reference that is slow on so few bytes is slow for their values.
+const SHORT_INPUT: u64 = 60;
+/// Values are not made smaller than this.
+const LEAST_MAGNITUDE: u64 = 30;
+
+pub struct Schedule<'a> {
+    source: &'a InputSource,
+    first_seed: u64,
+    /// Most wrong answers show on small inputs, and most crashes on large ones.
+    seeks_wrong_answers: bool,
+    /// These two fall when the reference is too slow.
+    largest_size: AtomicU64,
+    largest_magnitude: AtomicU64,
+}
+
+/// Sizes grow as a cube, so most are small.
+pub fn size_at(index: usize, largest: u64) -> u64 {
+    let Some(index) = index.checked_sub(FIRST_SWEEP.len()) else {
+        return FIRST_SWEEP[index] * largest / FULL_SIZE;
+    };
+    let shift = (index / SWEEP * SHIFT % 10) as f64 / 10.0;
+    let progress = (((index % SWEEP) as f64 + shift) / (SWEEP - 1) as f64).min(1.0);
+    (progress.powi(3) * largest as f64).round() as u64
+}
+
+fn mostly_tiny_size_at(index: usize, largest: u64) -> u64 {
+    match index / SWEEP % SWEEPS_PER_FULL_ONE {
+        1 => size_at(FIRST_SWEEP.len() + index, largest),
+        _ => (1 + index % SWEEP) as u64 * largest.min(SWEEP as u64) / SWEEP as u64,
+    }
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        source: &'a InputSource,
+        first_seed: u64,
+        seeks_wrong_answers: bool,
+    ) -> Schedule<'a> {
+        let [largest_size, largest_magnitude] = [FULL_SIZE; 2].map(AtomicU64::new);
+        Schedule { source, first_seed, seeks_wrong_answers, largest_size, largest_magnitude }
+    }
+
+    pub fn largest_size(&self) -> u64 {
+        self.largest_size.load(Relaxed)
+    }
+
+    pub fn recipe(&self, index: usize) -> Recipe {
+        let size = match self.source {
+            InputSource::Generator(_) => size_at(index, self.largest_size()),
+            InputSource::Written(_) if !self.seeks_wrong_answers => {
+                size_at(index, self.largest_size())
+            }
+            _ => mostly_tiny_size_at(index, self.largest_size()),
+        };
+        // Every other sweep ends at the very limits.
+        let sweep = index / SWEEP;
+        Recipe {
+            seed: self.first_seed.wrapping_add(index as u64),
+            size,
+            magnitude: self.largest_magnitude.load(Relaxed),
+            is_largest: size == FULL_SIZE && (sweep == 0 || sweep % 2 == 1),
+            index,
+        }
+    }
+
+    pub fn can_go_below(&self, recipe: Recipe) -> bool {
+        recipe.size > 0 || self.can_lower_values(recipe)
+    }
+
+    fn can_lower_values(&self, recipe: Recipe) -> bool {
+        !self.source.is_generator() && recipe.magnitude > LEAST_MAGNITUDE
+    }
+
+    /// Keeps later inputs below one for which the reference was too slow. Returns any news for the user.
+    pub fn go_below(&self, input: &InputFile, recipe: Recipe) -> Option<String> {
+        let lower = |limit: &AtomicU64, to: u64| limit.fetch_min(to, Relaxed) > to;
+        if input.bytes <= SHORT_INPUT && self.can_lower_values(recipe) {
+            return lower(&self.largest_magnitude, recipe.magnitude / 2).then(|| {
+                "the reference is too slow on a short input; going on with smaller values".into()
+            });
+        }
+        let (size, half) = (recipe.size, recipe.size / 2);
+        lower(&self.largest_size, half).then(|| {
+            format!("the reference is too slow at size {size}; going on with sizes up to {half}")
+        })
+    }
+}

@@ -1,0 +1,225 @@
+//! The smallest failure so far, and when to stop looking for a smaller one.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::tester::{Failure, Tested, Tester};
+use crate::judge::read_input;
+use crate::sys::Worker;
+use crate::sys::cancel::Cancelled;
+use crate::tools::inputs::InputFile;
+use judge_shape::Input;
+use judge_shape::guess::Stages;
+use judge_shape::shrink::{Candidate, Oracle};
+
+/// Shrinking has stalled once it has gained nothing for this share of its time, and in so many tries.
+const STALLED_SHARE: f64 = 0.125;
+const STALLED_TRIES: usize = 64;
+/// An input of so few bytes is nearly as good as a smaller one, so far fewer tries will do.
+const SHORT_INPUT: u64 = 100;
+const STALLED_TRIES_IF_SHORT: usize = 16;
+/// And only these, once twice that time has passed, as with a solution that is slow on every try.
+const STALLED_TRIES_IF_SHORT_AND_SLOW: usize = 2;
+/// A longer input is not offered as the one that is like the samples.
+const LONGEST_TYPICAL_INPUT: u64 = 1 << 16;
+
+pub struct Shrinker<'a> {
+    pub tester: &'a Tester<'a>,
+    /// `None` while the reference has been too slow to show any failure.
+    pub smallest: Option<Failure>,
+    pub guess: Option<&'a Stages>,
+    /// Under a guess, the last failing input that was in every way like the samples.
+    pub typical: Option<String>,
+    pub tries: usize,
+    pub filter: Arc<Filter>,
+    started: Instant,
+    budget: Duration,
+    last_gain: Instant,
+    tries_at_last_gain: usize,
+}
+
+/// Spares the workers the candidates that cannot help.
+pub struct Filter {
+    /// The digests of those that did not fail as the smallest does.
+    passed: Mutex<HashSet<u128>>,
+    /// The fewest bytes for which the reference has been too slow.
+    too_slow_at: AtomicU64,
+}
+
+/// A candidate that the filter let through.
+pub struct Tried {
+    digest: u128,
+    pub failure: Option<Box<Failure>>,
+}
+
+#[derive(Debug)]
+struct Stalled;
+
+impl<'a> Shrinker<'a> {
+    pub fn new(tester: &'a Tester, smallest: Option<Failure>, budget: Duration) -> Shrinker<'a> {
+        Shrinker {
+            tester,
+            smallest,
+            guess: None,
+            typical: None,
+            tries: 0,
+            filter: Arc::new(Filter { passed: Mutex::default(), too_slow_at: u64::MAX.into() }),
+            started: Instant::now(),
+            budget,
+            last_gain: Instant::now(),
+            tries_at_last_gain: 0,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.smallest.as_ref().map_or(u64::MAX, |failure| failure.bytes)
+    }
+
+    pub fn smallest_is(&self, input: &InputFile) -> bool {
+        self.smallest.as_ref().is_some_and(|failure| failure.digest == input.digest)
+    }
+
+    /// Empty if there is no failure yet.
+    pub fn text(&self) -> Result<String> {
+        self.smallest.as_ref().map_or(Ok(String::new()), |failure| read_input(&failure.input()))
+    }
+
+    /// Returns whether the candidate failed as the smallest does. It then takes its place.
+    pub fn consider(&mut self, tried: Option<Tried>) -> bool {
+        let Some(Tried { digest, failure }) = tried else { return false };
+        self.tries += 1;
+        let is_alike = |new: &Failure| self.smallest.as_ref().is_none_or(|old| new.is_like(old));
+        let Some(failure) = failure.filter(|new| is_alike(new)) else {
+            self.filter.passed.lock().unwrap().insert(digest);
+            return false;
+        };
+        self.smallest = Some(*failure);
+        (self.last_gain, self.tries_at_last_gain) = (Instant::now(), self.tries);
+        self.remember_if_typical();
+        true
+    }
+
+    pub fn remember_if_typical(&mut self) {
+        if let Some(guess) = self.guess.filter(|_| self.bytes() < LONGEST_TYPICAL_INPUT)
+            && let Ok(text) = self.text()
+            && guess.doubts(&text).is_empty()
+        {
+            self.typical = Some(text);
+        }
+    }
+
+    /// Ends the shrinking with an error, if it is time to.
+    pub fn check_time(&self) -> Result<()> {
+        let label = match self.smallest {
+            Some(_) => format!("shrinking, {} bytes so far", self.bytes()),
+            None => "trying small pieces".into(),
+        };
+        self.tester.events.progress(label, self.started.elapsed().div_duration_f64(self.budget));
+        if self.started.elapsed() > self.budget {
+            bail!("its time is up; give it more with --shrink-time");
+        } else if self.has_stalled() {
+            bail!(Stalled);
+        }
+        Ok(())
+    }
+
+    fn has_stalled(&self) -> bool {
+        let idle_share = self.last_gain.elapsed().div_duration_f64(self.budget);
+        let enough_tries = match self.bytes() <= SHORT_INPUT {
+            true if idle_share > 2.0 * STALLED_SHARE => STALLED_TRIES_IF_SHORT_AND_SLOW,
+            true => STALLED_TRIES_IF_SHORT,
+            false => STALLED_TRIES,
+        };
+        // Among the pieces of an input that is too large, the next may fail whatever came before.
+        let is_trying_pieces = self.too_slow_at().is_some_and(|limit| self.bytes() >= limit as u64);
+        idle_share > STALLED_SHARE
+            && self.tries >= self.tries_at_last_gain + enough_tries
+            && !is_trying_pieces
+    }
+
+    /// Whether the work got to its end, so that no clock had a say in the result. An error is only
+    /// warned of, since the input in hand is still worth having.
+    pub fn has_finished(&self, ended: Result<()>) -> bool {
+        if let Err(error) = &ended
+            && !error.is::<Cancelled>()
+            && !error.is::<Stalled>()
+        {
+            self.tester.events.warn(format!("shrinking stopped: {error:#}"));
+        }
+        ended.is_ok() && self.too_slow_at().is_none()
+    }
+}
+
+impl Filter {
+    /// `None` if the candidate is not worth a run.
+    pub fn test(
+        &self,
+        tester: &Tester,
+        worker: &mut Worker,
+        input: &InputFile,
+    ) -> Result<Option<Tried>> {
+        let limit = self.too_slow_at.load(Relaxed);
+        let is_too_large = 2 * input.bytes > limit && limit > SHORT_INPUT;
+        if is_too_large || self.passed.lock().unwrap().contains(&input.digest) {
+            return Ok(None);
+        }
+        let mut failure = None;
+        if tester.validator.objection(worker, &input.path)?.is_none() {
+            match tester.test(worker, input)? {
+                Tested::Failed(found) => failure = Some(found),
+                Tested::ReferenceTooSlow(_) => self.note_too_slow(input.bytes),
+                _ => {}
+            }
+        }
+        Ok(Some(Tried { digest: input.digest, failure }))
+    }
+
+    pub fn note_too_slow(&self, bytes: u64) {
+        self.too_slow_at.fetch_min(bytes, Relaxed);
+    }
+}
+
+impl Oracle for Shrinker<'_> {
+    fn first_failing(
+        &mut self,
+        count: usize,
+        candidate: Candidate,
+    ) -> Result<Option<(usize, Input)>> {
+        let (tester, filter, mut found) = (self.tester, self.filter.clone(), None);
+        let test = |worker: &mut Worker, index: usize| {
+            let Some(input) = candidate(index) else { return Ok(None) };
+            let file = InputFile::of_text(worker, &input.text)?;
+            Ok(Some((filter.test(tester, worker, &file)?, input)))
+        };
+        self.check_time()?;
+        tester.judge.machine.in_order(count, test, |index, tested| {
+            if let Some((tried, input)) = tested
+                && self.consider(tried)
+            {
+                found = Some((index, input));
+                return Ok(ControlFlow::Break(()));
+            }
+            self.check_time().map(ControlFlow::Continue)
+        })?;
+        Ok(found)
+    }
+
+    fn too_slow_at(&self) -> Option<usize> {
+        let bytes = self.filter.too_slow_at.load(Relaxed);
+        (bytes < u64::MAX).then_some(bytes as usize)
+    }
+}
+
+impl std::fmt::Display for Stalled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("it has stopped gaining")
+    }
+}
+
+impl std::error::Error for Stalled {}
