@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{Options, Reports, Selection};
+use super::options::{Json, Options, Reports, Selection};
 use crate::model::units::parse_time;
 
 #[derive(Args)]
@@ -32,6 +32,8 @@ pub struct Judge {
 pub struct List {
     /// A problem's name, a source file or any folder of cases
     pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]
@@ -41,6 +43,8 @@ pub struct New {
     pub problems: Vec<String>,
     #[command(flatten)]
     pub language: Language,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]
@@ -84,6 +88,8 @@ pub struct Add {
     #[arg(long, requires = "name")]
     pub force: bool,
     #[command(flatten)]
+    pub report: Json,
+    #[command(flatten)]
     pub options: Options,
 }
 
@@ -95,6 +101,8 @@ pub struct Import {
     pub source: PathBuf,
     #[command(flatten)]
     pub language: Language,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]
@@ -144,6 +152,8 @@ pub struct Stress {
     #[arg(long, value_parser = parse_time)]
     pub time: Option<Duration>,
     #[command(flatten)]
+    pub report: Json,
+    #[command(flatten)]
     pub options: Options,
 }
 
@@ -159,6 +169,8 @@ pub struct Shrink {
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub suspect: Suspect,
+    #[command(flatten)]
+    pub report: Json,
     #[command(flatten)]
     pub options: Options,
 }
@@ -198,10 +210,9 @@ pub struct Harden {
     /// Only report; store nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Write the cases, the strength and the survivors for scripts; `-` is stdout
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write them as one self-contained page
+    #[command(flatten)]
+    pub report: Json,
+    /// Write the result as one self-contained page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     #[command(flatten)]
@@ -218,6 +229,8 @@ pub struct Shape {
     /// Replace the input.shape that is there
     #[arg(long, requires = "write")]
     pub force: bool,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]
@@ -239,6 +252,8 @@ pub struct Generate {
 pub struct Validate {
     /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]
@@ -261,6 +276,8 @@ pub struct Bundle {
     /// Judge it only on the cases that match
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<String>,
+    #[command(flatten)]
+    pub report: Json,
     #[command(flatten)]
     pub options: Options,
 }

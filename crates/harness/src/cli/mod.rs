@@ -1,4 +1,4 @@
-//! The command line. Scripts depend on it, so it only ever grows.
+//! The command line. A script that follows the manual has to keep working.
 
 mod arguments;
 mod commands;
@@ -141,10 +141,24 @@ impl Cli {
             Command::Judge(Judge { reports, .. }) | Command::Compare(Compare { reports, .. }) => {
                 reports.clone()
             }
-            Command::Harden(Harden { json, html, .. }) => {
-                Reports { json: json.clone(), html: html.clone(), ..Reports::default() }
+            Command::Harden(Harden { report, html, .. }) => {
+                Reports { json: report.json.clone(), html: html.clone(), ..Reports::default() }
             }
-            _ => Reports::default(),
+            Command::List(List { report, .. })
+            | Command::New(New { report, .. })
+            | Command::Add(Add { report, .. })
+            | Command::Import(Import { report, .. })
+            | Command::Stress(Stress { report, .. })
+            | Command::Shrink(Shrink { report, .. })
+            | Command::Shape(Shape { report, .. })
+            | Command::Validate(Validate { report, .. })
+            | Command::Bundle(Bundle { report, .. }) => {
+                Reports { json: report.json.clone(), ..Reports::default() }
+            }
+            Command::Run(_)
+            | Command::Listen(_)
+            | Command::Generate(_)
+            | Command::Completions(_) => Reports::default(),
         }
     }
 }

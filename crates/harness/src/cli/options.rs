@@ -97,6 +97,13 @@ pub struct Reports {
     pub csv: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct Json {
+    /// Write the result for scripts; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
+
 impl Reports {
     pub fn files(&self) -> Vec<(PathBuf, Format)> {
         let all: [(_, Format); 5] = [

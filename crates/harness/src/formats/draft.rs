@@ -46,6 +46,7 @@ pub struct Draft {
     pub cph_checker: Option<Program>,
     /// Whether it has only some of the problem's cases.
     pub is_partial: bool,
+    pub other_cases: Vec<Case>,
     pub findings: Findings,
 }
 
@@ -145,6 +146,7 @@ impl Draft {
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
             is_read_only: self.is_read_only,
             is_partial: self.is_partial,
+            other_cases: self.other_cases,
             storage: self.storage.unwrap_or(Storage {
                 dir: self.dir.clone(),
                 prefix: String::new(),

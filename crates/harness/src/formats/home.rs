@@ -166,6 +166,8 @@ impl Home<'_> {
         // A part has no total. A checker's points on a case then count as less than full marks.
         draft.groups = None;
         let prefix = format!("{}/", files::with_slashes(dir.strip_prefix(whole)?));
+        draft.other_cases =
+            draft.cases.iter().filter(|case| !case.name.starts_with(&prefix)).cloned().collect();
         draft.cases.retain_mut(|case| {
             case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()
         });

@@ -20,7 +20,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 pub use executor::Executor;
 pub use trial::{Rerun, Trial};
-pub use validator::{ShapeFile, Validator, read_input};
+pub use validator::{Objection, ShapeFile, Validator, read_input};
 use verdict::Ran;
 
 use crate::model::diff::{self, Diff};

@@ -1,5 +1,6 @@
 //! Asking a problem's shape and validators whether an input keeps to the statement.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -71,6 +72,20 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(input)
 }
 
+/// Why an input is invalid.
+pub struct Objection {
+    /// Of the input, if a shape has found the fault.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl fmt::Display for Objection {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.line.iter().try_for_each(|line| write!(formatter, "line {line}: "))?;
+        formatter.write_str(&self.message)
+    }
+}
+
 pub struct Validator {
     pub shape: Option<ShapeFile>,
     programs: Vec<Executable>,
@@ -106,17 +121,17 @@ impl Validator {
     }
 
     /// What is wrong with the input, if anything.
-    pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<String>> {
+    pub fn objection(&self, worker: &mut Worker, input: &Path) -> Result<Option<Objection>> {
         if let Some(file) = &self.shape
-            && let Some(fault) = file.fault_in(input)?
+            && let Some(Fault { line, message, place }) = file.fault_in(input)?
         {
-            return Ok(Some(format!(
-                "{fault} ({}, line {})",
-                files::name(file.name.as_ref()),
-                fault.place.line
-            )));
+            let message =
+                format!("{message} ({}, line {})", files::name(file.name.as_ref()), place.line);
+            return Ok(Some(Objection { line: Some(line), message }));
         }
-        self.objection_of_programs(worker, input)
+        Ok(self
+            .objection_of_programs(worker, input)?
+            .map(|message| Objection { line: None, message }))
     }
 
     pub fn objection_of_programs(

@@ -2,9 +2,11 @@
 //! how to show it.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::listing::{InvalidCase, ListedCase, ListedProblem, StoredCase, Validation};
 use super::stress::{Counterexample, SearchStart, SearchSummary, ShapeInUse};
 use super::{CaseResult, Problem, Sheet};
 use crate::model::styled::Line;
@@ -30,7 +32,7 @@ pub enum Event {
     },
     /// A solution is about to be judged. Its sheet has no results yet.
     Started(Sheet),
-    Judged(CaseResult),
+    Judged(Box<CaseResult>),
     Concluded(Sheet),
     Skipped(Skip),
     /// The user has asked for only a part of the run, which this describes.
@@ -43,8 +45,27 @@ pub enum Event {
     SearchEnded(SearchSummary),
     Found(Box<Counterexample>),
     Hardened(super::hardening::Hardening),
-    /// A table whose first row is its heading.
-    Listed(Vec<Vec<String>>),
+    /// The shape that the user has asked to see, or to have written.
+    ShapeShown {
+        shape: ShapeInUse,
+        written_to: Option<PathBuf>,
+    },
+    ProblemsListed(Vec<ListedProblem>),
+    CasesListed(Vec<ListedCase>),
+    Invalid(InvalidCase),
+    Validated(Validation),
+    Stored(StoredCase),
+    /// A new problem's source, and its folder if that lies elsewhere.
+    Created(Vec<PathBuf>),
+    Bundled {
+        text: Vec<u8>,
+        written_to: Option<PathBuf>,
+    },
+    /// A solution does not compile, in a command that gives no verdicts on cases.
+    NotCompiled {
+        solution: String,
+        message: Vec<u8>,
+    },
     /// A text under a title.
     Shown {
         title: String,

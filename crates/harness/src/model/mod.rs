@@ -6,6 +6,7 @@ pub mod event;
 mod expectation;
 pub mod growth;
 pub mod hardening;
+pub mod listing;
 pub mod mutation;
 mod outcome;
 mod problem;

@@ -81,7 +81,7 @@ pub struct Outcome {
     pub evidence: Vec<Line>,
     /// What may have caused a failure, and what to try.
     pub hints: Vec<String>,
-    /// Its head and tail.
+    /// Its head and tail. After `CE`, it is the compiler's.
     pub stderr: Vec<u8>,
     /// How the program ended, if by itself.
     pub exit: Option<Exit>,
@@ -109,6 +109,7 @@ impl Outcome {
     pub fn compile_error(message: &[u8]) -> Outcome {
         Outcome {
             evidence: preview::head(message.trim_ascii_end(), REPORT_LINES),
+            stderr: message.into(),
             ..Outcome::new(Verdict::CompileError, "does not compile", Run::default())
         }
     }
@@ -116,6 +117,7 @@ impl Outcome {
     /// The evidence, then the end of stderr.
     pub fn details(&self) -> Vec<Line> {
         let stderr = match self.verdict {
+            Verdict::CompileError => Vec::new(),
             Verdict::RuntimeError => preview::ends(&self.stderr, REPORT_LINES),
             _ => preview::tail(&self.stderr, STDERR_LINES),
         };

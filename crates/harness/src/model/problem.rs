@@ -27,6 +27,8 @@ pub struct Problem {
     pub is_read_only: bool,
     /// Whether it is a subfolder, with only some of a problem's cases.
     pub is_partial: bool,
+    /// The cases that it then leaves out.
+    pub other_cases: Vec<Case>,
     pub storage: Storage,
     pub findings: Findings,
 }

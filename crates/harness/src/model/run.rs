@@ -51,6 +51,9 @@ pub struct Run {
 }
 
 impl Run {
+    /// Of a longer one, so many bytes are kept, with `…` on a line between its two ends.
+    pub const MOST_STDERR: usize = 16 << 10;
+
     pub fn succeeded(&self) -> bool {
         self.exceeded.is_none() && self.exit == Exit::Code(0)
     }

@@ -46,6 +46,7 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         expected_verdicts: Default::default(),
         is_read_only: false,
         is_partial: false,
+        other_cases: Vec::new(),
         storage: Storage { dir: "/nowhere".into(), prefix: String::new(), is_shared: false },
         findings: Findings::default(),
     }

@@ -25,7 +25,8 @@ pub struct Sheet {
     pub check: String,
     /// Whether the user asked for this solution in particular.
     pub is_named: bool,
-    pub cases: Vec<String>,
+    pub source: Option<PathBuf>,
+    pub cases: Vec<Case>,
     /// Whether the problem has other cases too.
     pub is_partial: bool,
     /// Whether a case that was asked for had to be skipped.
@@ -115,7 +116,8 @@ impl Sheet {
             limits,
             check: problem.rules.describe_check(),
             is_named: solution.is_named,
-            cases: cases.iter().map(|case| case.name.clone()).collect(),
+            source: solution.source().map(PathBuf::from),
+            cases: cases.into(),
             is_partial: cases.len() < problem.cases.len()
                 || !problem.findings.skipped_cases.is_empty(),
             lacks_cases: false,

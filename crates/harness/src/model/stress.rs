@@ -16,6 +16,8 @@ pub struct ShapeInUse {
     pub origin: ShapeOrigin,
     /// The constraints that come from the samples alone.
     pub guessed: Vec<String>,
+    /// The sentences of a statement that it does not enforce.
+    pub unread: Vec<String>,
     /// The command that saves a guess.
     #[serde(skip)]
     pub saved_by: String,

@@ -36,7 +36,9 @@ use mode::Mode;
 pub use variants::{Variant, Variants};
 
 use crate::model::styled::Line;
-use crate::model::{Events, Helper, Limits, Origin, Outcome, Program, Workspace, preview, units};
+use crate::model::{
+    Event, Events, Helper, Limits, Origin, Outcome, Program, Workspace, preview, units,
+};
 use crate::sys::aliases::Aliases;
 use crate::sys::config::Config;
 use crate::sys::process::Command;
@@ -230,7 +232,7 @@ impl<'a> Builder<'a> {
     pub fn unless_it_failed(&self, program: &Program, built: Built) -> Result<Option<Executable>> {
         match built {
             Built::Failed(message) => {
-                self.events.note(format!("CE {}", does_not_compile(&program.name, &message)));
+                self.events.emit(Event::NotCompiled { solution: program.name.clone(), message });
                 Ok(None)
             }
             built => built.or_blame(&program.name).map(Some),

@@ -139,7 +139,7 @@ fn matrix(sheets: &[Sheet], folding: &Folding, answers: &[Answers]) -> Vec<Line>
     let mut rows: Vec<Vec<Line>> =
         vec![[corner].into_iter().chain(sheets.iter().enumerate().map(title)).collect()];
     for &index in &folding.shown {
-        let case = &sheets[0].cases[index];
+        let case = &sheets[0].cases[index].name;
         let groups = answers
             .iter()
             .find(|answers| answers.case == *case)

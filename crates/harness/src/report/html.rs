@@ -170,7 +170,7 @@ fn matrix(sheets: &[&Sheet], most_cells: usize) -> String {
                     .then(Role::Faint, time),
             ))
         };
-        [escape(&cases[index])]
+        [escape(&cases[index].name)]
             .into_iter()
             .chain(sheets.iter().map(|sheet| cell(sheet).unwrap_or_default()))
             .collect()

@@ -1,163 +1,230 @@
 //! `--json`. Scripts depend on these fields: add to them, and never change one.
 
-use serde::Serialize;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
 
 use super::record::Record;
-use crate::model::event::Merit;
-use crate::model::growth::Curve;
-use crate::model::hardening::Hardening;
+use crate::model::event::{Ranked, Skip};
+use crate::model::listing::{InvalidCase, ListedProblem, StoredCase};
+use crate::model::preview::Excerpt;
+use crate::model::stress::{Counterexample, SearchSummary};
 use crate::model::units::{KIB, milliseconds};
+use crate::model::{Case, CaseResult, Outcome, Run, Sheet, Verdict};
 use crate::sys::ownership::BLANK_SEAL;
 
-#[derive(Serialize)]
-struct Document<'a> {
-    version: u32,
-    results: Vec<CaseResult<'a>>,
-    solutions: Vec<Solution<'a>>,
-    skipped: Vec<Skipped<'a>>,
-    warnings: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ranking: Option<Vec<Ranked<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hardening: Option<&'a Hardening>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    growth: Option<&'a [Curve]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    partial: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
-    seal: &'a str,
-}
-
-#[derive(Serialize)]
-struct CaseResult<'a> {
-    problem: &'a str,
-    solution: &'a str,
-    case: Option<&'a str>,
-    verdict: &'a str,
-    cpu_ms: f64,
-    wall_ms: f64,
-    memory_kib: u64,
-    mismatch: Option<Place>,
-    message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    best: Option<f64>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    guessed: bool,
-}
-
-#[derive(Serialize)]
-struct Place {
-    line: usize,
-    column: usize,
-}
-
-#[derive(Serialize)]
-struct Solution<'a> {
-    problem: &'a str,
-    solution: &'a str,
-    as_expected: bool,
-    time_limit_ms: f64,
-    #[serde(flatten)]
-    score: Option<Score>,
-}
-
-#[derive(Serialize)]
-struct Score {
-    score: f64,
-    max_score: Option<f64>,
-    relative: Option<f64>,
-    subtasks: std::collections::BTreeMap<String, f64>,
-}
-
-#[derive(Serialize)]
-struct Skipped<'a> {
-    problem: &'a str,
-    solution: Option<&'a str>,
-    case: Option<&'a str>,
-    reason: &'a str,
-}
-
-#[derive(Serialize)]
-struct Ranked<'a> {
-    solution: &'a str,
-    rank: usize,
-    median_ms: f64,
-    spread_ms: f64,
-    ratio: f64,
-    runs: usize,
-    slowest_case: &'a str,
-    slowest_cpu_ms: f64,
-    #[serde(flatten)]
-    merit: Option<&'a Merit>,
-    memory_kib: u64,
-}
+/// A JSON object that is being filled.
+#[derive(Default)]
+struct Object(Map<String, Value>);
 
 pub fn render(record: &Record) -> String {
-    let results = record.sheets.iter().flat_map(|sheet| &sheet.results).map(|result| CaseResult {
-        problem: &result.problem,
-        solution: &result.solution,
-        case: result.case.as_deref(),
-        verdict: result.verdict().code(),
-        cpu_ms: milliseconds(result.outcome.usage.cpu),
-        wall_ms: milliseconds(result.outcome.usage.wall),
-        memory_kib: result.outcome.usage.memory / KIB,
-        mismatch: result
-            .outcome
-            .mismatch
-            .map(|place| Place { line: place.line, column: place.column }),
-        message: &result.outcome.reason,
-        score: result.score,
-        best: result.best,
-        guessed: result.context.as_ref().is_some_and(|context| context.guess_mark.is_some()),
+    let results = record.sheets.iter().flat_map(|sheet| {
+        let case =
+            |index: usize, result: &CaseResult| result.case.as_ref().and(sheet.cases.get(index));
+        sheet
+            .results
+            .iter()
+            .enumerate()
+            .map(move |(index, result)| case_result(result, case(index, result)))
     });
-    let solutions = record.sheets.iter().map(|sheet| Solution {
-        problem: &sheet.problem,
-        solution: &sheet.solution,
-        as_expected: sheet.is_as_expected(),
-        time_limit_ms: milliseconds(sheet.limits.cpu),
-        score: sheet.score().map(|score| Score {
-            score: score.total,
-            max_score: score.most,
-            relative: score.relative,
-            subtasks: score.parts.into_iter().map(|(name, points, _)| (name, points)).collect(),
-        }),
+    let not_compiled = record.not_compiled.as_ref().map(|(solution, message)| {
+        Object::of(json!({"solution": solution}))
+            .text("compiler", Some(&Excerpt::of(message)))
+            .end()
     });
-    let skipped = record.skipped.iter().map(|skip| Skipped {
-        problem: &skip.problem,
-        solution: skip.solution.as_deref(),
-        case: skip.case.as_deref(),
-        reason: &skip.reason,
+    let document = Object::of(json!({
+        "version": 1,
+        "results": Value::from_iter(results),
+        "solutions": list(&record.sheets, solution),
+        "skipped": list(&record.skipped, skipped),
+        "warnings": record.warnings,
+        "notes": record.notes,
+        "counterexample": record.counterexample.as_deref().map(counterexample),
+    }))
+    .with("ranking", record.comparison.as_ref().map(|comparison| list(&comparison.ranking, ranked)))
+    .with("hardening", record.hardening.as_ref().map(|hardening| json!(hardening)))
+    .with("growth", record.growth.as_ref().map(|growth| json!(growth.curves)))
+    .with("shape", record.shape.as_ref().map(|shape| json!(shape)))
+    .with("search", record.search.as_ref().map(search))
+    .with("problems", record.problems.as_ref().map(|problems| list(problems, problem)))
+    .with("invalid", record.invalid.as_ref().map(|cases| list(cases, invalid)))
+    .with("stored", (!record.stored.is_empty()).then(|| list(&record.stored, stored)))
+    .with("written", (!record.written.is_empty()).then(|| list(&record.written, |it| path(it))))
+    .with("bundle", record.bundle.as_deref().map(String::from_utf8_lossy))
+    .with("not_compiled", not_compiled)
+    .with("partial", record.partial())
+    .with("error", record.stopped_by.clone())
+    .with("seal", Some(BLANK_SEAL));
+    format!("{:#}\n", document.end())
+}
+
+fn case_result(result: &CaseResult, case: Option<&Case>) -> Value {
+    let (usage, context) = (result.outcome.usage, result.context.as_ref());
+    Object::of(json!({
+        "problem": result.problem,
+        "solution": result.solution,
+        "case": result.case,
+        "cpu_ms": milliseconds(usage.cpu),
+        "wall_ms": milliseconds(usage.wall),
+        "memory_kib": usage.memory / KIB,
+        "input_path": case.map(|case| path(&case.input)),
+        "expected_path": case.and_then(|case| case.answer.as_deref()).map(path),
+        "output_path": context.and_then(|context| context.saved_output.as_deref()).map(path),
+    }))
+    .outcome(&result.outcome)
+    .with("score", result.score)
+    .with("best", result.best)
+    .with("guessed", context.and_then(|context| context.guess_mark.as_ref()).map(|_| true))
+    .with("objection", context.and_then(|context| context.objection.clone()))
+    .with("rerun", context.map(|context| context.rerun.clone()))
+    .end()
+}
+
+fn solution(sheet: &Sheet) -> Value {
+    let score = sheet.score().map(|score| {
+        let subtasks = Value::from_iter(score.parts.into_iter().map(|(name, points, _)| (name, points)));
+        json!({"score": score.total, "max_score": score.most, "relative": score.relative, "subtasks": subtasks})
     });
-    let ranking = record.comparison.as_ref().map(|comparison| {
-        let entries = comparison.ranking.iter().map(|ranked| Ranked {
-            solution: &ranked.solution,
-            rank: ranked.rank,
-            median_ms: milliseconds(ranked.median),
-            spread_ms: milliseconds(ranked.spread),
-            ratio: ranked.ratio,
-            runs: ranked.runs,
-            merit: ranked.merit.as_ref(),
-            slowest_case: &ranked.slowest_case,
-            slowest_cpu_ms: milliseconds(ranked.slowest_cpu),
-            memory_kib: ranked.memory / KIB,
-        });
-        entries.collect()
-    });
-    let document = Document {
-        version: 1,
-        results: results.collect(),
-        solutions: solutions.collect(),
-        skipped: skipped.collect(),
-        warnings: &record.warnings,
-        ranking,
-        growth: record.growth.as_ref().map(|growth| &growth.curves[..]),
-        hardening: record.hardening.as_ref(),
-        partial: record.partial(),
-        error: record.stopped_by.as_deref(),
-        seal: BLANK_SEAL,
-    };
-    serde_json::to_string_pretty(&document).expect("plain data can be serialised") + "\n"
+    Object::of(json!({
+        "problem": sheet.problem,
+        "solution": sheet.solution,
+        "path": sheet.source.as_deref().map(path),
+        "as_expected": sheet.is_as_expected(),
+        "time_limit_ms": milliseconds(sheet.limits.cpu),
+    }))
+    .with("unmet", sheet.unmet.clone())
+    .and(score)
+    .end()
+}
+
+fn skipped(skip: &Skip) -> Value {
+    json!({"problem": skip.problem, "solution": skip.solution, "case": skip.case, "reason": skip.reason})
+}
+
+fn ranked(ranked: &Ranked) -> Value {
+    Object::of(json!({
+        "solution": ranked.solution,
+        "rank": ranked.rank,
+        "median_ms": milliseconds(ranked.median),
+        "spread_ms": milliseconds(ranked.spread),
+        "ratio": ranked.ratio,
+        "runs": ranked.runs,
+        "slowest_case": ranked.slowest_case,
+        "slowest_cpu_ms": milliseconds(ranked.slowest_cpu),
+        "memory_kib": ranked.memory / KIB,
+    }))
+    .and(ranked.merit.as_ref().map(|merit| json!(merit)))
+    .end()
+}
+
+fn counterexample(found: &Counterexample) -> Value {
+    Object::of(json!({
+        "solution": found.solution,
+        "path": path(&found.path),
+        "validity": if found.doubts.is_empty() { "valid" } else { "doubtful" },
+        "doubts": found.doubts,
+        "rerun": found.reproduce,
+    }))
+    .text("input", Some(&found.input))
+    .text("expected", found.expected.as_ref())
+    .text("output", found.output.as_ref())
+    .outcome(&found.outcome)
+    .end()
+}
+
+fn search(search: &SearchSummary) -> Value {
+    json!({
+        "seed": search.seed,
+        "inputs": search.inputs,
+        "seconds": milliseconds(search.time).round() / 1000.0,
+        "compared": search.compares,
+    })
+}
+
+fn problem(problem: &ListedProblem) -> Value {
+    json!({
+        "name": problem.name,
+        "path": path(&problem.dir),
+        "solutions": list(&problem.solutions, |solution| json!(solution.name)),
+        "cases": list(&problem.cases, |case| json!(case.name)),
+        "solution_paths": list(&problem.solutions, |solution| json!(solution.source().map(path))),
+        "case_paths": list(&problem.cases, |case| files_of(case).end()),
+        "time_limit_ms": problem.time_limit.map(milliseconds),
+        "memory_limit_kib": problem.memory_limit / KIB,
+        "check": problem.check,
+    })
+}
+
+fn invalid(InvalidCase { case, line, message }: &InvalidCase) -> Value {
+    files_of(case).and(Some(json!({"line": line, "message": message}))).end()
+}
+
+fn stored(stored: &StoredCase) -> Value {
+    files_of(&stored.case).with("guessed", stored.guess_mark.as_ref().map(|_| true)).end()
+}
+
+fn files_of(case: &Case) -> Object {
+    Object::of(
+        json!({"case": case.name, "input_path": path(&case.input), "expected_path": case.answer.as_deref().map(path)}),
+    )
+}
+
+fn path(path: &Path) -> Value {
+    std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy().into()
+}
+
+fn list<T>(items: &[T], describe: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(describe).collect()
+}
+
+impl Object {
+    fn of(fields: Value) -> Object {
+        Object::default().and(Some(fields))
+    }
+
+    /// With all the fields of another object.
+    fn and(mut self, fields: Option<Value>) -> Object {
+        if let Some(Value::Object(fields)) = fields {
+            self.0.extend(fields);
+        }
+        self
+    }
+
+    /// With a field that is left out if it has no value.
+    fn with(mut self, name: &str, value: Option<impl Into<Value>>) -> Object {
+        self.0.extend(value.map(|value| (name.into(), value.into())));
+        self
+    }
+
+    /// A text that is not whole is named in the list `cut`.
+    fn text(mut self, name: &str, text: Option<&Excerpt>) -> Object {
+        if text.is_some_and(|text| text.is_cut)
+            && let Value::Array(cut) = self.0.entry("cut").or_insert(json!([]))
+        {
+            cut.push(name.into());
+        }
+        self.with(name, Some(text.map(|text| text.text.clone())))
+    }
+
+    fn outcome(self, outcome: &Outcome) -> Object {
+        let mut stderr = Excerpt::of(&outcome.stderr);
+        stderr.is_cut |= outcome.stderr.len() > Run::MOST_STDERR;
+        let (compiler, stderr) = match outcome.verdict {
+            Verdict::CompileError => (Some(Excerpt::of(&outcome.stderr)), Excerpt::of(b"")),
+            _ => (None, stderr),
+        };
+        self.and(Some(json!({
+            "verdict": outcome.verdict,
+            "message": outcome.reason,
+            "mismatch": outcome.mismatch.map(|place| json!({"line": place.line, "column": place.column})),
+            "evidence": String::from_iter(outcome.evidence.iter().map(|line| format!("{line}\n"))),
+            "hints": outcome.hints,
+        })))
+        .text("compiler", compiler.as_ref())
+        .text("stderr", Some(&stderr))
+    }
+
+    fn end(self) -> Value {
+        Value::Object(self.0)
+    }
 }

@@ -87,7 +87,7 @@ fn tests(sheet: &Sheet) -> Vec<Test> {
     });
     let not_run = sheet.cases[sheet.cases.len() - sheet.not_run()..]
         .iter()
-        .map(|case| remark(case, "skipped", "not run"));
+        .map(|case| remark(&case.name, "skipped", "not run"));
     judged
         .chain(not_run)
         .chain(sheet.unmet.iter().map(|unmet| remark("expected verdict", "failure", unmet)))

@@ -65,7 +65,7 @@ fn matrix(sheets: &[Sheet]) -> Option<String> {
                 .result_at(index)
                 .map(|result| format!("{} {}", result.verdict().code(), results::measure(result)))
         };
-        [sheets[0].cases[index].clone()]
+        [sheets[0].cases[index].name.clone()]
             .into_iter()
             .chain(sheets.iter().map(|sheet| cell(sheet).unwrap_or_default()))
             .collect()

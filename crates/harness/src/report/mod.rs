@@ -7,6 +7,7 @@ mod hardening;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod listing;
 pub mod markdown;
 mod passes;
 mod record;
@@ -82,9 +83,9 @@ impl Reporters {
         Style { colour, stdout_is_data, lists_cases, files, ownership }: Style,
         cancel: Cancel,
     ) -> Reporters {
-        let stdout_is_data = stdout_is_data || files.iter().any(|(path, _)| path == "-");
-        let (screen, terminal) =
-            (Screen::new(colour, stdout_is_data, cancel), Terminal::new(lists_cases));
+        let stdout_is_a_report = files.iter().any(|(path, _)| path == "-");
+        let screen = Screen::new(colour, stdout_is_data || stdout_is_a_report, cancel);
+        let terminal = Terminal::new(lists_cases, !stdout_is_a_report);
         Reporters { screen, terminal, record: Record::default(), files, ownership, watches: false }
     }
 

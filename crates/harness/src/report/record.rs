@@ -1,8 +1,12 @@
 //! The events of a run, gathered for whatever is shown at its end.
 
+use std::path::PathBuf;
+
 use crate::model::event::{Comparison, Event, Skip};
 use crate::model::growth::Growth;
 use crate::model::hardening::Hardening;
+use crate::model::listing::{InvalidCase, ListedProblem, StoredCase};
+use crate::model::stress::{Counterexample, SearchSummary, ShapeInUse};
 use crate::model::{CaseResult, Sheet, Verdict};
 
 #[derive(Default)]
@@ -15,6 +19,19 @@ pub struct Record {
     pub comparison: Option<Comparison>,
     pub growth: Option<Growth>,
     pub hardening: Option<Hardening>,
+    pub notes: Vec<String>,
+    pub shape: Option<ShapeInUse>,
+    pub search: Option<SearchSummary>,
+    /// The first, if `harden` has found several.
+    pub counterexample: Option<Box<Counterexample>>,
+    pub problems: Option<Vec<ListedProblem>>,
+    pub invalid: Option<Vec<InvalidCase>>,
+    pub stored: Vec<StoredCase>,
+    /// Other files and folders that were made.
+    pub written: Vec<PathBuf>,
+    pub bundle: Option<Vec<u8>>,
+    /// A solution and its compiler's message, where there is no sheet for them.
+    pub not_compiled: Option<(String, Vec<u8>)>,
     /// The error or interruption that ended the run early.
     pub stopped_by: Option<String>,
 }
@@ -29,6 +46,28 @@ impl Record {
             Event::Compared(comparison) => self.comparison = Some(comparison),
             Event::Hardened(hardening) => self.hardening = Some(hardening),
             Event::Grown(growth) => self.growth = Some(growth),
+            Event::Note(note) => self.notes.push(note),
+            Event::ShapeChosen(shape) => self.shape = Some(shape),
+            Event::ShapeShown { shape, written_to } => {
+                self.shape = Some(shape);
+                self.written.extend(written_to);
+            }
+            Event::SearchEnded(search) => self.search = Some(search),
+            Event::Found(found) if self.counterexample.is_none() => {
+                self.counterexample = Some(found)
+            }
+            Event::ProblemsListed(problems) => self.problems = Some(problems),
+            Event::Invalid(invalid) => self.invalid.get_or_insert_default().push(invalid),
+            Event::Validated(_) if self.invalid.is_none() => self.invalid = Some(Vec::new()),
+            Event::Stored(stored) => self.stored.push(stored),
+            Event::Created(paths) => self.written.extend(paths),
+            Event::Bundled { text, written_to } => {
+                self.bundle = Some(text);
+                self.written.extend(written_to);
+            }
+            Event::NotCompiled { solution, message } => {
+                self.not_compiled = Some((solution, message))
+            }
             _ => {}
         }
     }

@@ -27,12 +27,11 @@ pub fn draw(rows: &[Vec<Line>], left: usize, gap: usize) -> Vec<Line> {
     rows.iter().map(draw_row).collect()
 }
 
-/// The first row is the heading.
-pub fn of_text(rows: &[Vec<String>]) -> Vec<Line> {
-    let styled = |(index, row): (usize, &Vec<String>)| {
-        row.iter()
-            .map(|cell| Line::new(if index == 0 { Role::Heading } else { Role::Plain }, cell))
-            .collect()
-    };
-    draw(&rows.iter().enumerate().map(styled).collect::<Vec<_>>(), usize::MAX, 2)
+pub fn of_text<const COLUMNS: usize>(
+    heading: [&str; COLUMNS],
+    rows: impl Iterator<Item = [String; COLUMNS]>,
+) -> Vec<Line> {
+    let heading = heading.map(|cell| Line::new(Role::Heading, cell));
+    let rows = rows.map(|row| row.map(|cell| Line::new(Role::Plain, cell)));
+    draw(&Vec::from_iter([heading].into_iter().chain(rows).map(Vec::from)), COLUMNS, 2)
 }

@@ -3,10 +3,11 @@
 use super::passes::Passes;
 use super::record::Record;
 use super::screen::Screen;
-use super::{comparison, results, stress, table};
+use super::{comparison, listing, results, stress};
 use crate::model::event::Event;
 use crate::model::styled::{Line, Role};
-use crate::model::{CaseResult, Sheet, Verdict, preview, units};
+use crate::model::{CaseResult, Outcome, Sheet, Verdict, preview, styled, units};
+use crate::sys::files;
 
 /// How many of one solution's failures are shown in full.
 const IN_FULL: usize = 5;
@@ -14,6 +15,8 @@ const IN_FULL: usize = 5;
 #[derive(Default)]
 pub struct Terminal {
     lists_cases: bool,
+    /// Not if a report takes their place on stdout.
+    shows_products: bool,
     /// Of the solution that is being judged.
     name_width: usize,
     judged: u64,
@@ -22,8 +25,8 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(lists_cases: bool) -> Terminal {
-        Terminal { lists_cases, ..Terminal::default() }
+    pub fn new(lists_cases: bool, shows_products: bool) -> Terminal {
+        Terminal { lists_cases, shows_products, ..Terminal::default() }
     }
 
     /// `record` holds the events before this one.
@@ -39,22 +42,33 @@ impl Terminal {
         match event {
             Event::Building(what) => screen.progress(&format!("building {what}"), 0, 0),
             Event::Progressed { label, done, total } => screen.progress(label, *done, *total),
-            Event::Started(Sheet { solution, .. }) | Event::Judged(CaseResult { solution, .. }) => {
-                screen.progress(
-                    &format!("{}/{} {solution}", self.judged, self.cases),
-                    self.judged,
-                    self.cases,
-                )
-            }
+            Event::Started(sheet) => self.show_progress(&sheet.solution, screen),
+            Event::Judged(result) => self.show_progress(&result.solution, screen),
             _ => screen.end_progress(),
         }
         match event {
             Event::Warning(_) | Event::Asked(_) | Event::Traced(_) => screen.print_aside(&lines),
             Event::Watching { is_first: false } => screen.clear(),
-            Event::Produced(bytes) => screen.data(bytes),
+            Event::Produced(bytes) | Event::Bundled { text: bytes, written_to: None }
+                if self.shows_products =>
+            {
+                screen.data(bytes)
+            }
+            Event::ShapeShown { shape, written_to: None } if self.shows_products => {
+                let printable = |line: &str| styled::printable(&line.replace('\t', " ")) + "\n";
+                screen.data(String::from_iter(shape.text.lines().map(printable)).as_bytes())
+            }
             _ if lines.is_empty() => {}
             _ => screen.print(&lines),
         }
+    }
+
+    fn show_progress(&self, solution: &str, screen: &mut Screen) {
+        screen.progress(
+            &format!("{}/{} {solution}", self.judged, self.cases),
+            self.judged,
+            self.cases,
+        )
     }
 
     pub fn end_passes(&mut self, screen: &mut Screen) {
@@ -66,12 +80,13 @@ impl Terminal {
 
     pub fn draw(&mut self, event: &Event, record: &Record) -> Vec<Line> {
         match event {
-            Event::Note(text) => message(Role::Plain, "", text),
+            Event::Note(text) => plain(text),
             Event::Warning(text) => message(Role::Caution, "warning: ", text),
             Event::Traced(text) => vec![Line::new(Role::Faint, format!("+ {text}"))],
             Event::Asked(text) => vec![Line::new(Role::Command, text)],
             Event::Started(sheet) => {
-                let widths = sheet.cases.iter().map(|name| Line::new(Role::Plain, name).width());
+                let widths =
+                    sheet.cases.iter().map(|case| Line::new(Role::Plain, &case.name).width());
                 self.name_width = widths.max().unwrap_or(0).min(40);
                 (self.judged, self.cases) = (0, sheet.cases.len() as u64);
                 Vec::from_iter(self.lists_cases.then(|| title(sheet)))
@@ -95,7 +110,25 @@ impl Terminal {
             Event::SearchEnded(summary) => stress::summary(summary),
             Event::Found(found) => stress::counterexample(found),
             Event::Hardened(report) => super::hardening::draw(report, super::hardening::SHOWN),
-            Event::Listed(rows) => table::of_text(rows),
+            Event::ShapeShown { shape, written_to: Some(path) } => {
+                preview::section(&format!("wrote {}", files::shown(path)), &plain(&shape.text))
+            }
+            Event::ProblemsListed(problems) => listing::problems(problems),
+            Event::CasesListed(cases) => [vec![Line::default()], listing::cases(cases)].concat(),
+            Event::Invalid(invalid) => plain(&listing::invalid(invalid)),
+            Event::Validated(validation) => plain(&listing::validation(validation)),
+            Event::Stored(stored) => plain(&listing::stored(stored)),
+            Event::Created(paths) => plain(&format!(
+                "created {}",
+                Vec::from_iter(paths.iter().map(|path| files::shown(path))).join(" and ")
+            )),
+            Event::Bundled { text, written_to: Some(path) } => {
+                plain(&format!("wrote {} ({})", path.display(), units::size(text.len() as u64)))
+            }
+            Event::NotCompiled { solution, message } => plain(&preview::captioned(
+                format!("CE {solution} does not compile:"),
+                &Outcome::compile_error(message).evidence,
+            )),
             Event::Shown { title, lines } => preview::section(title, lines),
             _ => Vec::new(),
         }
@@ -130,6 +163,10 @@ fn title(sheet: &Sheet) -> Line {
         (units::time_limit(sheet.limits.cpu), units::size_limit(sheet.limits.memory));
     Line::new(Role::Heading, format!("{} {}", sheet.problem, sheet.solution))
         .then(Role::Faint, format!("  ({time}, {memory}, {})", sheet.check))
+}
+
+fn plain(text: &str) -> Vec<Line> {
+    message(Role::Plain, "", text)
 }
 
 pub fn message(role: Role, label: &str, text: &str) -> Vec<Line> {

@@ -37,7 +37,7 @@ fn trial(name: &str, expected: Verdict, verdicts: &[Verdict]) -> Vec<Event> {
             guess_mark: None,
         });
         sheet.results.push(result.clone());
-        events.push(Event::Judged(result));
+        events.push(Event::Judged(Box::new(result)));
     }
     sheet.unmet = solution.expectation.unmet(&sheet.results);
     events.push(Event::Concluded(sheet));
@@ -58,7 +58,7 @@ fn mixed_run() -> Vec<Event> {
 
 fn play(lists_cases: bool, events: Vec<Event>) -> (String, Record) {
     let (mut terminal, mut record, mut lines) =
-        (Terminal::new(lists_cases), Record::default(), Vec::new());
+        (Terminal::new(lists_cases, true), Record::default(), Vec::new());
     for event in events {
         lines.extend(terminal.draw(&event, &record));
         record.absorb(event);

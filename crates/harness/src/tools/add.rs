@@ -8,13 +8,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use crate::formats::cases::{self, Refusal, Store};
 use crate::judge::{Judge, Validator};
 use crate::model::event::Event;
-use crate::model::{Case, Events, Problem, Program, Verdict};
+use crate::model::{Case, Problem, Program, Verdict};
 use crate::programs::Builder;
 use crate::sys::process::NULL_DEVICE;
 use crate::sys::{files, guess_mark, shell, text};
 use crate::tools::author::{self, Author};
 use crate::tools::case_batch;
 use crate::tools::engine::Reference;
+use crate::tools::inputs::finds;
 
 /// A terminal silently drops whatever is typed past this on one line.
 const LONGEST_TYPED_LINE: usize = 4095;
@@ -42,7 +43,8 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
 
     let (machine, inbox) = (builder.machine, builder.machine.scratch_dir()?);
     let input = receive(builder, new.input, "input", inbox.path())?;
-    guess_mark::set(&input, new.input.and_then(guess_mark::of).is_some())?;
+    let is_marked = new.input.and_then(guess_mark::of).is_some();
+    guess_mark::set(&input, is_marked || finds::was_guessed(machine, problem, &input)?)?;
     if let Some(objection) =
         Validator::build(builder, problem)?.objection(&mut *machine.worker()?, &input)?
     {
@@ -70,7 +72,7 @@ pub fn add(builder: &Builder, problem: &Problem, new: &NewCase) -> Result<Case> 
             .map(|refusal: &Refusal| anyhow!(refusal.with_remedy(problem)))
             .unwrap_or(error)
     })?;
-    announce(builder.events, &case);
+    builder.events.emit(case_batch::stored(case.clone(), None));
     case_batch::warn_of_lookalikes(builder.events, &case)?;
     Ok(Case { flags: problem.rules.flags_for(&name).into(), ..case })
 }
@@ -94,21 +96,6 @@ pub fn check_writable(problem: &Problem) -> Result<()> {
         shell::join(problem.invocation, ["import", "copy", &problem.target])
     );
     Ok(())
-}
-
-pub fn announce(events: &Events, case: &Case) {
-    let answer = case
-        .answer
-        .as_ref()
-        .map(|answer| format!(" and {}", files::name(answer)))
-        .unwrap_or_default();
-    let mark = guess_mark::of(&case.input)
-        .map(|mark| format!("; {} says that the input may be invalid", files::name(&mark)));
-    events.note(format!(
-        "stored {}{answer}{}",
-        files::shown(&case.input),
-        mark.unwrap_or_default()
-    ));
 }
 
 /// Copies a file, a pipe or a paste into `inbox`, since a pipe can be read only once.
@@ -175,7 +162,11 @@ fn answer_from(
         Reference::required(solution, builder.solution(solution, &judge.limits)?.or_blame(name)?);
     // A case that is being replaced may have a wrong answer.
     let replaced = [case.name.clone(), format!("{}{}", problem.storage.prefix, case.name)];
-    let others = problem.cases.iter().filter(|other| !replaced.contains(&other.name));
+    let others = problem
+        .cases
+        .iter()
+        .filter(|other| !replaced.contains(&other.name))
+        .chain(&problem.other_cases);
     if let Some(fault) = author::fault_on(&judge, &reference, others)? {
         bail!(
             "nothing was stored, because {fault}\nname a right solution with --from, or give the answer with --output"

@@ -13,6 +13,7 @@ use crate::model::{Case, Outcome, Sorting, Verdict};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::cancel::Cancel;
 use crate::sys::files;
+use crate::sys::process::is_machine_code;
 
 /// The cases go from small to large, so after these the rest are too large as well.
 const MOST_TIMEOUTS: usize = 3;
@@ -38,16 +39,18 @@ impl<'a> Author<'a> {
         judge: &Judge<'a>,
         reference: &Reference,
     ) -> Result<Author<'a>> {
-        let checked = match builder.checked(&reference.program, &judge.limits)? {
+        let program = &reference.program;
+        let checked = match builder.checked(program, &judge.limits)? {
             Some(Built::Ready(checked)) => Some(checked),
-            Some(_) => {
+            // Its language has no such checks, or needs none.
+            None if !program.source().is_some_and(is_machine_code) => None,
+            _ => {
                 builder.events.warn(format!(
                     "{} cannot be built with the compiler's checks here, so an overflow in it may go unnoticed",
-                    reference.program.name
+                    program.name
                 ));
                 None
             }
-            None => None,
         };
         Ok(Author::new(judge, reference, checked))
     }

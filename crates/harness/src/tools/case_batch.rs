@@ -9,9 +9,10 @@ use anyhow::Result;
 
 use crate::formats::cases::{Store, check_name};
 use crate::judge::Validator;
-use crate::model::{Case, Events, Problem, units};
+use crate::model::listing::StoredCase;
+use crate::model::{Case, Event, Events, Problem, units};
 use crate::programs::Builder;
-use crate::sys::{Machine, files, text};
+use crate::sys::{Machine, files, guess_mark, text};
 
 /// Each commit waits for the disk, so cases are gathered for this long.
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
@@ -29,7 +30,7 @@ pub struct CaseBatch<'a> {
     claimed: HashSet<String>,
     /// For each input that has come up, the cases that have it, by their answers.
     twins: HashMap<u128, HashMap<Option<u128>, String>>,
-    /// The cases that await a commit, each with what to say once it is stored.
+    /// The cases that await a commit, each with the name that it came with.
     drafted: Vec<(Case, String)>,
     committed: Instant,
     added: usize,
@@ -109,14 +110,7 @@ impl<'a> CaseBatch<'a> {
         let stored = case.name.clone();
         self.claimed.insert(stored.clone());
         self.twins.entry(digest).or_default().insert(answer_digest, stored.clone());
-
-        let renamed = if stored.ends_with(name) {
-            String::new()
-        } else {
-            format!(" as {stored}, since that name is taken")
-        };
-        let lack = if answer.is_none() { ", with no expected output" } else { "" };
-        self.drafted.push((case, format!("added {name}{renamed}{lack}")));
+        self.drafted.push((case, name.into()));
         if self.committed.elapsed() > COMMIT_EVERY {
             self.commit()?;
         }
@@ -148,10 +142,10 @@ impl<'a> CaseBatch<'a> {
 
     pub fn commit(&mut self) -> Result<()> {
         self.store.commit()?;
-        for (case, news) in self.drafted.drain(..) {
+        for (case, name) in self.drafted.drain(..) {
             self.added += 1;
             warn_of_lookalikes(self.events, &case)?;
-            self.events.note(news);
+            self.events.emit(stored(case, Some(name)));
         }
         self.committed = Instant::now();
         Ok(())
@@ -170,6 +164,10 @@ impl<'a> CaseBatch<'a> {
             self.rejected
         )
     }
+}
+
+pub fn stored(case: Case, offered_as: Option<String>) -> Event {
+    Event::Stored(StoredCase { guess_mark: guess_mark::of(&case.input), case, offered_as })
 }
 
 pub fn warn_of_lookalikes(events: &Events, case: &Case) -> Result<()> {

@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::add::check_writable;
-use super::inputs::{Generated, InputSource, Need, Recipe, shapes};
+use super::inputs::{Generated, InputSource, Need, Recipe, finds, shapes};
 use crate::formats::SHAPE_FILE;
-use crate::judge::Validator;
-use crate::model::styled::{Line, Role};
-use crate::model::{Event, Events, Problem, Status, styled, units};
+use crate::judge::{Objection, Validator};
+use crate::model::listing::{InvalidCase, Validation};
+use crate::model::stress::ShapeOrigin;
+use crate::model::{Event, Events, Problem, Status, units};
 use crate::programs::Builder;
 use crate::sys::{Worker, files, shell, text};
 use judge_shape::guess::Guess;
@@ -19,12 +20,11 @@ const TRIES: u64 = 200;
 
 /// The text of the shape that is in force.
 pub fn show(problem: &Problem, events: &Events) -> Result<()> {
-    let text = match (shapes::written(problem)?, &problem.shape) {
-        (Some(_), Some(path)) => text::read(path)?,
-        _ => guess(problem)?,
+    let shape = match (shapes::written(problem)?, &problem.shape) {
+        (Some(_), Some(path)) => shapes::in_use(problem, text::read(path)?, ShapeOrigin::Written),
+        _ => shapes::in_use(problem, guess(problem)?, ShapeOrigin::Guess),
     };
-    let printable = |line: &str| styled::printable(&line.replace('\t', " ")) + "\n";
-    events.emit(Event::Produced(text.lines().map(printable).collect::<String>().into()));
+    events.emit(Event::ShapeShown { shape, written_to: None });
     Ok(())
 }
 
@@ -41,9 +41,9 @@ pub fn write_guess(problem: &Problem, events: &Events, replaces: bool) -> Result
         "{} already exists; edit it, or add --force to replace it with a guess",
         files::shown(&path)
     );
-    events.emit(Event::Shown {
-        title: format!("wrote {}", files::shown(&path)),
-        lines: text.lines().map(|line| Line::new(Role::Plain, line)).collect(),
+    events.emit(Event::ShapeShown {
+        shape: shapes::in_use(problem, text, ShapeOrigin::Guess),
+        written_to: Some(path),
     });
     events.note(format!(
         "next, put the statement's constraints in that file; then {} makes the cases",
@@ -84,7 +84,12 @@ pub fn generate(builder: &Builder, problem: &Problem, recipe: Recipe) -> Result<
     }
     let worker = &mut *builder.machine.worker()?;
     match inputs.generate(worker, &Validator::build(builder, problem)?, recipe, TRIES)? {
-        Generated::Valid(input) => builder.events.emit(Event::Produced(files::read(&input.path)?)),
+        Generated::Valid(input) => {
+            if inputs.is_guess() || !inputs.is_generator() && shapes::is_unsure(problem) {
+                finds::remember_as_guessed(builder.machine, problem, &input.path)?;
+            }
+            builder.events.emit(Event::Produced(files::read(&input.path)?))
+        }
         Generated::Invalid(why) => bail!(
             "{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try a smaller --size"
         ),
@@ -104,27 +109,25 @@ pub fn validate(builder: &Builder, problem: &Problem) -> Result<Status> {
         bail!(explanation.clone());
     }
     problem.findings.ensure_no_faults()?;
+    shapes::announce_written(events, problem)?;
     let mut invalid = 0;
     let check = |worker: &mut Worker, index: usize| {
         validator.objection(worker, &problem.cases[index].input)
     };
     builder.machine.in_order(problem.cases.len(), check, |index, objection| {
         events.progress("validating".into(), index as f64 / problem.cases.len() as f64);
-        if let Some(objection) = objection {
-            let input = &problem.cases[index].input;
-            let cause = text::lookalike_as_cause(input)?;
-            events.note(format!("{}: {objection}{}", files::shown(input), cause));
+        if let Some(Objection { line, message }) = objection {
+            let case = problem.cases[index].clone();
+            let message = message + &text::lookalike_as_cause(&case.input)?;
+            events.emit(Event::Invalid(InvalidCase { case, line, message }));
             invalid += 1;
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    let cases = units::count(problem.cases.len(), "case");
-    events.note(match invalid {
-        0 => format!("{}: {cases}, all valid", problem.name),
-        _ => format!(
-            "{}: {cases}, {invalid} invalid; correct each case, or the rule that it breaks",
-            problem.name
-        ),
-    });
+    events.emit(Event::Validated(Validation {
+        problem: problem.name.clone(),
+        cases: problem.cases.len(),
+        invalid,
+    }));
     Ok(Status::passed_if(invalid == 0))
 }

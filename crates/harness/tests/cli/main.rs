@@ -19,6 +19,7 @@ mod import;
 mod import_rules;
 mod interactive;
 mod isolation;
+mod json;
 mod judge;
 mod kills;
 mod languages;

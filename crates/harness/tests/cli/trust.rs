@@ -87,3 +87,31 @@ fn a_guessed_case_keeps_its_mark_until_it_is_replaced() {
     sandbox.pipe("add p found --force --from brute.sh", "1000\n").success();
     sandbox.run("judge p").code(1).stdout(doubt().not());
 }
+
+#[test]
+fn its_author_passes_the_whole_problem_when_only_a_part_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("p/input.shape", SHAPE)
+        .write("p/main.sh", "read n; echo $((n * n))")
+        .write("same.sh", "cat");
+    sandbox.case("p/small/1", "1\n", "1\n").case("p/large/1", "30\n", "900\n").write("two", "2\n");
+    let before = sandbox.files("p");
+    sandbox.refuses("add p/small --input two --from same.sh", "same.sh fails large/1");
+    sandbox.refuses("stress p/small --against same.sh --save new", "same.sh fails large/1");
+    sandbox.run("harden p/small --from same.sh").code(1).stdout(contains("same.sh fails large/1"));
+    assert_eq!(sandbox.files("p"), before);
+}
+
+#[test]
+fn a_guessed_input_keeps_its_mark_through_a_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/sample", "3\n1 2 3\n", "3\n").write("p/main.sh", "head -n 1");
+    let input = sandbox.run("generate p --seed 1").success().get_output().stdout.clone();
+    sandbox.pipe("add p piped --from main.sh", str::from_utf8(&input).unwrap()).success();
+    sandbox.pipe("add p typed --from main.sh", "2\n700 800\n").success();
+    assert_eq!(
+        ["piped", "typed"].map(|name| sandbox.path(&format!("p/{name}.guessed")).exists()),
+        [true, false]
+    );
+}

@@ -24,8 +24,9 @@ const MOST_EMPTY_ROUNDS: usize = 1_000_000;
 /// Where and how an input departs from its shape.
 #[derive(Debug)]
 pub struct Fault {
-    line: usize,
-    message: String,
+    /// Of the input, from 1.
+    pub line: usize,
+    pub message: String,
     /// The part of the shape that it runs against.
     pub place: Place,
 }

@@ -4,7 +4,7 @@ use crate::cli::context::Context;
 use crate::cli::options::Selection;
 use crate::cli::{self, select};
 use crate::formats::lookup;
-use crate::model::{Event, Status, units};
+use crate::model::{Event, Status};
 use crate::tools::bundle::Submission;
 
 pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
@@ -35,18 +35,11 @@ pub fn bundle(context: &Context, arguments: &cli::Bundle) -> Result<Status> {
         }
     }
 
-    match output {
-        Some(path) => {
-            // It may have been saved while the bundle was judged.
-            submission.check_may_replace(path, arguments.force)?;
-            submission.write_to(path)?;
-            events.note(format!(
-                "wrote {} ({})",
-                path.display(),
-                units::size(submission.text.len() as u64)
-            ));
-        }
-        None => events.emit(Event::Produced(submission.text)),
+    if let Some(path) = output {
+        // It may have been saved while the bundle was judged.
+        submission.check_may_replace(path, arguments.force)?;
+        submission.write_to(path)?;
     }
+    events.emit(Event::Bundled { text: submission.text, written_to: output.map(Into::into) });
     Ok(Status::Passed)
 }

@@ -12,7 +12,6 @@ pub fn list(context: &Context, arguments: &cli::List) -> Result<Status> {
     );
     events.emit(tools::list::problems(&problems));
     if !are_any {
-        events.note("");
         events.emit(tools::list::cases(&problems[0])?);
     }
     for Problem { name, findings, .. } in &problems {

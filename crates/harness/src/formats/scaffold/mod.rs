@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{Home, SETTINGS_FILE, Settings};
-use crate::model::{Events, Workspace};
+use crate::model::{Event, Events, Workspace};
 use crate::sys::config::Config;
 use crate::sys::{file_names, files, folders, manifest, text};
 
@@ -166,12 +166,8 @@ impl<'a> Plot<'a> {
                 self.source.clone()
             }
         };
-        let cases = if source.starts_with(&self.dir) {
-            String::new()
-        } else {
-            format!(" and {}", files::shown(&self.dir))
-        };
-        events.note(format!("created {}{cases}", files::shown(&source)));
+        let dir = Some(self.dir.clone()).filter(|dir| !source.starts_with(dir));
+        events.emit(Event::Created([source].into_iter().chain(dir).collect()));
         Ok(())
     }
 }

@@ -101,7 +101,7 @@ impl Trial<'_> {
             };
             self.judge.machine.in_order(cases.len(), task, |index, objection| {
                 if let Some(context) = &mut suspects[index].context {
-                    context.objection = objection;
+                    context.objection = objection.map(|objection| objection.to_string());
                 }
                 Ok(ControlFlow::Continue(()))
             })

@@ -148,7 +148,7 @@ impl<'a> Trial<'a> {
     }
 
     fn record(&self, sheet: &mut Sheet, result: CaseResult) {
-        self.builder.events.emit(Event::Judged(result.clone()));
+        self.builder.events.emit(Event::Judged(Box::new(result.clone())));
         sheet.results.push(result);
     }
 

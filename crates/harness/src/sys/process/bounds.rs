@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::model::{Limit, Limits, Usage};
+use crate::model::{Limit, Limits, Run, Usage};
 
 /// How often a runaway is looked for. An exit is noticed at once.
 pub const SAMPLE_EVERY: Duration = Duration::from_millis(10);
-const KEPT_HEAD: usize = 8 << 10;
-const KEPT_TAIL: usize = 8 << 10;
+const KEPT_HEAD: usize = Run::MOST_STDERR / 2;
+const KEPT_TAIL: usize = Run::MOST_STDERR / 2;
 
 pub fn exceeded(limits: &Limits, usage: Usage, output: u64) -> Option<Limit> {
     let passed = [

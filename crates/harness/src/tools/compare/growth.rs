@@ -14,8 +14,7 @@ use crate::model::{Case, Event, Outcome, Program, Status, Verdict};
 use crate::programs::{Built, Executable};
 use crate::sys::{Worker, files, shell};
 use crate::tools::engine::Round;
-use crate::tools::inputs::{Generated, InputFile, InputSource, Need, Recipe, shapes};
-use crate::tools::stress;
+use crate::tools::inputs::{Generated, InputFile, InputSource, Need, Recipe, finds, shapes};
 
 /// Runs of under so many milliseconds are repeated, and their times averaged.
 const QUICK_MS: f64 = 175.0;
@@ -163,9 +162,9 @@ fn tell_of_a_failure(
     outcome: &Outcome,
     made: &InputFile,
 ) -> Result<Status> {
-    let dir = stress::folder_of_finds(trial.judge.machine, trial.problem)?;
-    let kept = dir.join(format!("{:08x}.in", made.digest as u32));
-    files::create(&kept, &files::read(&made.path)?)?;
+    let is_guessed = shapes::is_unsure(trial.problem)
+        || trial.problem.shape.is_none() && trial.problem.generator.is_none();
+    let kept = finds::keep(trial.judge.machine, trial.problem, &made.path, is_guessed)?;
     let what = if outcome.verdict == Verdict::WrongAnswer && !other.is_empty() {
         format!("disagrees with {other}")
     } else {

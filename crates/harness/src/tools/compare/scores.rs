@@ -46,7 +46,7 @@ pub fn rank(objective: Objective, sheets: &mut [Sheet]) -> Vec<Ranked> {
             merit: Some(Merit {
                 score: score.total,
                 relative: score.relative?,
-                wins: (0..cases).filter(wins).map(|case| sheet.cases[case].clone()).collect(),
+                wins: (0..cases).filter(wins).map(|case| sheet.cases[case].name.clone()).collect(),
             }),
         })
     };

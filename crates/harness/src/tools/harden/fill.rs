@@ -55,7 +55,7 @@ impl Answerer<'_> {
             return self.answer(worker, case.clone(), State::Stored);
         }
         match self.tester.validator.objection(worker, &case.input)? {
-            Some(objection) => Ok(Answered::Invalid(objection)),
+            Some(objection) => Ok(Answered::Invalid(objection.to_string())),
             None => self.answer(worker, case.clone(), State::Unanswered),
         }
     }

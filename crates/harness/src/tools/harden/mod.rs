@@ -33,7 +33,7 @@ use mutants::Original;
 use solutions::Solutions;
 
 use super::add;
-use super::author::Author;
+use super::author::{self, Author};
 use super::stress::Tester;
 use crate::model::{Problem, Program, Status};
 use crate::programs::Builder;
@@ -91,6 +91,13 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     };
     let tester = Tester { judge: tester.judge.for_references(), ..tester };
     let solutions = Solutions::build(builder, &tester, &request.trusted)?;
+    if let Some(fault) = author::fault_on(&tester.judge, solutions.trusted(), &problem.other_cases)?
+    {
+        builder.events.note(format!(
+            "nothing was stored, because {fault}\ncorrect it, or name a right solution with --from"
+        ));
+        return Ok(Status::Failed);
+    }
     let author = Author::build(builder, &tester.judge, solutions.trusted())?;
     let mut campaign = Campaign::new(request, &tester, &solutions, &inputs)?;
     // The builds count, but not Cargo's minutes over a first one.

@@ -1,6 +1,7 @@
 //! Where new inputs come from. Every command asks [`InputSource::choose`].
 
 mod file;
+pub mod finds;
 mod generator;
 pub mod shapes;
 
@@ -165,7 +166,7 @@ impl InputSource {
                 continue;
             };
             let objection = match self.is_generator() {
-                true => validator.objection(worker, &input.path)?,
+                true => validator.objection(worker, &input.path)?.map(|it| it.to_string()),
                 false => validator.objection_of_programs(worker, &input.path)?,
             };
             let Some(objection) = objection else { return Ok(Generated::Valid(input)) };

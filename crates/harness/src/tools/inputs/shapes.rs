@@ -83,7 +83,7 @@ pub fn in_use(problem: &Problem, text: String, origin: ShapeOrigin) -> ShapeInUs
     let constraints = text.lines().skip_while(|line| !line.is_empty());
     let constraints = constraints.filter(|line| !line.is_empty() && !line.starts_with('#'));
     let guessed = constraints.filter(|_| origin == ShapeOrigin::Guess).map(String::from).collect();
-    ShapeInUse { text, origin, guessed, saved_by: saving_command(problem) }
+    ShapeInUse { text, origin, guessed, unread: Vec::new(), saved_by: saving_command(problem) }
 }
 
 pub fn saving_command(problem: &Problem) -> String {

@@ -9,12 +9,12 @@ use super::tester::{Failure, Tester};
 use crate::formats::SHAPE_FILE;
 use crate::formats::cases::{Refusal, Store};
 use crate::model::stress::Counterexample;
-use crate::model::{Case, Event, Problem, Verdict, names};
+use crate::model::{Case, Event, Verdict};
 use crate::sys::cancel::Cancel;
-use crate::sys::{Machine, files, guess_mark, text};
-use crate::tools::add;
+use crate::sys::{files, guess_mark, text};
 use crate::tools::author::Author;
-use crate::tools::inputs::shapes;
+use crate::tools::case_batch;
+use crate::tools::inputs::{InputFile, finds, shapes};
 
 /// An input of up to so many bytes is shown at length. Nobody reads a longer one.
 const READABLE_INPUT: u64 = 2000;
@@ -65,21 +65,15 @@ impl Finding {
 
     /// Copies the input and any answer to where they outlast this run, and returns the input's path.
     pub fn show(&self, tester: &Tester, solution: &str, reproduce: String) -> Result<PathBuf> {
-        let (failure, dir) =
-            (&self.failure, folder_of_finds(tester.judge.machine, tester.problem)?);
-        let keep = |ending: &str, contents: &[u8]| {
-            let path = dir.join(format!("{:08x}{ending}", failure.digest as u32));
-            files::replace(&path, contents).map(|()| path)
-        };
-        let path = keep(".in", &files::read(&failure.input())?)?;
-        guess_mark::set(&path, !self.doubts.is_empty())?;
+        let (failure, machine) = (&self.failure, tester.judge.machine);
+        let path = finds::keep(machine, tester.problem, &failure.input(), !self.doubts.is_empty())?;
         if let Some(answer) = failure.answer() {
-            keep(".out", &files::read(&answer)?)?;
+            files::replace(&path.with_extension("out"), &files::read(&answer)?)?;
         }
         let mut typical_input = None;
         if let Some(typical) = &self.typical {
-            let path = keep("-typical.in", typical.as_bytes())?;
-            guess_mark::set(&path, true)?;
+            let file = InputFile::of_text(&*machine.worker()?, typical)?;
+            let path = finds::keep(machine, tester.problem, &file.path, true)?;
             typical_input =
                 Some((path.clone(), text::preview(&path, LINES_OF_TYPICAL_INPUT)?.lines));
         }
@@ -115,7 +109,7 @@ impl Finding {
         // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
         let mut store = Store::open(tester.problem, &Cancel::default())?;
         match store.add(name, &case.input, case.answer.as_deref(), false) {
-            Ok(case) => add::announce(tester.events, &case),
+            Ok(case) => tester.events.emit(case_batch::stored(case, None)),
             Err(error) => match error.downcast_ref() {
                 Some(same @ Refusal::SameInput(_)) => {
                     tester.events.note(same.with_remedy(tester.problem))
@@ -125,10 +119,4 @@ impl Finding {
         }
         Ok(())
     }
-}
-
-/// Where the inputs that break a problem's solutions outlast the run that found them.
-pub fn folder_of_finds(machine: &Machine, problem: &Problem) -> Result<PathBuf> {
-    let dir = machine.state_dir()?.join("stress").join(names::as_file_name(&problem.name));
-    files::create_dir(&dir).map(|()| dir)
 }

@@ -20,7 +20,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-pub use finding::{Finding, folder_of_finds};
+pub use finding::Finding;
 pub use search::Bounds;
 use search::FirstFailure;
 pub use shrink::{shrink, shrink_valid};
@@ -79,7 +79,8 @@ pub fn check_reference(tester: &Tester) -> Result<()> {
 /// The reference, as the author of an answer that is to be stored. It has to pass all the cases.
 pub fn author<'a>(builder: &Builder, tester: &Tester<'a>) -> Result<Option<Author<'a>>> {
     let Some(reference) = tester.references.first() else { return Ok(None) };
-    if let Some(fault) = author::fault_on(&tester.judge, reference, &tester.problem.cases)? {
+    let cases = tester.problem.cases.iter().chain(&tester.problem.other_cases);
+    if let Some(fault) = author::fault_on(&tester.judge, reference, cases)? {
         bail!(
             "nothing can be stored, because the reference {fault}\ncorrect it, or name a right solution with --against"
         );
