@@ -43,7 +43,7 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
 
-  executables:
+  packages:
     needs: release
     strategy:
       matrix:
@@ -53,12 +53,25 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: cargo build --release --locked --package judge-harness
-      - name: Attach it to the release
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.12" }
+      # On Linux it builds in a manylinux container, so that older systems can run the result.
+      - uses: PyO3/maturin-action@v1
+        with:
+          manylinux: auto
+          args: --release --manifest-path crates/harness/Cargo.toml --out dist
+      - name: Attach the wheel, and an archive of its executable
         run: |
-          suffix=$([[ $RUNNER_OS != Windows ]] || echo .exe)
-          name=judge-harness-$RUNNER_OS-$RUNNER_ARCH$suffix
-          cp "target/release/judge-harness$suffix" "$name"
-          gh release upload "$GITHUB_REF_NAME" "$name"
+          gh release upload "$GITHUB_REF_NAME" dist/*.whl
+          python -m zipfile --extract dist/*.whl unpacked
+          cd unpacked/*.data/scripts
+          chmod +x judge-harness*
+          name=../judge-harness-$RUNNER_OS-$RUNNER_ARCH
+          if [[ $RUNNER_OS == Windows ]]; then
+            python -m zipfile --create "$name.zip" judge-harness.exe
+          else
+            tar -czf "$name.tar.gz" judge-harness
+          fi
+          gh release upload "$GITHUB_REF_NAME" "$name".*
         env:
           GH_TOKEN: ${{ github.token }}
