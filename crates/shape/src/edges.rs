@@ -3,7 +3,7 @@
 use judge_common::Sorting;
 
 use super::build::{Aim, Pattern, TreeKind};
-use super::groups::Property;
+use super::groups::{Group, Property};
 use super::{Id, ROOT, Shape, Span};
 
 /// Sizes at which a pattern shows, and an input can still be read.
@@ -43,10 +43,7 @@ impl Shape {
         let varies = |id: &Id| self.variables[*id].widest().single().is_none();
         let all = || 0..self.variables.len();
         let is_vertex = |id: Id| {
-            self.variables[id]
-                .groups
-                .iter()
-                .any(|&group| self.groups[group].property.is_of_a_graph())
+            self.variables[id].groups.iter().any(|&group| has_vertices(&self.groups[group]))
         };
         let is_value = |&id: &Id| {
             let variable = &self.variables[id];
@@ -215,7 +212,7 @@ impl Roles<'_> {
     }
 
     fn trees(&self) -> impl Iterator<Item = (&'static str, TreeKind)> {
-        let has_a_graph = self.shape.groups.iter().any(|group| group.property.is_of_a_graph());
+        let has_a_graph = self.shape.groups.iter().any(has_vertices);
         [("path", TreeKind::Path), ("star", TreeKind::Star)]
             .into_iter()
             .filter(move |_| has_a_graph)
@@ -297,6 +294,10 @@ impl Roles<'_> {
             Span::of((2 * shape.variables[count].widest().high.clamp(0, 1 << 40)).isqrt() + 2);
         Some(self.large("dense", "a dense graph").sized(&[vertices], fewest).sized(&[count], MOST))
     }
+}
+
+fn has_vertices(group: &Group) -> bool {
+    group.property.is_of_a_graph() || group.property.is_of_parents()
 }
 
 const ORDERS: [(&str, &str, Pattern); 3] = [

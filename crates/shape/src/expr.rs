@@ -197,20 +197,17 @@ impl Expr {
         }
     }
 
-    /// With these letters replaced.
-    fn given(&self, letters: &[(char, Expr)]) -> Expr {
+    /// With some of its letters and variables replaced.
+    fn replace(&self, new: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
         match self {
-            Expr::Number(_) | Expr::Variable(_) => self.clone(),
-            Expr::Letter(letter) => letters
-                .iter()
-                .find(|(own, _)| own == letter)
-                .map_or(self, |(_, value)| value)
-                .clone(),
-            Expr::Binary(operator, operands) => {
-                Expr::Binary(*operator, Box::new(operands.each_ref().map(|own| own.given(letters))))
+            Expr::Number(_) | Expr::Variable(_) | Expr::Letter(_) => {
+                new(self).unwrap_or_else(|| self.clone())
             }
-            Expr::Abs(inner) => Expr::Abs(Box::new(inner.given(letters))),
-            Expr::IsPrime(inner) => Expr::IsPrime(Box::new(inner.given(letters))),
+            Expr::Binary(operator, operands) => {
+                Expr::Binary(*operator, Box::new(operands.each_ref().map(|own| own.replace(new))))
+            }
+            Expr::Abs(inner) => Expr::Abs(Box::new(inner.replace(new))),
+            Expr::IsPrime(inner) => Expr::IsPrime(Box::new(inner.replace(new))),
         }
     }
 
@@ -258,7 +255,14 @@ impl Comparison {
     }
 
     pub fn given(&self, letters: &[(char, Expr)]) -> Comparison {
-        Comparison(self.0.given(letters), self.1, self.2.given(letters))
+        self.replace(|leaf| {
+            let given = letters.iter().find(|(letter, _)| *leaf == Expr::Letter(*letter));
+            given.map(|(_, value)| value.clone())
+        })
+    }
+
+    pub fn replace(&self, new: impl Fn(&Expr) -> Option<Expr>) -> Comparison {
+        Comparison(self.0.replace(&new), self.1, self.2.replace(&new))
     }
 
     pub fn negated(self) -> Comparison {

@@ -29,6 +29,11 @@ pub enum Property {
     Forest,
     /// As directed edges.
     Acyclic,
+    /// Each value is the parent of a vertex, from `first` on. A lower value ends the way up.
+    Parents {
+        first: i128,
+        has_one_root: bool,
+    },
 }
 
 /// Follows one run of a group's loop. A row is the values of its variables in one round.
@@ -42,28 +47,37 @@ pub(super) struct Tracker {
     numbered: usize,
     other_places: FxHashMap<i128, usize>,
     joins: i128,
+    rows: i128,
     vertices: Span,
     edges: Vec<(i128, i128)>,
 }
 
 impl Property {
     pub fn is_of_a_graph(self) -> bool {
-        !matches!(self, Property::Distinct | Property::Ordered { .. })
+        !matches!(self, Property::Distinct | Property::Ordered { .. } | Property::Parents { .. })
+    }
+
+    pub fn is_of_parents(self) -> bool {
+        matches!(self, Property::Parents { .. })
     }
 }
 
 impl Tracker {
-    /// `rounds` need only be about right.
+    /// `rounds` need only be about right, unless they are a parent array's.
     pub fn new(group: &Group, spans: &[Span], rounds: usize) -> Tracker {
-        let numbered = if matches!(group.property, Property::Connected | Property::Forest) {
-            rounds + 1
-        } else {
-            0
+        let numbered = match group.property {
+            Property::Connected | Property::Forest | Property::Parents { .. } => rounds + 1,
+            _ => 0,
         };
-        let vertices = group
-            .vertices
-            .as_ref()
-            .map(|[first, last]| Span { low: first.span(spans).low, high: last.span(spans).high });
+        let vertices = match (&group.vertices, group.property) {
+            (Some([first, last]), _) => {
+                Span { low: first.span(spans).low, high: last.span(spans).high }
+            }
+            (_, Property::Parents { first, .. }) => {
+                Span { low: first - 1, high: first - 1 + rounds as i128 }
+            }
+            _ => Span::of(0),
+        };
         Tracker {
             property: group.property,
             seen: FxHashSet::with_capacity_and_hasher(
@@ -79,7 +93,8 @@ impl Tracker {
             numbered,
             other_places: FxHashMap::default(),
             joins: 0,
-            vertices: vertices.unwrap_or(Span::of(0)),
+            rows: 0,
+            vertices,
             edges: Vec::new(),
         }
     }
@@ -100,7 +115,13 @@ impl Tracker {
             Property::Simple => {
                 self.seen.contains(&pack(from, to)).then_some("is an edge that came before")
             }
-            Property::Forest => (self.leader(from) == self.leader(to)).then_some("closes a cycle"),
+            Property::Parents { .. } if to > self.vertices.high => Some("is no vertex"),
+            Property::Parents { has_one_root: true, .. } if to == self.vertices.low => {
+                (self.leaders[0] != -1).then_some("is a second root")
+            }
+            Property::Forest | Property::Parents { .. } => {
+                (self.leader(from) == self.leader(to)).then_some("closes a cycle")
+            }
             Property::Connected if self.components() > rounds_left as i128 + 1 => {
                 (self.leader(from) == self.leader(to)).then_some("joins nothing")
             }
@@ -110,11 +131,12 @@ impl Tracker {
 
     pub fn add(&mut self, row: &[&Node]) {
         let (from, to) = self.key(row);
+        self.rows += 1;
         match self.property {
             Property::Distinct | Property::Simple => drop(self.seen.insert(pack(from, to))),
             Property::Ordered { .. } => self.previous = Some(row[0].clone()),
             Property::Acyclic => self.edges.push((from, to)),
-            Property::Connected | Property::Forest => {
+            Property::Connected | Property::Forest | Property::Parents { .. } => {
                 let (from, to) = (self.leader(from), self.leader(to));
                 if from != to {
                     let (larger, smaller) =
@@ -164,6 +186,9 @@ impl Tracker {
 
     fn key(&self, row: &[&Node]) -> (i128, i128) {
         match *row {
+            [&Node::Number(parent)] if self.property.is_of_parents() => {
+                (self.vertices.low + 1 + self.rows, parent.max(self.vertices.low))
+            }
             [&Node::Number(only)] => (only, 0),
             [&Node::Number(a), &Node::Number(b)] if self.property == Property::Simple => {
                 (a.min(b), a.max(b))

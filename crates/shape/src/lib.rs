@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod all_pairs;
 mod build;
 mod doubts;
 mod edges;
@@ -8,6 +9,7 @@ mod groups;
 pub mod guess;
 mod indices;
 mod input;
+mod pairings;
 mod parse;
 mod profile;
 mod read;
@@ -60,6 +62,8 @@ pub struct Shape {
     totals: Vec<Total>,
     ties: Vec<ties::Tie>,
     tables: Vec<tables::Table>,
+    pairings: Vec<pairings::Pairing>,
+    all_pairs: Vec<all_pairs::AllPairs>,
     /// What every input keeps equal, such as M and N-1. By them a range is matched with a count.
     equations: Vec<(Expr, Expr)>,
 }
@@ -150,12 +154,15 @@ struct Total {
     measure: Measure,
     /// Whether it is written with one subscript, as in `count "#" in S_i`.
     may_be_of_a_row: bool,
+    is_per_test: bool,
 }
 
 enum Measure {
     Sum(Expr),
     Letters(spelling::Alphabet),
     Equal(Node),
+    /// How many different values there are.
+    Distinct,
 }
 
 /// A place in a shape's text. All are equal, so that two trees are if they say the same.
@@ -251,7 +258,7 @@ impl Variable {
     }
 
     fn term(&self) -> String {
-        self.formula().to_string()
+        if self.is_hidden { self.name.clone() } else { self.formula().to_string() }
     }
 
     fn show(&self, value: i128) -> String {

@@ -4,7 +4,7 @@ use judge_common::Sorting;
 
 use super::Builder;
 use crate::groups::{Group, Property};
-use crate::{Node, Span};
+use crate::{Id, Node, Span};
 
 impl Builder<'_> {
     /// A tree on as many vertices as there are edges for, and then any other edges.
@@ -29,7 +29,9 @@ impl Builder<'_> {
             0
         };
         let mut edges = Vec::from_iter(
-            dice.tree(spanned).into_iter().map(|(a, b)| [first + a as i128, first + b as i128]),
+            dice.undirected_tree(spanned)
+                .into_iter()
+                .map(|(a, b)| [first + a as i128, first + b as i128]),
         );
         edges.resize_with(count, || [0; 2].map(|_| dice.rng.i128(first..=last.max(first))));
         if dice.chance(0.7) {
@@ -38,9 +40,30 @@ impl Builder<'_> {
         edges
     }
 
+    /// Fills a parent array with a tree.
+    fn plant(&mut self, id: Id, first: i128, has_one_root: bool, cells: Vec<&mut Node>) {
+        let Some(dice) = &mut self.dice else { return };
+        // Where several may point below the first vertex, the root is there.
+        let skipped = usize::from(!has_one_root);
+        let mut parents = vec![self.domains.spans[id].low; cells.len()];
+        for (parent, child) in dice.tree(cells.len() + skipped, !has_one_root) {
+            if let Some(parent) = parent.checked_sub(skipped) {
+                parents[child - skipped] = first + parent as i128;
+            }
+        }
+        for (cell, parent) in
+            cells.into_iter().zip(parents).filter(|(cell, _)| **cell == Node::Free)
+        {
+            *cell = Node::Number(parent);
+        }
+    }
+
     /// Sorts a column, or moves its equal numbers apart and keeps their order.
     pub(super) fn arrange(&mut self, group: &Group, mut cells: Vec<&mut Node>) {
         let (id, count) = (group.variables[0], cells.len());
+        if let Property::Parents { first, has_one_root } = group.property {
+            return self.plant(id, first, has_one_root, cells);
+        }
         let (span, variable) = (self.domains.spans[id], &self.shape.variables[id]);
         let (start, sums) = (self.domains.spans.clone(), self.sums.clone());
         for (index, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| ***cell == Node::Free)

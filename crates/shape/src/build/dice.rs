@@ -275,7 +275,8 @@ impl Dice {
     }
 
     /// The edges of a tree on `0..vertices`: a path, a star, a binary tree, a deep one or any.
-    pub fn tree(&mut self, vertices: usize) -> Vec<(usize, usize)> {
+    /// Each leads from a parent to its child. With `is_rooted`, the root is 0.
+    pub fn tree(&mut self, vertices: usize, is_rooted: bool) -> Vec<(usize, usize)> {
         if let Some(kind) = self.aim.as_ref().and_then(|aim| aim.tree) {
             let parent = |child: usize| if matches!(kind, TreeKind::Path) { child - 1 } else { 0 };
             return (1..vertices).map(|child| (parent(child), child)).collect();
@@ -284,7 +285,7 @@ impl Dice {
         let mut labels = Vec::from_iter(0..vertices);
         if self.chance(0.6) {
             // The first vertex is the root in most statements.
-            let kept = usize::from(self.rng.bool()).min(vertices);
+            let kept = usize::from(self.rng.bool() || is_rooted).min(vertices);
             self.rng.shuffle(&mut labels[kept..]);
         }
         let edge = |child: usize| {
@@ -298,8 +299,13 @@ impl Dice {
             };
             (labels[parent], labels[child])
         };
-        let mut edges = Vec::from_iter((1..vertices).map(edge));
-        if self.chance(0.5) {
+        (1..vertices).map(edge).collect()
+    }
+
+    /// Turns some edges round, unless a kind of tree is aimed at.
+    pub fn undirected_tree(&mut self, vertices: usize) -> Vec<(usize, usize)> {
+        let mut edges = self.tree(vertices, false);
+        if self.aim.as_ref().is_none_or(|aim| aim.tree.is_none()) && self.chance(0.5) {
             edges.iter_mut().filter(|_| self.rng.bool()).for_each(|edge| *edge = (edge.1, edge.0));
         }
         edges

@@ -90,7 +90,7 @@ impl<'a> Domains<'a> {
 }
 
 /// `None` if it cannot hold.
-fn enforce(condition: &Condition, spans: &mut [Span], changed: &mut Vec<Id>) -> Option<()> {
+pub fn enforce(condition: &Condition, spans: &mut [Span], changed: &mut Vec<Id>) -> Option<()> {
     if !condition.applies(spans) {
         return Some(());
     }

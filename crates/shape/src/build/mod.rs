@@ -6,6 +6,7 @@ mod aim;
 mod columns;
 mod dice;
 mod domains;
+mod pairings;
 mod rounds;
 mod totals;
 mod values;
@@ -15,6 +16,7 @@ pub(super) use aim::{Aim, Pattern, TreeKind};
 use dice::{Dice, Position};
 use domains::Domains;
 
+use super::all_pairs::Sides;
 use super::{Edge, Fault, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
 
 /// An input holds at most about this many values. Eight letters count as one.
@@ -46,6 +48,7 @@ struct Builder<'a> {
     /// What each `sum` has come to so far.
     sums: Vec<i128>,
     recalled: Vec<Vec<i128>>,
+    sides: Vec<Sides<'a>>,
     values_made: f64,
 }
 
@@ -126,6 +129,7 @@ impl Shape {
             open: vec![Open { id: ROOT, position: (0, 1), room, is_favoured: true }],
             sums: vec![0; self.totals.len()],
             recalled: vec![Vec::new(); self.variables.len()],
+            sides: self.all_pairs.iter().map(Sides::new).collect(),
             values_made: 0.0,
         };
         let mut nodes = Vec::new();
@@ -173,8 +177,10 @@ impl Builder<'_> {
                 self.domains.assign(paired, value)?;
             }
         }
+        let scope = self.here().id;
+        self.sides.iter_mut().for_each(|sides| sides.start_round(scope));
         self.block(&repeat.body, wishes, nodes)?;
-        for tie in self.shape.ties.iter().filter(|tie| tie.scope == self.here().id) {
+        for tie in self.shape.ties.iter().filter(|tie| tie.scope == scope) {
             tie.mend(self.shape, &mut nodes[start..]);
         }
         repeat

@@ -245,7 +245,7 @@ impl<'a> Builder<'a> {
                 }
                 // A forest with enough edges is connected.
                 Property::Connected => !is_a_tree,
-                property => property.is_of_a_graph(),
+                property => property.is_of_a_graph() || property.is_of_parents(),
             };
             if is_watched {
                 watched.push(Watched {

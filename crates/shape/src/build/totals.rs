@@ -1,5 +1,7 @@
 //! Meeting `sum` and `count`. A sum is spent like a budget, and a count is put right afterwards.
 
+use std::collections::BTreeSet;
+
 use super::{Builder, Unmet};
 use crate::expr::{Expr, LARGEST};
 use crate::tables::Feature;
@@ -121,6 +123,10 @@ impl<'a> Builder<'a> {
                     is_taken,
                 )
             }
+            Measure::Distinct => {
+                let span = source.spelling.is_none().then(|| self.domains.spans[total.source]);
+                mend_variety(values.collect(), wanted, span)
+            }
             Measure::Equal(counted) => {
                 let span = source.widest();
                 let options = match source.spelling() {
@@ -179,4 +185,28 @@ impl<'a> Builder<'a> {
         }
         count - excess.signum() * changed.len() as i128
     }
+}
+
+/// Gives surplus values the place of earlier ones, or repeated numbers a new one of their `span`.
+/// Returns how many different ones there are then.
+fn mend_variety(mut cells: Vec<&mut Node>, wanted: Span, span: Option<Span>) -> i128 {
+    let (mut kept, mut in_order, mut repeats) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for (index, cell) in cells.iter_mut().enumerate() {
+        if !kept.contains(&**cell) && (kept.len() as i128) < wanted.high.max(1) {
+            kept.insert((**cell).clone());
+            in_order.push((**cell).clone());
+            continue;
+        } else if !kept.contains(&**cell) {
+            Node::clone_from(cell, &in_order[index % in_order.len()]);
+        }
+        repeats.push(index);
+    }
+    let unused = span.into_iter().flat_map(|span| span.low..=span.high).map(Node::Number);
+    let unused = unused.filter(|number| !kept.contains(number));
+    let missing = wanted.low.saturating_sub(kept.len() as i128).clamp(0, repeats.len() as i128);
+    let mut count = kept.len() as i128;
+    for (index, number) in repeats.into_iter().take(missing as usize).zip(unused) {
+        (*cells[index], count) = (number, count + 1);
+    }
+    count
 }

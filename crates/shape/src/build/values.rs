@@ -21,6 +21,7 @@ impl Builder<'_> {
         };
         if variable.is_recalled {
             self.recalled[id].push(node.number());
+            self.sides.iter_mut().for_each(|sides| sides.add(id, node.number()));
         }
         self.values_made +=
             if variable.spelling.is_some() { (node.number() as f64 / 8.0).max(1.0) } else { 1.0 };
@@ -39,7 +40,9 @@ impl Builder<'_> {
                 LARGEST
             },
         });
-        let mut wanted = wish.unwrap_or_else(|| self.draw(id, span));
+        let span =
+            if variable.traits.is_paired { self.span_within_pairings(id, span) } else { span };
+        let mut wanted = wish.unwrap_or_else(|| self.draw(id, self.share_of_range(id, span)));
         if !variable.traits.is_size || wish.is_some() {
             return self.fix_near(id, wanted, span);
         }
@@ -179,7 +182,8 @@ impl Builder<'_> {
         for value in
             [align(wish)].into_iter().chain(near).chain(far).filter(|&value| span.contains(value))
         {
-            match self.domains.assign(id, value) {
+            let paired = if traits.is_paired { self.check_pairings(id, value) } else { Ok(()) };
+            match paired.and_then(|()| self.domains.assign(id, value)) {
                 Ok(()) => return Ok(value),
                 Err(rule) => unmet = rule,
             }

@@ -118,11 +118,17 @@ impl Parser<'_> {
         let may_divide_the_sum = matches!(&term, Formula::Binary(operator, operands, _)
             if *operator == Remainder || matches!(operands[0], Formula::Name(_) | Formula::Size(_)));
         place.ensure(!(divides_openly && may_divide_the_sum), "this may divide the sum or each value; add parentheses, as in `(sum A) % 2` or `sum (A % 2)`")?;
-        Ok(Formula::Sum(Box::new(term), place))
+        let sum = Formula::Sum(Box::new(term), place);
+        match self.cursor.eat("per") {
+            true => self.cursor.expect("test").map(|()| Formula::PerTest(Box::new(sum))),
+            false => Ok(sum),
+        }
     }
 
     fn count(&mut self, place: Place) -> Result<Formula, Mistake> {
-        if self.cursor.peek_name().is_some() {
+        if !self.is_at_a_name() && self.cursor.eat("distinct") {
+            return Ok(Formula::Distinct(self.mention()?, place));
+        } else if self.cursor.peek_name().is_some() {
             return self.mention().map(Formula::Repetitions);
         }
         let cell = self.cell()?;

@@ -81,7 +81,11 @@ impl Parser<'_> {
         self.cursor.eat("graph");
         let found = PROPERTIES.into_iter().find(|(_, known)| *known == word);
         found.map(|(property, _)| property).ok_or_else(|| {
-            let known = PROPERTIES.map(|(_, known)| known).into_iter().chain(["multiple"]);
+            let known = PROPERTIES
+                .map(|(_, known)| known)
+                .into_iter()
+                .chain(["multiple"])
+                .filter(|&known| known != "integers");
             place.mistake(format!("`{word}` is no property{}", suggest(word, known)))
         })
     }

@@ -3,6 +3,7 @@
 use judge_common::text::shorten;
 
 use super::{Fault, Reader};
+use crate::pairings::{Arrival, Pairing};
 use crate::{Id, Measure, Node, Span};
 
 impl Reader<'_> {
@@ -30,6 +31,26 @@ impl Reader<'_> {
                 self.breaks(condition.rule, |reader| reader.describe(id, &condition.variables))?;
             }
             each.into_iter().chain(index).for_each(|own| self.spans[own] = Span::ALL);
+        }
+        Ok(())
+    }
+
+    /// Before the value is recalled.
+    pub(super) fn check_pairings(&mut self, id: Id, value: i128) -> Result<(), Fault> {
+        let shape = self.shape;
+        for pairing @ Pairing { condition, .. } in &shape.pairings {
+            let (value, recalled) = (Span::of(value), &self.recalled[..]);
+            let arrival = Arrival { shape, variable: id, value, recalled, looks_ahead: false };
+            if !pairing.holds_at(arrival, &mut self.spans, |spans, _| condition.is_possible(spans))
+            {
+                self.breaks(condition.rule, |reader| reader.describe(id, &condition.variables))?;
+            }
+        }
+        for (index, pairs) in shape.all_pairs.iter().enumerate() {
+            if !self.sides[index].allow(id, value) {
+                self.breaks(pairs.rule, |reader| reader.describe(id, &[]))?;
+            }
+            self.sides[index].add(id, value);
         }
         Ok(())
     }

@@ -12,10 +12,12 @@ pub(super) use tokens::number;
 
 use judge_common::text::shorten;
 
+use super::all_pairs::Sides;
 use super::groups::{Property::Distinct, Tracker};
 
 use super::{
-    End, Id, Input, Item, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable,
+    End, Id, Input, Item, Measure, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling,
+    Variable,
 };
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -41,6 +43,9 @@ struct Reader<'a> {
     recalled: Vec<Vec<i128>>,
     trackers: Vec<Option<Tracker>>,
     totals: Vec<i128>,
+    /// For each total that counts distinct values, those so far.
+    distinct: Vec<BTreeSet<Node>>,
+    sides: Vec<Sides<'a>>,
     empty_rounds: usize,
     /// The part of the layout that was last matched.
     place: Place,
@@ -61,6 +66,7 @@ impl Shape {
         let is_opaque = |variable: &Variable| {
             variable.spelling().is_none_or(|spelling| {
                 matches!(spelling, Spelling::Any(_))
+                    && !variable.traits.is_paired
                     && variable.totals.is_empty()
                     && variable.groups.iter().all(|&id| self.groups[id].property == Distinct)
                     && variable.conditions.iter().all(|&id| self.conditions[id].is_implied)
@@ -101,6 +107,8 @@ impl<'a> Reader<'a> {
             recalled: vec![Vec::new(); count],
             trackers: shape.groups.iter().map(|_| None).collect(),
             totals: vec![0; shape.totals.len()],
+            distinct: vec![BTreeSet::new(); shape.totals.len()],
+            sides: shape.all_pairs.iter().map(Sides::new).collect(),
             empty_rounds: 0,
             place: shape.variables[shape.loops[ROOT].index].place,
             keeps_nodes: true,
@@ -196,11 +204,15 @@ impl<'a> Reader<'a> {
         };
         self.assign(id, node.number())?;
         if variable.is_recalled {
+            self.check_pairings(id, node.number())?;
             self.recalled[id].push(node.number());
         }
         for &total in variable.totals.iter().filter(|&&total| shape.totals[total].source == id) {
-            self.totals[total] = self.totals[total]
-                .saturating_add(shape.totals[total].measure.of(&node, &self.spans));
+            let added = match &shape.totals[total].measure {
+                Measure::Distinct => self.distinct[total].insert(node.clone()).into(),
+                measure => measure.of(&node, &self.spans),
+            };
+            self.totals[total] = self.totals[total].saturating_add(added);
         }
         if !variable.groups.is_empty() {
             self.latest[id] = node.clone();
@@ -294,6 +306,7 @@ impl<'a> Reader<'a> {
             self.spans[paired] =
                 self.recalled[paired].get(index).map_or(Span::ALL, |&value| Span::of(value));
         }
+        self.sides.iter_mut().for_each(|sides| sides.start_round(id));
         let start = nodes.len();
         self.block(&repeat.body, nodes)?;
         for tie in shape.ties.iter().filter(|tie| tie.scope == id) {
@@ -303,6 +316,7 @@ impl<'a> Reader<'a> {
             }
         }
         for &total in &repeat.totals {
+            self.distinct[total].clear();
             let value = std::mem::take(&mut self.totals[total]);
             self.assign(shape.totals[total].result, value)?;
         }

@@ -37,11 +37,21 @@ impl Resolver<'_> {
     ) -> Result<(), Mistake> {
         let (rule, place) = self.shape.current_rule();
         self.shape.check_indices_are_no_values(elements)?;
+        if self.are_paired(elements) {
+            self.has_paired = true;
+            return self.pair(any_of, elements);
+        }
         let used = Vec::from_iter(any_of.iter().flatten().flat_map(Comparison::letters));
         let Binding { rounds, excuses, letters } = self.bind(elements, &used)?;
         let any_of = excuses.into_iter().map(|excuse| vec![excuse]).chain(any_of);
-        let spelled_out =
-            |all: Vec<Comparison>| all.iter().map(|own| own.given(&letters)).collect();
+        let without_slot = |leaf: &Expr| {
+            let element =
+                self.slots.iter().flatten().find(|own| leaf.as_variable() == Some(own.slot));
+            element.map(|element| Expr::Variable(element.variable))
+        };
+        let spelled_out = |all: Vec<Comparison>| {
+            all.iter().map(|own| own.given(&letters).replace(without_slot)).collect()
+        };
         let any_of: Vec<Vec<Comparison>> = any_of.map(spelled_out).collect();
         if let Some(letter) = any_of.iter().flatten().flat_map(Comparison::letters).next() {
             return Err(place.mistake(format!("`{letter}` is no index of the names that are compared here; give each constraint a line and a range of its own")));
@@ -68,7 +78,7 @@ impl Resolver<'_> {
             let (index, place) = (self.shape.loops[scope].index, element.place);
             let (range, letter) = match subscript {
                 None => continue,
-                Some(Subscript::Fixed(position)) => (only(position.clone()), None),
+                Some(Subscript::Fixed(position)) => (Range::only(position), None),
                 Some(&Subscript::Running(letter, offset)) => {
                     let range = self.ending.range(letter).plus(offset);
                     let is_from_one =
@@ -76,7 +86,7 @@ impl Resolver<'_> {
                     match binding.letters.iter().find(|(known, _)| *known == letter) {
                         // The diagonal, `A_{i,i}`.
                         Some((_, row @ Expr::Variable(_))) if is_from_one => {
-                            (only(row.clone().plus(offset)), None)
+                            (Range::only(&row.clone().plus(offset)), None)
                         }
                         Some(_) => {
                             return Err(place.mistake(
@@ -193,7 +203,7 @@ impl Shape {
     }
 
     /// `None` for all of them.
-    fn rounds_in(
+    pub(super) fn rounds_in(
         &self,
         scope: Id,
         Range { first, last }: Range,
@@ -264,8 +274,4 @@ impl Shape {
             ))),
         }
     }
-}
-
-fn only(position: Expr) -> Range {
-    Range { first: Some(position.clone()), last: Some(position) }
 }

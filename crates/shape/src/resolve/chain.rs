@@ -73,7 +73,7 @@ impl Operand {
     /// The element, if it is no more than one.
     pub fn as_element(&self) -> Option<&Element> {
         let [only] = &self.elements[..] else { return None };
-        (self.term.expr.as_variable() == Some(only.variable)).then_some(only)
+        (self.term.expr.as_variable() == Some(only.slot)).then_some(only)
     }
 }
 
@@ -98,6 +98,7 @@ impl Resolver<'_> {
             let link = self.link(before.unwrap_or(Sign::Equal), operands)?;
             if let Some(after) = after.filter(|&sign| self.may_part_two_chains(&links, &link, sign))
             {
+                let place = link.operands[0].elements.first().map_or(place, |first| first.place);
                 return Err(place.mistake(format!("the comma before this `{after}` may join two names or part two constraints; write them on two lines")));
             }
             links.push(link);

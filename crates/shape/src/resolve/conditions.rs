@@ -1,7 +1,7 @@
 //! From a line of chains, perhaps with `if` or `or`, to its conditions.
 
 use super::Resolver;
-use super::chain::Chain;
+use super::chain::{Chain, Operand};
 use super::elements::Element;
 use super::orders::run_in;
 use crate::expr::{Comparison, Expr, Operator, Relation};
@@ -100,19 +100,36 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// What is left of a chain once its `...` and its order are taken out.
+    fn without_lists(
+        &mut self,
+        mut chain: Chain,
+        is_unconditional: bool,
+    ) -> Result<Vec<Chain>, Mistake> {
+        if self.slots.is_some() {
+            let has_a_total = |own: &Operand| own.elements.iter().any(|own| own.total.is_some());
+            let is_plain = !chain.has_dots() && !chain.operands().any(has_a_total);
+            let remedy = "give a total, or a list with `...`, a line of its own";
+
+            chain.place.ensure(is_plain, remedy)?;
+            return Ok(vec![chain]);
+        }
+        chain.links.iter_mut().try_for_each(|link| self.expand_list(link, chain.place))?;
+        let has_all = chain.operands().any(|operand| operand.is_all);
+        if !is_unconditional && (has_all || run_in(&chain).is_some()) {
+            return Err(chain.place.mistake("several elements of one name cannot be compared beside `if` or `or`; use a `validate` program"));
+        }
+        self.without_order(chain, false)
+    }
+
     fn clauses(
         &mut self,
         chains: Vec<Chain>,
         is_unconditional: bool,
     ) -> Result<Vec<Clause>, Mistake> {
         let mut clauses = Vec::new();
-        for mut chain in chains {
-            chain.links.iter_mut().try_for_each(|link| self.expand_list(link, chain.place))?;
-            let has_all = chain.operands().any(|operand| operand.is_all);
-            if !is_unconditional && (has_all || run_in(&chain).is_some()) {
-                return Err(chain.place.mistake("several elements of one name cannot be compared beside `if` or `or`; use a `validate` program"));
-            }
-            for chain in self.without_order(chain, false)? {
+        for chain in chains {
+            for chain in self.without_lists(chain, is_unconditional)? {
                 for (a, sign, b) in chain.pairs() {
                     self.check_bounds_all(a, b).and(self.check_bounds_all(b, a))?;
                     let elements = a.elements.iter().chain(&b.elements);

@@ -18,6 +18,8 @@ pub enum Subscript {
 #[derive(Clone)]
 pub struct Element {
     pub variable: Id,
+    /// What stands for it in a formula: its variable, unless positions are told apart.
+    pub slot: Id,
     /// For the innermost of the loops around it.
     pub subscripts: Vec<Subscript>,
     pub place: Place,
@@ -32,9 +34,27 @@ impl Element {
             .any(|own| matches!(own, Subscript::Running(own, _) if *own == letter))
     }
 
+    /// That of its first subscript.
+    pub fn letter(&self) -> Option<char> {
+        if let Subscript::Running(letter, _) = self.subscripts.first()? {
+            Some(*letter)
+        } else {
+            None
+        }
+    }
+
+    pub fn offset(&self) -> Option<i128> {
+        if let Subscript::Running(_, offset) = self.subscripts.first()? {
+            Some(*offset)
+        } else {
+            None
+        }
+    }
+
     /// Whether its subscripts by themselves leave out no element.
     pub fn is_plain(&self) -> bool {
-        self.subscripts.iter().all(|own| matches!(own, Subscript::Running(_, 0)))
+        self.slot == self.variable
+            && self.subscripts.iter().all(|own| matches!(own, Subscript::Running(_, 0)))
     }
 }
 
@@ -78,7 +98,8 @@ impl Resolver<'_> {
     pub fn element(&mut self, mention: &Mention) -> Result<Element, Mistake> {
         let (name, place) = (&mention.name, mention.place);
         let variable = self.shape.named(name).ok_or_else(|| self.shape.unknown(name, place))?;
-        let mut element = Element { variable, subscripts: Vec::new(), place, total: None };
+        let mut element =
+            Element { variable, slot: variable, subscripts: Vec::new(), place, total: None };
         for subscript in &mention.subscripts {
             element.subscripts.push(self.subscript(subscript, &element)?);
         }

@@ -25,6 +25,10 @@ pub struct Range {
 }
 
 impl Range {
+    pub fn only(position: &Expr) -> Range {
+        Range { first: Some(position.clone()), last: Some(position.clone()) }
+    }
+
     pub fn plus(self, offset: i128) -> Range {
         let [first, last] = [self.first, self.last].map(|end| end.map(|end| end.plus(offset)));
         Range { first, last }

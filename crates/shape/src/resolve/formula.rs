@@ -1,6 +1,7 @@
 //! From a formula to an expression of variables, in which a real is its digits without the point.
 
 use super::Resolver;
+use super::elements::Element;
 use crate::expr::{Expr, LARGEST, LARGEST_EXACT, Operator};
 use crate::parse::TOO_LARGE;
 use crate::tree::{Formula, Mention};
@@ -126,6 +127,8 @@ impl Resolver<'_> {
             }
             Formula::Sum(term, place) => self.sum(formula, term, *place)?,
             Formula::Count(cell, mention, place) => self.count(formula, cell, mention, *place)?,
+            Formula::Distinct(mention, place) => self.count_distinct(formula, mention, *place)?,
+            Formula::PerTest(sum) => self.per_test(formula, sum)?,
             Formula::Repetitions(mention) => self.repetitions(mention)?,
             Formula::Dots => unreachable!("dots stand only in a chain, which takes them out"),
         })
@@ -160,8 +163,8 @@ impl Resolver<'_> {
 
     fn variable(&mut self, mention: &Mention) -> Result<Term, Mistake> {
         let element = self.element(mention)?;
-        let id = element.variable;
-        self.elements.push(element);
-        Ok(Term { expr: Expr::Variable(id), decimals: self.shape.variables[id].decimals })
+        let slot = self.slot(&element, mention);
+        self.elements.push(Element { slot, ..element });
+        Ok(Term { expr: Expr::Variable(slot), decimals: self.shape.variables[slot].decimals })
     }
 }

@@ -3,6 +3,7 @@
 
 use judge_common::Sorting;
 
+use crate::all_pairs::AllPairs;
 use crate::expr::Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
 use crate::expr::Relation::{AtMost, Below, Equal, Unequal};
 use crate::expr::{Comparison, Condition, Expr, LARGEST};
@@ -31,6 +32,7 @@ impl Shape {
             );
         }
         (0..self.totals.len()).for_each(|total| self.implied_by_total(total, &spans, &mut implied));
+        implied.extend(self.all_pairs.iter().flat_map(|pairs| implied_by_pairs(pairs, &spans)));
         self.imply(implied)?;
         let spans = self.widest_spans()?;
         self.find_traits(&spans);
@@ -186,7 +188,9 @@ impl Shape {
             };
             let all = varieties.reduce(|a, b| a.join(Multiply, b)).unwrap_or_default();
             return match (group.property, between) {
-                (Property::Ordered { strictly: false, .. }, _) => Vec::new(),
+                (Property::Ordered { strictly: false, .. } | Property::Parents { .. }, _) => {
+                    Vec::new()
+                }
                 (_, Some(AtMost | Below)) => vec![at_most(all), at_most(pairs(widest, -1))],
                 (_, Some(Unequal)) => {
                     vec![at_most(all.clone().join(
@@ -222,17 +226,25 @@ impl Shape {
         let rounds = self.rounds(source.scope, result.scope);
         let mut at_most = |left, right| implied.push((rule, vec![Comparison(left, AtMost, right)]));
         let own = Expr::Variable(total.result);
+        if let Measure::Distinct = total.measure {
+            let variety = self.variety(total.source, spans);
+            let is_in_scope = |&id: &Id| self.encloses(self.variables[id].scope, result.scope);
+            if variety.variables().iter().all(is_in_scope) {
+                at_most(own.clone(), variety.join(Max, Expr::Number(0)));
+            }
+            if let Some(rounds) = rounds {
+                at_most(rounds.clone().join(Min, Expr::Number(1)), own.clone());
+                at_most(own, rounds);
+            }
+            return;
+        }
         let Measure::Sum(term) = &total.measure else {
             at_most(Expr::Number(0), own);
             // Counts of different things share the cells.
             let text = |total: Id| self.variables[self.totals[total].result].name.as_str();
-            let mut peers = Vec::from_iter(
-                source
-                    .totals
-                    .iter()
-                    .copied()
-                    .filter(|&peer| !matches!(self.totals[peer].measure, Measure::Sum(_))),
-            );
+            let mut peers = Vec::from_iter(source.totals.iter().copied().filter(|&peer| {
+                matches!(self.totals[peer].measure, Measure::Letters(_) | Measure::Equal(_))
+            }));
             peers.order_by_key(|&peer| (text(peer), peer != id));
             peers.dedup_by_key(|peer| text(*peer));
             let counted = peers
@@ -256,4 +268,15 @@ impl Shape {
             at_most(own, rounds.join(Multiply, Expr::Number(each.high)));
         }
     }
+}
+
+/// Each side leaves the other a value.
+fn implied_by_pairs(pairs: &AllPairs, spans: &[Span]) -> Implied {
+    let &AllPairs { rule, variables: [a, b], relation: relation @ (Below | AtMost), .. } = pairs
+    else {
+        return Vec::new();
+    };
+    let below = Comparison(Expr::Variable(a), relation, Expr::Number(spans[b].high));
+    let above = Comparison(Expr::Number(spans[a].low), relation, Expr::Variable(b));
+    vec![(rule, vec![below]), (rule, vec![above])]
 }

@@ -1,6 +1,7 @@
 //! Working out when each constraint is to be checked, and telling the variables and loops.
 
 use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::groups::Property;
 use crate::{Id, Item, Measure, Mistake, Part, Place, ROOT, Shape};
 
 impl Shape {
@@ -32,6 +33,9 @@ impl Shape {
             length.variables().iter().all(|&id| self.variables[id].scope != own)
         });
         let (usual, parts) = match &self.totals[id].measure {
+            Measure::Sum(term) if self.totals[id].is_per_test => {
+                (self.loops_around(source)[0], term.variables())
+            }
             Measure::Sum(term) => (ROOT, term.variables()),
             Measure::Letters(_) if !is_grid_row => (own, vec![source]),
             _ => (self.loops[self.table_of(own)].parent, vec![source]),
@@ -63,7 +67,11 @@ impl Shape {
     }
 
     /// Names on lines of which only one comes would never be checked together.
-    fn check_come_together(&self, variables: &[Id], place: Place) -> Result<(), Mistake> {
+    pub(super) fn check_come_together(
+        &self,
+        variables: &[Id],
+        place: Place,
+    ) -> Result<(), Mistake> {
         let has = |line: &[Item], id: Id| {
             line.iter().any(|item| match item.part {
                 Part::Value(own) => own == id,
@@ -152,7 +160,9 @@ impl Shape {
         let variables = self.groups[id].variables.clone();
         variables.iter().for_each(|&variable| self.variables[variable].groups.push(id));
         self.loops[self.groups[id].over].groups.push(id);
-        if self.groups[id].property.is_of_a_graph() {
+        if let Property::Parents { has_one_root, .. } = self.groups[id].property {
+            self.groups[id].property = self.parents(&self.groups[id], has_one_root)?;
+        } else if self.groups[id].property.is_of_a_graph() {
             let end = |is_upper, operator| {
                 Some(
                     self.bound(variables[0], is_upper)?

@@ -12,6 +12,8 @@ mod link;
 mod options;
 mod orders;
 mod overflow;
+mod pairings;
+mod parents;
 mod positions;
 mod properties;
 mod totals;
@@ -42,15 +44,19 @@ struct Resolver<'s> {
     mentioned: Vec<(char, Place)>,
     /// A division that may have lost a remainder.
     rounded: Option<Place>,
+    /// If elements at different positions are told apart, those that have been met.
+    slots: Option<Vec<Element>>,
+    /// Whether two such have been compared.
+    has_paired: bool,
 }
 
 impl<'s> Resolver<'s> {
     fn new(shape: &'s mut Shape) -> Self {
-        let (elements, ending, mentioned, rounded) = Default::default();
-        Resolver { shape, elements, ending, mentioned, rounded }
+        let (elements, ending, mentioned, rounded, slots, has_paired) = Default::default();
+        Resolver { shape, elements, ending, mentioned, rounded, slots, has_paired }
     }
 
-    fn constraint(mut self, Constraint { claim, ranges, .. }: &Constraint) -> Result<(), Mistake> {
+    fn constraint(&mut self, Constraint { claim, ranges, .. }: &Constraint) -> Result<(), Mistake> {
         ranges.iter().try_for_each(|range| self.range(range))?;
         match claim {
             Claim::Comparisons { premises, any_of } => self.conditions(premises, any_of),
@@ -132,12 +138,14 @@ impl Shape {
         for _ in 0..MOST_PASSES {
             let (before, mut outcome) = (known(self), Ok(()));
             self.variables.truncate(declared);
+            self.variables.iter_mut().for_each(|variable| variable.is_recalled = false);
+            (self.pairings, self.all_pairs) = Default::default();
             self.loops.iter_mut().for_each(|repeat| repeat.numbering = None);
             (self.conditions, self.groups, self.totals, self.tables, self.ties) =
                 Default::default();
             for (index, constraint) in constraints.iter().enumerate() {
                 self.current_rule = index;
-                let resolved = Resolver::new(self).constraint(constraint);
+                let resolved = self.add_constraint(constraint);
                 outcome = outcome.and(resolved.map_err(|mistake| mistake.of_constraint(index)));
             }
             let is_number = |&id: &Id| id < declared && self.variables[id].spelling.is_none();
@@ -153,6 +161,24 @@ impl Shape {
             }
         }
         Err(self.rules[0].place.mistake("these constraints depend on each other too deeply; state each name's kind and bounds first"))
+    }
+
+    /// Values that go in step, and orders of a whole list, are the quickest to check and to meet.
+    /// Only a line that is neither has its elements told apart by their positions.
+    fn add_constraint(&mut self, constraint: &Constraint) -> Result<(), Mistake> {
+        let (conditions, groups, totals) =
+            (self.conditions.len(), self.groups.len(), self.totals.len());
+        let numberings = Vec::from_iter(self.loops.iter().map(|own| own.numbering.clone()));
+        let Err(mistake) = Resolver::new(self).constraint(constraint) else { return Ok(()) };
+        if self.totals.len() > totals || !matches!(constraint.claim, Claim::Comparisons { .. }) {
+            return Err(mistake);
+        }
+        self.conditions.truncate(conditions);
+        self.groups.truncate(groups);
+        self.loops.iter_mut().zip(numberings).for_each(|(own, before)| own.numbering = before);
+        let mut resolver = Resolver { slots: Some(Vec::new()), ..Resolver::new(self) };
+        let outcome = resolver.constraint(constraint);
+        if resolver.has_paired { outcome } else { Err(mistake) }
     }
 
     fn current_rule(&self) -> (Id, Place) {

@@ -280,7 +280,7 @@ impl Resolver<'_> {
     }
 
     /// Statements let `A_i < A_{i+1}` run past an end, which does no harm.
-    fn check_takes_in(&mut self, range: Range, id: Id, place: Place) -> Result<(), Mistake> {
+    pub fn check_takes_in(&mut self, range: Range, id: Id, place: Place) -> Result<(), Mistake> {
         let scope = self.shape.variables[id].scope;
         let count = &self.shape.loops[scope].count;
         let starts =

@@ -8,12 +8,17 @@ const ROOM: f64 = i128::MAX as f64;
 
 impl Shape {
     pub(super) fn check_overflow(&self, spans: &[Span]) -> Result<(), Mistake> {
+        let spans = &mut spans.to_vec();
+        for member in self.pairings.iter().flat_map(|pairing| &pairing.members) {
+            spans[member.slot] = spans[member.variable];
+        }
         let is_exact = |Comparison(left, _, right): &Comparison| {
             magnitude(left, spans)
                 .zip(magnitude(right, spans))
                 .is_some_and(|(a, b)| a.min(b) < ROOM)
         };
-        let mut stated = self.conditions.iter().filter(|own| !own.is_implied);
+        let paired = self.pairings.iter().map(|pairing| &pairing.condition);
+        let mut stated = self.conditions.iter().chain(paired).filter(|own| !own.is_implied);
         match stated.find(|own| !own.any_of.iter().flatten().all(is_exact)) {
             Some(condition) => Err(self.rules[condition.rule].place.mistake(
                 "this cannot be worked out exactly, since a formula ends at 10^38 and a prime at 2^64; lower the bounds, or use a `validate` program",

@@ -39,10 +39,13 @@ impl Shape {
 
     /// A position that no input has, or that may be 0, comes from a slip or from counting from 0.
     pub(super) fn check_positions(&self, spans: &[Span]) -> Result<(), Mistake> {
-        for condition in &self.conditions {
-            for Rounds { index, first, last } in &condition.rounds {
+        let paired = self.pairings.iter().map(|own| (own.condition.rule, &own.reach));
+        for (rule, rounds) in
+            self.conditions.iter().map(|own| (own.rule, &own.rounds)).chain(paired)
+        {
+            for Rounds { index, first, last } in rounds {
                 let count = &self.loops[self.variables[*index].scope].count;
-                let place = self.rules[condition.rule].place;
+                let place = self.rules[rule].place;
                 if first != last
                     && let Some(id) =
                         last.as_ref().and_then(|last| self.stray_name(last, count, spans))

@@ -50,10 +50,33 @@ impl Resolver<'_> {
         if may_be_a_pair && properties.contains(&Property::Distinct) {
             return Err(subjects[0][0].place.mistake("this may be said of each name, or of the two; write `a != b`, `a b is distinct`, or a line for each name"));
         }
-        for subject in &subjects {
-            properties.iter().try_for_each(|own| self.property(subject, is_of_table, own))?;
+        for (subject, property) in
+            subjects.iter().flat_map(|own| properties.iter().map(move |property| (own, property)))
+        {
+            match (&subject[..], property) {
+                ([list], Property::Tree | Property::Forest)
+                    if subjects.len() == 1 && !is_of_table =>
+                {
+                    self.parent_array(list, *property == Property::Tree)?
+                }
+                _ => self.property(subject, is_of_table, property)?,
+            }
         }
         Ok(())
+    }
+
+    /// Its vertices are worked out once all the bounds are known.
+    fn parent_array(&mut self, list: &Element, has_one_root: bool) -> Result<(), Mistake> {
+        let is_integer = self.shape.variables[list.variable].is_integer();
+        list.place
+            .ensure(is_integer, "a parent is an integer; remove its decimals or its spelling")?;
+        self.check_is_of_all(std::slice::from_ref(list))?;
+        self.check_rows(list, false)?;
+        self.shape.add_group(
+            vec![list.variable],
+            OfGroup::Parents { first: 1, has_one_root },
+            false,
+        )
     }
 
     /// `border of row is "#"`, or `diagonal of A is 0`.

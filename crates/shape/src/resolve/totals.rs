@@ -26,8 +26,51 @@ impl Resolver<'_> {
         })?;
         let result = self.add_result(whole, first, source, decimals, place)?;
         let measure = Measure::Sum(expr);
-        self.shape.totals.push(Total { result, source, measure, may_be_of_a_row: false });
+        self.shape.totals.push(Total {
+            result,
+            source,
+            measure,
+            may_be_of_a_row: false,
+            is_per_test: false,
+        });
         Ok(Term { expr: Expr::Variable(result), decimals })
+    }
+
+    /// A test is a round of the outermost repeat.
+    pub fn per_test(&mut self, whole: &Formula, sum: &Formula) -> Result<Term, Mistake> {
+        let term = self.term(sum)?;
+        let total = self.shape.totals.last_mut().expect("only a sum is per test");
+        total.is_per_test = true;
+        let (result, source) = (total.result, total.source);
+        self.shape.variables[result].name = whole.to_string();
+        self.shape.variables[result].place.ensure(
+            self.shape.loops_around(source).len() > 1,
+            "`per test` is for what repeats within each test; remove it",
+        )?;
+        Ok(term)
+    }
+
+    pub fn count_distinct(
+        &mut self,
+        whole: &Formula,
+        among: &Mention,
+        place: Place,
+    ) -> Result<Term, Mistake> {
+        let element = self.element(among)?;
+        let (source, may_be_of_a_row) = (element.variable, element.subscripts.len() == 1);
+        let repeats = self.shape.variables[source].scope != ROOT;
+        place.ensure(repeats, "`count distinct` is for a name that repeats; for a word's letters, use a `validate` program")?;
+        self.elements.push(element);
+        let result = self.add_result(whole, self.elements.len() - 1, source, 0, place)?;
+        let measure = Measure::Distinct;
+        self.shape.totals.push(Total {
+            result,
+            source,
+            measure,
+            may_be_of_a_row,
+            is_per_test: false,
+        });
+        Ok(Term::whole(Expr::Variable(result)))
     }
 
     /// `count "S" in row`
@@ -49,7 +92,13 @@ impl Resolver<'_> {
         let may_be_of_a_row = element.subscripts.len() == 1 && !is_of_letters;
         self.elements.push(element);
         let result = self.add_result(whole, self.elements.len() - 1, source, 0, place)?;
-        self.shape.totals.push(Total { result, source, measure, may_be_of_a_row });
+        self.shape.totals.push(Total {
+            result,
+            source,
+            measure,
+            may_be_of_a_row,
+            is_per_test: false,
+        });
         Ok(Term::whole(Expr::Variable(result)))
     }
 

@@ -15,6 +15,10 @@ pub struct Traits {
     pub indexes: Option<Id>,
     /// Whether earlier values bound it exactly, and no later one depends on it.
     pub is_independent: bool,
+    /// Whether it is compared with elements at other positions.
+    pub is_paired: bool,
+    /// Whether that makes it rise from row to row, or fall.
+    pub rises: Option<bool>,
     /// It leaves this remainder, the second, by the first.
     pub step: (i128, i128),
     /// Single values that a constraint offers, which chance would miss.
@@ -36,7 +40,13 @@ impl Shape {
                     .as_number()
                     .filter(|_| *relation == Relation::Equal && left.as_variable() == Some(id))
             };
+            let mut pairings =
+                self.pairings.iter().filter(|own| own.members.iter().any(|own| own.variable == id));
+            let is_paired = pairings.clone().next().is_some()
+                || self.all_pairs.iter().any(|own| own.variables.contains(&id));
             self.variables[id].traits = Traits {
+                is_paired,
+                rises: pairings.find_map(|pairing| pairing.rises(spans)),
                 widest: Some(widest),
                 is_size: self.variables[id]
                     .spelling()
@@ -44,7 +54,7 @@ impl Shape {
                     && length.is_none(),
                 length_from: length.map(Expr::variables).unwrap_or_default(),
                 indexes: last.and_then(|last| last.variables().first().copied()),
-                is_independent: self.is_independent(id),
+                is_independent: !is_paired && self.is_independent(id),
                 step: self.step_of(id),
                 landmarks: offered.filter_map(landmark).collect(),
             };
@@ -76,6 +86,7 @@ impl Shape {
         };
         let is_alone = element.totals.is_empty()
             && !element.is_recalled
+            && !element.groups.iter().any(|&group| self.groups[group].property.is_of_parents())
             && repeat.paired.is_empty()
             && self.variables[repeat.index].conditions.is_empty();
         is_alone && element.spelling.is_none() && element.traits.is_independent

@@ -102,6 +102,7 @@ fn elements_are_compared_for_their_order() {
     assert_mean(ONE, &rising, &["3 / 1 2 3"], &["3 / 2 2 3", "3 / 1 2 2", "3 / 3 2 1"]);
     assert_mean(ONE, &["0 = A_1 < ... < A_N = 9"], &["3 / 0 5 9"], &["3 / 1 5 9", "3 / 0 5 8"]);
     assert_mean(ONE, &["1 <= A_1, A_2, ..., A_N <= 3"], &["3 / 3 1 2"], &["4 / 1 1 4 1"]);
+    assert_mean("2 times: S / S is a word", &["|S_i| < |S_{i+1}|"], &["b / aa"], &["a / b"]);
     assert_mean(ONE, &["A is non increasing"], &["3 / 2 2 1"], &["2 / 1 2"]);
     assert_mean("2 times: S / S is a word", &["S_i != S_j (i != j)"], &["a / b"], &["a / a"]);
 }
@@ -209,15 +210,12 @@ fn an_index_without_one_meaning_is_refused() {
             ("|A_i - A_i+1| >= 1", "same value twice"),
             ("A_i = 1 (N > 2)", "only the range"),
             ("A_i + A_j <= 9", "one position"),
-            ("A_1 + A_i <= 9", "one position"),
             ("A_i = 0 (0 <= i < N) / A_1 = 0", "another number"),
-            ("A_i < A_{i+1} (2 <= i < N)", "all the elements"),
             ("A_i != A_j (2 <= i < j <= N)", "all the elements"),
             ("A_2 < ... < A_N", "all the elements"),
             ("1 <= A_1, A_3, ..., A_N", "all the elements"),
             ("A_1 < A_2 <= ... <= A_N", "their order"),
             ("A_i < A_j", "their order"),
-            ("if N > 2: A_i < A_{i+1}", "beside `if`"),
             ("A_i != A_j or N = 2", "beside `if`"),
             ("A_1 is distinct", "every element"),
             ("sum A_1 <= 5", "every element"),
@@ -227,12 +225,19 @@ fn an_index_without_one_meaning_is_refused() {
     assert_refused(
         TWO,
         &[
-            ("A_i != B_j", "one position"),
-            ("A_1 <= B_i", "one position"),
+            ("A_i + B_j <= 9", "two indices"),
+            ("A_i != B_j (i < j)", "two indices"),
+            ("A_i != B_j (2 <= j <= N)", "all the elements"),
+            ("A_0 = B_1", "count from 1"),
+            ("A is a tree", "vertices are not known"),
+            ("1 <= A, B <= N / A, B is a tree", "name both"),
+            ("count distinct N = 1", "a name that repeats"),
+            ("sum A per test = 1", "within each test"),
             ("B_i <= A_1 < ... < A_N", "one value"),
             ("all A, B are distinct", "each name"),
         ],
     );
+    assert_refused("N / A[N] / K", &[("A_1 + A_2 <= K", "come before them")]);
     assert_refused("N k / A[N]", &[("A_k = 1", "rename")]);
     assert_refused("N / A[N] / N times: i x", &[("x <= A_i", "rename")]);
     assert_refused(
@@ -295,7 +300,7 @@ fn what_would_never_be_checked_or_has_two_readings_is_refused() {
         "2 times: S / K / S in \"ab#\"",
         &[
             ("count \"a\" in S <= K", "in step"),
-            ("|S_i| < |S_{i+1}|", "their order"),
+            ("|S_i| < |S_j| (i < j)", "their order"),
             ("S is even", "a word"),
             ("S in 1, 2", "in quotes"),
             ("border of S is \"##\"", "one cell"),

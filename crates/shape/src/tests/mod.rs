@@ -4,10 +4,39 @@ mod meanings;
 mod naive;
 mod printing;
 mod reading;
+mod relations;
 mod shrinking;
 mod wholes;
 
-use super::Shape;
+use crate::shrink::{Candidate, Oracle};
+use crate::{Input, Shape};
+
+/// A bug that every input shows. It looks at each that it is offered, and keeps the last.
+struct Witness<'a>(&'a dyn Fn(&str), String);
+
+impl Oracle for Witness<'_> {
+    fn first_failing(
+        &mut self,
+        count: usize,
+        candidate: Candidate,
+    ) -> anyhow::Result<Option<(usize, Input)>> {
+        let first = (0..count).find_map(|index| Some((index, candidate(index)?)));
+        Ok(first.inspect(|(_, input)| {
+            self.0(&input.text);
+            self.1.clone_from(&input.text);
+        }))
+    }
+
+    fn too_slow_at(&self) -> Option<usize> {
+        None
+    }
+}
+
+fn shrink_freely(shape: &Shape, input: Input, look: &dyn Fn(&str)) -> String {
+    let mut witness = Witness(look, input.text.clone());
+    shape.shrink(input, None, &mut witness).unwrap();
+    witness.1
+}
 
 /// ` / ` stands for a line break.
 fn shape(text: &str) -> Shape {

@@ -3,8 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::shrink::{Candidate, Oracle};
-use crate::{Input, Request};
+use crate::Request;
 
 const LAYOUT: &str = "N M K / A[N] / B[N] / P[N-1] / N times: G[M] / L / 2 <= N, M <= 4 / 1 <= K <= N / 0 <= A, B, P, G, L <= 3";
 
@@ -200,12 +199,19 @@ impl Constraint {
             let [a, b] = ["i", "j"].map(|letter| Term::Element("A", vec![Shifted(letter, 0)]));
             own.any_of[0] = Comparison(vec![a], own.any_of[0].1, b);
         }
+        let is_of_two_lists = !is_of_pairs && rng.u8(..12) == 0;
+        if is_of_two_lists {
+            let [a, b] = [("A", "i"), ("P", "j")]
+                .map(|(name, letter)| Term::Element(name, vec![Shifted(letter, 0)]));
+            own.any_of[0] = Comparison(vec![a], own.any_of[0].1, b);
+        }
         let has_j = own.text().contains('j') || rng.u8(..20) == 0;
         own.ranges.extend(rng.bool().then(|| range(rng, "i")));
         own.ranges.extend((has_j && rng.bool()).then(|| range(rng, "j")));
         // Statements leave `i != j` unsaid for one array, where this evaluator would not.
-        let is_related =
-            has_j && (rng.bool() || is_of_pairs || !names.contains(&"G") || names.len() > 1);
+        let is_related = has_j
+            && !is_of_two_lists
+            && (rng.bool() || is_of_pairs || !names.contains(&"G") || names.len() > 1);
         own.pair = is_related.then(|| rng.choice(["<", "!=", "<=", ">"]).unwrap());
         own
     }
@@ -236,27 +242,6 @@ impl Constraint {
     }
 }
 
-/// Holds each input that shrinking offers to the constraint, and counts them.
-struct Witness<'a>(&'a Constraint, &'a mut usize);
-
-impl Oracle for Witness<'_> {
-    fn first_failing(
-        &mut self,
-        count: usize,
-        candidate: Candidate,
-    ) -> anyhow::Result<Option<(usize, Input)>> {
-        let first = (0..count).find_map(|index| Some((index, candidate(index)?)));
-        *self.1 += usize::from(first.is_some());
-        Ok(first.inspect(|(_, Input { text, .. })| {
-            assert!(self.0.is_kept(&numbers(text)), "{}\n{text}", self.0.text())
-        }))
-    }
-
-    fn too_slow_at(&self) -> Option<usize> {
-        None
-    }
-}
-
 fn random_input(rng: &mut Rng) -> String {
     let (n, m) = (rng.usize(2..=4), rng.usize(2..=4));
     let first = format!("{n} {m} {}\n", rng.usize(1..=n));
@@ -281,9 +266,11 @@ fn a_constraint_is_refused_or_means_what_a_naive_evaluator_finds() {
             verdicts[usize::from(is_valid)] += 1;
         }
         if let Ok(input) = shape.attempt(&Request::new(rng.u64(..), 20), 0) {
-            assert!(constraint.is_kept(&numbers(&input.text)), "{text}\n{}", input.text);
+            let check =
+                |input: &str| assert!(constraint.is_kept(&numbers(input)), "{text}\n{input}");
+            check(&input.text);
             generated += 1;
-            shape.shrink(input, None, &mut Witness(&constraint, &mut shrunk)).unwrap();
+            shrunk += usize::from(shrink_freely(&shape, input.clone(), &check) != input.text);
         }
     }
     // Refusing everything would agree with any evaluator.

@@ -51,7 +51,7 @@ impl Random {
 
     fn formula(&mut self, depth: u32) -> Formula {
         let inner = |own: &mut Random| Box::new(own.formula(depth - 1));
-        match self.0.u8(..if depth == 0 { 6 } else { 14 }) {
+        match self.0.u8(..if depth == 0 { 6 } else { 16 }) {
             0 => self.number(),
             1 | 2 => Formula::Name(self.mention()),
             3 => Formula::Index('j', Place::default()),
@@ -60,6 +60,8 @@ impl Random {
             6 => Formula::Negative(inner(self)),
             7 => Formula::Size(inner(self)),
             8 => Formula::Sum(inner(self), Place::default()),
+            9 => Formula::PerTest(Box::new(Formula::Sum(inner(self), Place::default()))),
+            10 => Formula::Distinct(self.mention(), Place::default()),
             _ => inner(self).join(self.pick(&OPERATORS).0, *inner(self)),
         }
     }

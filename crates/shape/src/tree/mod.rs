@@ -113,6 +113,10 @@ pub enum Formula {
     Sum(Box<Formula>, Place),
     /// `count "S" in row`
     Count(Box<Cell>, Mention, Place),
+    /// `count distinct A`
+    Distinct(Mention, Place),
+    /// A sum with `per test` after it.
+    PerTest(Box<Formula>),
     /// `count x`: how often x repeats.
     Repetitions(Mention),
     /// The `...` of a chain or a list.

@@ -111,10 +111,12 @@ impl Formula {
             Formula::Number(..) | Formula::Index(..) | Formula::Dots => {}
             Formula::Name(mention)
             | Formula::Count(_, mention, _)
+            | Formula::Distinct(mention, _)
             | Formula::Repetitions(mention) => mention.visit_names(visit),
-            Formula::Negative(inner) | Formula::Size(inner) | Formula::Sum(inner, _) => {
-                inner.visit_names(visit)
-            }
+            Formula::Negative(inner)
+            | Formula::Size(inner)
+            | Formula::Sum(inner, _)
+            | Formula::PerTest(inner) => inner.visit_names(visit),
             Formula::Binary(_, operands, _) => visit_formulas(operands.iter_mut(), visit),
         }
     }

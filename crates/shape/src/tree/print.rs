@@ -56,6 +56,15 @@ fn comment(text: &str) -> String {
     joined(text.split_whitespace(), " ")
 }
 
+/// A name of the layout may have a subscript of its own, as `A_{1,2}` has.
+fn braced(name: &str) -> String {
+    let odd = name.find(|c: char| !c.is_alphanumeric() && !"_'".contains(c));
+    match odd.and_then(|odd| name[..odd].rfind('_')) {
+        Some(at) => format!("{}{{{}}}", &name[..=at], &name[at + 1..]),
+        None => name.into(),
+    }
+}
+
 fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
@@ -138,11 +147,11 @@ impl Display for Repetition {
 impl Display for Field {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match self {
-            Field::Value(name, _) => write!(f, "{name}"),
+            Field::Value(name, _) => write!(f, "{}", braced(name)),
             Field::Literal(text) if read::number(text, 0).is_some() => write!(f, "{text}"),
             Field::Literal(text) => write!(f, "{}", quote(text)),
             Field::Array(element, count, _) => match &element[..] {
-                [Field::Value(name, _)] => write!(f, "{name}[{}]", joined(count, "")),
+                [name @ Field::Value(..)] => write!(f, "{name}[{}]", joined(count, "")),
                 _ => write!(f, "({})[{}]", joined(element, " "), joined(count, "")),
             },
         }
@@ -232,7 +241,7 @@ impl Display for Cell {
 
 impl Display for Mention {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let name = &self.name;
+        let name = braced(&self.name);
         match &self.subscripts[..] {
             [] => write!(f, "{name}"),
             all if self.is_bracketed => write!(f, "{name}[{}]", joined(all, "][")),
@@ -260,7 +269,7 @@ impl Formula {
         use Operator::*;
         match self {
             Formula::Binary(Add | Subtract, ..) => Precedence::Addition,
-            Formula::Sum(..) => Precedence::Total,
+            Formula::Sum(..) | Formula::PerTest(_) => Precedence::Total,
             Formula::Binary(Multiply | Divide | Remainder, ..) => Precedence::Product,
             Formula::Negative(_) => Precedence::Negation,
             Formula::Binary(Power, ..) => Precedence::Power,
@@ -286,6 +295,8 @@ impl Display for Formula {
             Formula::Sum(term, _) => write!(f, "sum {}", term.as_operand(Negation)),
             Formula::Count(cell, mention, _) => write!(f, "count {cell} in {mention}"),
             Formula::Repetitions(mention) => write!(f, "count {mention}"),
+            Formula::Distinct(mention, _) => write!(f, "count distinct {mention}"),
+            Formula::PerTest(total) => write!(f, "{total} per test"),
             Formula::Dots => write!(f, "..."),
             Formula::Binary(operator, operands, _) => {
                 let ([a, b], word) = (&**operands, word_for(&OPERATORS, operator));
