@@ -1,26 +1,23 @@
-//! Filling in a language's commands for one program, and running its compiler.
+//! Filling in a language's commands for one program.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::builder::Builder;
+use super::built::{Built, Executable};
 use super::cache::CachedBuilds;
-use super::dependencies::{self, Listed};
-use super::languages::{Language, Placeholders};
-use super::staging::{STAGED, Source};
-use super::stamp::Stamp;
-use super::{Builder, Built, Executable, Mode, ONLINE_JUDGE, header, leftovers, locate};
+use super::compiler::locate;
+use super::languages::Language;
+use super::leftovers;
+use super::mode::{Mode, ONLINE_JUDGE};
+use super::placeholders::Placeholders;
+use super::staging::Source;
 use crate::model::Limits;
-use crate::model::units::{self, KIB, MIB};
-use crate::sys::files::{self, Digest, RealPath};
+use crate::model::units::{KIB, MIB};
+use crate::sys::files::{self, Digest};
 use crate::sys::process::{self, Command};
-use crate::sys::{Worker, shell};
-
-const COMPILE_TIME: Duration = Duration::from_secs(120);
-/// Where a compiler may list the files that it read.
-pub const DEPENDENCIES: &str = "program.d";
+use crate::sys::shell;
 
 /// One way of compiling a program.
 #[derive(Clone)]
@@ -67,61 +64,14 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// The inner error says why there is none.
-    pub fn choose_tool(&mut self) -> Result<Result<(), String>> {
-        let language = self.language;
-        if language.tools.is_empty()
-            || !language
-                .compile
-                .iter()
-                .chain([&language.run])
-                .any(|command| command.contains("{tool}"))
-        {
-            return self.identify_tools();
-        }
-        for tool in &language.tools {
-            self.tool = tool;
-            if self.identify_tools()?.is_ok() {
-                return Ok(Ok(()));
-            }
-        }
-        let [first, others @ ..] = &language.tools[..] else { unreachable!("it has tools") };
-        Ok(Err(format!(
-            "`{first}` is not installed, or not on the PATH; nor is {}",
-            others.join(" or ")
-        )
-        .trim_end_matches("; nor is ")
-        .into()))
-    }
-
-    fn identify_tools(&mut self) -> Result<Result<(), String>> {
-        let (language, placeholders) = (self.language, self.placeholders(self.dir())?);
-        let mut identity = String::new();
-        for template in language
-            .compile
-            .iter()
-            .chain([&language.run])
-            .filter(|template| !template.starts_with("{out}"))
-        {
-            let tool = match locate(placeholders.command(template)?) {
-                Ok(command) => command.words[0].clone(),
-                Err(missing) => return Ok(Err(missing)),
-            };
-            let revision = process::Revision::of(tool.as_ref())
-                .with_context(|| format!("cannot read {}", tool.display()))?;
-            identity += &format!("{tool:?} {} ", revision.mark);
-        }
-        if let Some(version) = &language.version {
-            let limits = Limits::for_compiler(COMPILE_TIME);
-            let (run, printed) =
-                self.builder.machine.worker()?.capture(placeholders.command(version)?, limits)?;
-            if !run.succeeded() && !self.tool.is_empty() {
-                return Ok(Err(format!("`{}` does not work", self.tool)));
-            }
-            identity += &String::from_utf8_lossy(&printed);
-        }
-        self.identity = identity;
-        Ok(Ok(()))
+    /// The newest first. The user's own flags or command may leave no choice.
+    pub fn under_each_standard(self) -> Vec<Attempt<'a>> {
+        let flags = self.flags();
+        let has_a_choice =
+            self.language.compile.iter().chain([&flags]).any(|text| text.contains("{standard}"));
+        let older = self.language.standards.iter().skip(1).filter(|_| has_a_choice);
+        let older = older.map(|standard| Attempt { standard, ..self.clone() });
+        [self.clone()].into_iter().chain(older).collect()
     }
 
     /// All but the sources that decides what is built.
@@ -152,10 +102,9 @@ impl<'a> Attempt<'a> {
         Ok(CachedBuilds::new(self.builder.machine.state_dir()?, key.finish()))
     }
 
-    fn command(&self, placeholders: &Placeholders, out: &Path) -> Result<Option<Command>> {
-        let fill =
-            |template: &String| Ok(self.finish(placeholders.command(template)?.in_dir(out), out));
-        self.language.compile.as_ref().map(fill).transpose()
+    /// `None` if the language has no compiler.
+    pub fn compile_command(&self, out: &Path) -> Result<Option<Command>> {
+        self.command(&self.placeholders(out)?, out)
     }
 
     /// The same command, with a header in place of the sources.
@@ -169,78 +118,10 @@ impl<'a> Attempt<'a> {
         self.command(&placeholders, out)
     }
 
-    /// `header` is the folder of a precompiled one.
-    pub fn run_compiler(
-        &self,
-        worker: &mut Worker,
-        out: &Path,
-        header: Option<&Path>,
-    ) -> Result<Compiled> {
-        Source::stage(&self.sources, self.language, out)?;
-        header::supply(self.language, out)?;
-        let command = self.command(&self.placeholders(out)?, out)?;
-        let Some(command) = command else { return Ok(Ok(Vec::new())) };
-        let is_c = command.words.iter().any(|word| word == "-MD");
-        let guard = is_c.then(|| leftovers::flag_against_old_headers(&self.reachable_files()));
-        let command = command.args(guard.flatten());
-        let search = header.into_iter().flat_map(|folder| ["-I".as_ref(), folder]);
-        let mut compiled = compile(worker, command.clone().args(search))?;
-        let (Ok(message) | Err(message)) = &compiled;
-        if header.is_some_and(|folder| header::is_in_message(folder, message)) {
-            compiled = compile(worker, command)?;
-        }
-        if compiled.is_ok() {
-            process::widen_stack(&out.join("program"))?;
-        }
-        Ok(compiled)
-    }
-
-    /// Every path that the sources may lead to, as far as their text tells.
-    pub fn reachable_files(&self) -> BTreeSet<PathBuf> {
-        let originals = Vec::from_iter(self.sources.iter().map(|source| source.original.clone()));
-        let folders = Command::new(["", ""]).args([self.dir()]).args(self.include);
-        dependencies::dependencies(self.language, &folders, &originals, None, "/nowhere".as_ref())
-    }
-
-    /// Returns what the build depended on, or the compiler's message.
-    pub fn compile(
-        &self,
-        out: &Path,
-        header: Option<&Path>,
-        warnings: &mut Vec<u8>,
-    ) -> Result<Result<Stamp, Vec<u8>>> {
-        *warnings = match self.run_compiler(&mut *self.builder.machine.worker()?, out, header)? {
-            Ok(warnings) => warnings,
-            Err(message) => return Ok(Err(message)),
-        };
-        let Some(command) = self.command(&self.placeholders(out)?, out)? else {
-            return Ok(Ok(Stamp::default()));
-        };
-        let originals: Vec<PathBuf> =
-            self.sources.iter().map(|source| source.original.clone()).collect();
-        let listed = Listed::read(&out.join(DEPENDENCIES), out);
-        let only_checked_syntax = files::children(out)?.iter().all(|made| made.ends_with(STAGED));
-        let paths = match only_checked_syntax {
-            true => originals.into_iter().collect(),
-            false => dependencies::dependencies(
-                self.language,
-                &command,
-                &originals,
-                listed.as_ref(),
-                out,
-            ),
-        };
-        // What lies in `out` is new by nature, unless it is a link to one of the user's files.
-        let outside = |path: PathBuf| match path.starts_with(out) {
-            true => path
-                .real_path()
-                .ok()
-                .filter(|real| !real.starts_with(out.real_path().unwrap_or_default())),
-            false => Some(path),
-        };
-        let mut stamp = Stamp::of(&paths.into_iter().filter_map(outside).collect());
-        listed.unwrap_or_default().variables.iter().for_each(|name| stamp.add_variable(name));
-        Ok(Ok(stamp))
+    fn command(&self, placeholders: &Placeholders, out: &Path) -> Result<Option<Command>> {
+        let fill =
+            |template: &String| Ok(self.finish(placeholders.command(template)?.in_dir(out), out));
+        self.language.compile.as_ref().map(fill).transpose()
     }
 
     pub fn executable(&self, out: &Path) -> Result<Built> {
@@ -269,14 +150,7 @@ impl<'a> Attempt<'a> {
             crashed,
             source: None,
             needs_runtime: !language.run.starts_with("{out}"),
-            extra_time: (language.time_factor.is_some() || language.extra_seconds.is_some()).then(
-                || {
-                    (
-                        language.time_factor.unwrap_or(1.0),
-                        Duration::from_secs_f64(language.extra_seconds.unwrap_or(0.0)),
-                    )
-                },
-            ),
+            extra_time: language.extra_time(),
         }))
     }
 
@@ -286,7 +160,7 @@ impl<'a> Attempt<'a> {
         if self.mode.is_on_a_judge() { command.env(ONLINE_JUDGE, "true") } else { command }
     }
 
-    fn dir(&self) -> &Path {
+    pub fn dir(&self) -> &Path {
         if self.path.is_dir() { self.path } else { files::parent(self.path) }
     }
 
@@ -299,12 +173,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// The user's own flags or command may leave no choice of a standard.
-    pub fn takes_a_standard(&self) -> bool {
-        self.language.compile.iter().chain([&self.flags()]).any(|text| text.contains("{standard}"))
-    }
-
-    fn placeholders(&self, out: &Path) -> Result<Placeholders> {
+    pub fn placeholders(&self, out: &Path) -> Result<Placeholders> {
         let (sources, limits) = (&self.sources, self.limits);
         let entry = Source::entry(sources).unwrap_or(&sources[0]);
         let class =
@@ -343,19 +212,4 @@ impl<'a> Attempt<'a> {
         placeholders.set("stack_kib", [stack.to_string()]);
         Ok(placeholders)
     }
-}
-
-/// A compiler's warnings; or all that it said, if it failed.
-pub type Compiled = Result<Vec<u8>, Vec<u8>>;
-
-pub fn compile(worker: &mut Worker, command: Command) -> Result<Compiled> {
-    let aliases = command.aliases.clone();
-    let (run, stdout) = worker.capture(command, Limits::for_compiler(COMPILE_TIME))?;
-    let mut message = [&run.stderr[..], &aliases.apply(stdout)].concat();
-    if run.exceeded.is_some() {
-        message.extend(
-            format!("the compiler was stopped after {}", units::time(run.usage.wall)).bytes(),
-        );
-    }
-    Ok(if run.succeeded() { Ok(run.stderr) } else { Err(message) })
 }

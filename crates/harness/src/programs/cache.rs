@@ -61,21 +61,18 @@ impl CachedBuilds {
         Ok(None)
     }
 
-    /// `make` fills a folder, and returns what it depended on or the compiler's message. It is
+    /// `make` fills a folder, and returns what it depended on or `None` if it failed. It is
     /// called again if one of those files was saved meanwhile.
     pub fn add(
         &self,
-        mut make: impl FnMut(&Path) -> Result<Result<Stamp, Vec<u8>>>,
-    ) -> Result<Result<PathBuf, Vec<u8>>> {
+        mut make: impl FnMut(&Path) -> Result<Option<Stamp>>,
+    ) -> Result<Option<PathBuf>> {
         files::create_dir(&self.0)?;
         let mut earlier: Option<Stamp> = None;
         for _ in 0..MOST_TRIES {
             let out = tempfile::Builder::new().prefix("build-").tempdir_in(&self.0)?;
             let started = out.path().metadata()?.modified()?;
-            let mut stamp = match make(out.path())? {
-                Ok(stamp) => stamp,
-                Err(message) => return Ok(Err(message)),
-            };
+            let Some(mut stamp) = make(out.path())? else { return Ok(None) };
             // The second test is for a file system whose clock is coarse, or ahead.
             if stamp.newest < Some(started)
                 || earlier.is_some_and(|earlier| earlier.first_change().is_none())
@@ -84,7 +81,7 @@ impl CachedBuilds {
                 made.filter(|entry| entry.file_type().is_file())
                     .for_each(|entry| stamp.add_file(entry.path()));
                 stamp.write(&out.path().join(STAMP))?;
-                return Ok(Ok(out.keep()));
+                return Ok(Some(out.keep()));
             }
             earlier = Some(stamp);
         }

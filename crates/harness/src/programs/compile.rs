@@ -6,9 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, ensure};
 
 use super::attempt::Attempt;
+use super::builder::Builder;
+use super::built::Built;
 use super::cache::CachedBuilds;
+use super::compiler::Compiled;
+use super::languages::Languages;
+use super::mode::Mode;
 use super::staging::Source;
-use super::{Builder, Built, Languages, Mode, dependencies, header, scripts};
+use super::toolchain::{self, Toolchain};
+use super::{compilation, dependencies, header};
 use crate::model::units::{self, MIB};
 use crate::model::{Event, Limits, Program};
 use crate::sys::files::{self, Digest};
@@ -26,9 +32,6 @@ pub fn build(
     limits: &Limits,
     mode: Mode,
 ) -> Result<Built> {
-    if scripts::has_scripts(path) {
-        return scripts::build(builder, program, path);
-    }
     let (all, languages) = (files::below(path)?, builder.languages()?);
     let Some(language) = languages.of_program(program, path)? else {
         return Ok(without_language(program, path, languages));
@@ -42,12 +45,7 @@ pub fn build(
     };
     let read = |file: &PathBuf| Source::read(builder, file, language);
     let sources = all.iter().filter(is_source).map(read).collect::<Result<Vec<_>>>()?;
-    let needs_entry = language
-        .compile
-        .iter()
-        .chain([&language.run])
-        .any(|template| template.contains("{source}"));
-    if sources.is_empty() || needs_entry && Source::entry(&sources).is_none() {
+    if sources.is_empty() || language.uses("{source}") && Source::entry(&sources).is_none() {
         let class = match program.is_named {
             true => format!(", or give --solutions {} to judge each", shell::quote(&program.typed)),
             false => String::new(),
@@ -61,12 +59,11 @@ pub fn build(
     if program.is_alone {
         first.include = &[];
     }
-    builder.follow(|| first.reachable_files());
-    if let Err(missing) = first.choose_tool()? {
-        return Ok(Built::Unavailable(missing));
-    }
-
-    let mut attempts = under_each_standard(first);
+    builder.follow(|| compilation::reachable_files(&first));
+    let mut attempts = match toolchain::choose(first)? {
+        Toolchain::Found(first) => first.under_each_standard(),
+        Toolchain::Missing(reason) => return Ok(Built::Unavailable(reason)),
+    };
     let oldest = attempts[attempts.len() - 1].clone();
     for older_flags in language.older_flags.iter().filter(|_| program.is_from_jury) {
         let caveat = Some(format!(
@@ -75,13 +72,6 @@ pub fn build(
         attempts.push(Attempt { older_flags, caveat, ..oldest.clone() });
     }
     first_that_compiles(program, &attempts, key.finish())
-}
-
-/// The newest first.
-pub fn under_each_standard(first: Attempt) -> Vec<Attempt> {
-    let older = first.language.standards.iter().skip(1).filter(|_| first.takes_a_standard());
-    let older = older.map(|standard| Attempt { standard, ..first.clone() });
-    [first.clone()].into_iter().chain(older).collect()
 }
 
 fn without_language(program: &Program, path: &Path, languages: &Languages) -> Built {
@@ -137,23 +127,25 @@ fn first_that_compiles(program: &Program, attempts: &[Attempt], key: u128) -> Re
     for attempt in attempts {
         attempt.builder.events.emit(Event::Building(files::name(attempt.path)));
         attempt.builder.has_built.store(true, Relaxed);
-        let (header, mut warnings) = (header::for_a_solution(attempt)?, Vec::new());
+        let (header, mut compiled) = (header::for_a_solution(attempt)?, Compiled::default());
         let make = |out: &Path| {
-            let compiled = attempt.compile(out, header.as_deref(), &mut warnings)?;
+            let worker = &mut *attempt.builder.machine.worker()?;
+            compiled = compilation::run(attempt, worker, out, header.as_deref())?;
+            let stamp = compiled.succeeded.then(|| compilation::stamp(attempt, out)).transpose()?;
             if shown.is_some() {
                 files::create(&out.join(NEEDS_OLDER), b"")?;
             }
-            Ok(compiled)
+            Ok(stamp)
         };
-        match attempt.cached_builds(key)?.add(make)? {
-            Ok(out) => {
-                if !program.is_from_jury && !program.is_alone && !program.is_entrant {
-                    attempt.builder.show_warnings(&program.name, &warnings);
-                }
-                return finished(attempt, &out);
+        if let Some(out) = attempt.cached_builds(key)?.add(make)? {
+            if !program.is_from_jury && !program.is_alone && !program.is_entrant {
+                attempt.builder.show_warnings(&program.name, &compiled.message);
             }
-            Err(message) if lacks_the_standard(attempt, &message) => unknown_standard = message,
-            Err(message) => shown = shown.or(Some(message)),
+            return finished(attempt, &out);
+        } else if lacks_the_standard(attempt, &compiled.message) {
+            unknown_standard = compiled.message;
+        } else {
+            shown.get_or_insert(compiled.message);
         }
     }
     Ok(Built::Failed(shown.unwrap_or(unknown_standard)))

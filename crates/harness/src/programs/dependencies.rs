@@ -25,6 +25,11 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// If the language's command leaves one in the build's folder.
+    pub fn of_build(out: &Path) -> Option<Listed> {
+        Listed::read(&out.join("program.d"), out)
+    }
+
     /// Relative paths start at `base`.
     pub fn read(path: &Path, base: &Path) -> Option<Listed> {
         let rule = String::from_utf8_lossy(&fs::read(path).ok()?)

@@ -1,5 +1,5 @@
 //! `<bits/stdc++.h>`: precompiled for GCC, since it is most of the time that a C++ solution takes
-//! to build, and supplied to a compiler that has none.
+//! to build.
 //!
 //! GCC looks in each include folder for `NAME.gch` before `NAME`, and passes over one that was made
 //! with other flags or macros.
@@ -8,19 +8,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::attempt::{self, Attempt, DEPENDENCIES};
-use super::c_lines;
+use super::attempt::Attempt;
 use super::cache::CachedBuilds;
 use super::dependencies::{self, Listed};
-use super::languages::Language;
 use super::stamp::Stamp;
+use super::stand_in::HEADER;
+use super::{c_lines, compiler};
 use crate::model::Event;
 use crate::sys::Worker;
 use crate::sys::files::{self, Digest};
 
-pub const HEADER: &str = "bits/stdc++.h";
 const PRECOMPILED: &str = "bits/stdc++.h.gch";
-const STAND_IN: &str = include_str!("../../templates/stdc++.h");
 /// Lies beside the precompiled header, which serves only the first `#include`. Clang, which may be
 /// called `g++`, never looks for one.
 const FORWARDER: &str = "#ifdef __clang__
@@ -30,14 +28,6 @@ const FORWARDER: &str = "#ifdef __clang__
 #include_next <bits/stdc++.h>
 #endif
 ";
-
-/// Puts our own where the language's command looks last.
-pub fn supply(language: &Language, out: &Path) -> Result<()> {
-    if language.compile.as_ref().is_some_and(|command| command.contains("{out}/stand-ins")) {
-        files::create(&out.join("stand-ins").join(HEADER), STAND_IN.as_bytes())?;
-    }
-    Ok(())
-}
 
 /// Making it takes longer than a whole build, so the first run with these settings only leaves a
 /// mark, and the next one that has to compile makes it.
@@ -60,7 +50,7 @@ pub fn precompiled(attempt: &Attempt, worker: &mut Worker) -> Result<Option<Path
     let mut folder = builds.find(HEADER, events)?;
     if folder.is_none() {
         events.emit(Event::Building(format!("a precompiled <{HEADER}>, only this once")));
-        folder = builds.add(|out| make(attempt, worker, out))?.ok();
+        folder = builds.add(|out| make(attempt, worker, out))?;
     }
     Ok(folder.filter(|folder| folder.join(PRECOMPILED).is_file() && !is_shadowed(attempt, folder)))
 }
@@ -101,21 +91,21 @@ fn builds_for(attempt: &Attempt) -> Result<CachedBuilds> {
 }
 
 /// For Clang it makes nothing, and that is remembered.
-fn make(attempt: &Attempt, worker: &mut Worker, out: &Path) -> Result<Result<Stamp, Vec<u8>>> {
+fn make(attempt: &Attempt, worker: &mut Worker, out: &Path) -> Result<Option<Stamp>> {
     let source = out.join("precompile-this.h");
     files::create(&source, format!("#include <{HEADER}>\n").as_bytes())?;
     files::create(&out.join(HEADER), FORWARDER.as_bytes())?;
-    let Some(command) = attempt.header_command(&source, out)? else { return Ok(Err(Vec::new())) };
-    match attempt::compile(worker, command.args(["-I".as_ref(), out]))? {
-        Ok(warnings) if warnings.is_empty() => {}
-        Err(message) if !String::from_utf8_lossy(&message).contains("no_use_to_clang") => {
-            return Ok(Err(message));
-        }
+    let Some(command) = attempt.header_command(&source, out)? else { return Ok(None) };
+    let compiled = compiler::run(worker, command.args(["-I".as_ref(), out]))?;
+    if !compiled.succeeded {
+        let is_clang = String::from_utf8_lossy(&compiled.message).contains("no_use_to_clang");
+        return Ok(is_clang.then(Stamp::default));
+    } else if !compiled.message.is_empty() {
         // A warning would be heard only now, and not in the builds that use it.
-        _ => return Ok(Ok(Stamp::default())),
+        return Ok(Some(Stamp::default()));
     }
-    let listed = Listed::read(&out.join(DEPENDENCIES), out)
+    let listed = Listed::of_build(out)
         .filter(|_| std::fs::rename(out.join("program"), out.join(PRECOMPILED)).is_ok());
     let headers = listed.map(|all| all.files.into_iter().filter(|file| !file.starts_with(out)));
-    Ok(headers.map(|headers| Stamp::of(&headers.collect())).ok_or(Vec::new()))
+    Ok(headers.map(|headers| Stamp::of(&headers.collect())))
 }

@@ -1,17 +1,16 @@
 //! The table of languages: the built-in one, with the user's own entries laid over it.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::{Table, Value};
 
 use crate::model::{Program, names};
 use crate::sys::files::{self, RealPath};
-use crate::sys::process::{self, Command};
-use crate::sys::{folders, shell, text};
+use crate::sys::{folders, process, text};
 
 const BUILT_IN: &str = include_str!("../../templates/languages.toml");
 
@@ -69,10 +68,6 @@ pub struct Language {
     /// The source of a new problem.
     pub template: Option<String>,
 }
-
-/// What the `{placeholders}` in a command stand for. One that is a whole word may be many words.
-#[derive(Default)]
-pub struct Placeholders(BTreeMap<&'static str, Vec<OsString>>);
 
 impl Languages {
     pub fn load() -> Result<Languages> {
@@ -194,9 +189,22 @@ impl Language {
         Ok(self)
     }
 
+    pub fn commands(&self) -> impl Iterator<Item = &String> {
+        self.compile.iter().chain([&self.run])
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        self.commands().any(|command| command.contains(placeholder))
+    }
+
     pub fn can_be_checked(&self) -> bool {
-        let mut commands = self.compile.iter().chain([&self.run]);
-        !self.checked_flags.is_empty() && commands.any(|command| command.contains("{flags}"))
+        !self.checked_flags.is_empty() && self.uses("{flags}")
+    }
+
+    /// What it multiplies the time limit by, and then adds.
+    pub fn extra_time(&self) -> Option<(f64, Duration)> {
+        let extra = Duration::from_secs_f64(self.extra_seconds.unwrap_or(0.0));
+        self.time_factor.or(self.extra_seconds.and(Some(1.0))).map(|factor| (factor, extra))
     }
 
     /// What a new problem's source is called.
@@ -211,6 +219,7 @@ impl Language {
     pub fn search_folders(&self, dir: &Path) -> Vec<PathBuf> {
         [dir.into()].into_iter().chain(self.include.clone()).collect()
     }
+
     pub fn owns(&self, source: &Path) -> bool {
         let extension = files::extension(source);
         self.extensions().any(|known| known == extension || known == extension.to_lowercase())
@@ -233,55 +242,5 @@ impl Language {
 
     fn extensions(&self) -> impl Iterator<Item = &str> {
         self.extensions.iter().map(|extension| extension.as_str())
-    }
-}
-
-impl Placeholders {
-    pub fn set<W: Into<OsString>>(
-        &mut self,
-        name: &'static str,
-        words: impl IntoIterator<Item = W>,
-    ) {
-        self.0.insert(name, words.into_iter().map(Into::into).collect());
-    }
-
-    /// Splits first and fills in after, so that a path is one word whatever it holds.
-    pub fn command(&self, template: &str) -> Result<Command> {
-        let mut command = Command::default();
-        for word in shell::split(template)
-            .with_context(|| format!("cannot split the command `{template}`"))?
-        {
-            let whole = word.strip_prefix('{').and_then(|rest| self.0.get(rest.strip_suffix('}')?));
-            command = match whole {
-                Some(words) => command.args(words),
-                None => command.args([self.fill(&word)?]),
-            };
-        }
-        Ok(command)
-    }
-
-    pub fn fill(&self, word: &str) -> Result<OsString> {
-        let mut parts = word.split('{');
-        let mut filled = OsString::from(parts.next().unwrap_or_default());
-        for part in parts {
-            let is_name = |name: &str| {
-                !name.is_empty()
-                    && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-            };
-            match part.split_once('}').filter(|(name, _)| is_name(name)) {
-                Some((name, rest)) => {
-                    let Some(words) = self.0.get(name) else {
-                        let known = Vec::from_iter(self.0.keys().copied()).join(", ");
-                        bail!("languages.toml: `{{{name}}}` is no placeholder; there are: {known}");
-                    };
-                    filled.extend(
-                        [&words.join(" ".as_ref() as &std::ffi::OsStr), &rest.into()]
-                            .map(OsString::as_os_str),
-                    );
-                }
-                None => filled.push(format!("{{{part}")),
-            }
-        }
-        Ok(filled)
     }
 }

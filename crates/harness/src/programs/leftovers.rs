@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Builder, pruning};
+use super::builder::Builder;
+use super::{dependencies, pruning};
 use crate::sys::file_set::FileSet;
 use crate::sys::files::{self, Digest};
 use crate::sys::process;
@@ -47,7 +48,7 @@ pub fn is_ready_made(dir: &Path) -> bool {
 /// GCC reads `a.h.gch` in place of `a.h`, however old it is, unless it preprocesses in a step apart.
 pub fn flag_against_old_headers(reachable: &BTreeSet<PathBuf>) -> Option<&'static str> {
     let is_shadowed = |header: &PathBuf| header.with_added_extension("gch").exists();
-    let mut users_own = reachable.iter().filter(|file| !super::dependencies::is_system(file));
+    let mut users_own = reachable.iter().filter(|file| !dependencies::is_system(file));
     users_own.any(is_shadowed).then_some("-no-integrated-cpp")
 }
 

@@ -1,5 +1,8 @@
 //! What a program is built for.
 
+/// The variable by which a program can tell that it is being judged.
+pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     /// As an online judge builds it.

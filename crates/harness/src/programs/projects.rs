@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml::{Table, Value};
 
-use super::bundle::rust::uses_crate;
-use super::cargo_queries::Crate;
-use super::{Builder, cargo};
+use super::builder::Builder;
+use super::crates::{Binary, Crate};
+use super::rust_paths::uses_crate;
 use crate::model::Manifest;
 use crate::sys::config::Config;
 use crate::sys::files::{self, Digest, RealPath};
@@ -58,7 +58,7 @@ fn package_of(builder: &Builder, file: &Path) -> Result<Option<(PathBuf, Manifes
 }
 
 /// What Cargo is to build, if rustc alone will not do.
-pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
+pub fn binary(builder: &Builder, file: &Path) -> Result<Option<Binary>> {
     let file = &file.real_path()?;
     let Some((dir, manifest)) = package_of(builder, file)? else { return Ok(None) };
     let (all, text) = (dependencies(&dir, true)?, text::read(file)?);
@@ -75,7 +75,7 @@ pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
     if let Some((name, source)) =
         manifest::binaries(&dir, &manifest)?.into_iter().find(|(_, source)| source == file)
     {
-        return Ok(Some(cargo::Binary::in_package(&dir, &manifest.package.name, &name, &source)));
+        return Ok(Some(Binary::in_package(&dir, &manifest.package.name, &name, &source)));
     } else if !all.iter().any(is_used) {
         return Ok(None);
     }
@@ -86,7 +86,7 @@ pub fn binary(builder: &Builder, file: &Path) -> Result<Option<cargo::Binary>> {
     if files::read(&own.join(manifest::FILE)).ok().as_deref() != Some(stand_in.as_bytes()) {
         files::replace(&own.join(manifest::FILE), stand_in.as_bytes())?;
     }
-    Ok(Some(cargo::Binary::in_package(&own, &name, &name, file)))
+    Ok(Some(Binary::in_package(&own, &name, &name, file)))
 }
 
 /// A line to go before the compiler's complaint, whose own advice fits only a user who stands in a package.

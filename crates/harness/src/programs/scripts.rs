@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::attempt::compile;
+use super::builder::Builder;
+use super::built::Built;
 use super::cache::CachedBuilds;
 use super::compile::fingerprint;
 use super::stamp::Stamp;
-use super::{Builder, Built, leftovers};
+use super::{compiler, leftovers};
 use crate::model::{Event, Program};
 use crate::sys::file_set::FileSet;
 use crate::sys::process::{self, Command};
@@ -30,37 +31,40 @@ pub fn build(builder: &Builder, program: &Program, dir: &Path) -> Result<Built> 
     let own_files = leftovers::own_files(dir, program.is_from_jury)?;
     key.add(format!("{own_files:?}"));
     let cached_builds = CachedBuilds::new(builder.machine.state_dir()?, key.finish());
+    let mut failure = None;
     let make = |out: &Path| {
         builder.events.emit(Event::Building(files::name(dir)));
-        let built = build_copy(builder, &own_files, &out.join("copy"))?;
-        Ok(built.map(|()| Stamp::of(&own_files.originals().collect())))
+        failure = build_copy(builder, &own_files, &out.join("copy"))?;
+        Ok(failure.is_none().then(|| Stamp::of(&own_files.originals().collect())))
     };
-    let cached = cached_builds.find(&files::name(dir), builder.events)?;
-    let out = cached.map_or_else(|| cached_builds.add(make), |out| Ok(Ok(out)))?;
-    Ok(out.map_or_else(Built::Failed, |out| {
-        let own_files = Some(Arc::new(FileSet::whole(&out.join("copy"))));
-        Built::plain(Command { own_files, ..Command::new([out.join("copy/run")]) })
-    }))
+    let out = match cached_builds.find(&files::name(dir), builder.events)? {
+        None => cached_builds.add(make)?,
+        found => found,
+    };
+    let Some(out) = out else { return Ok(Built::Failed(failure.unwrap_or_default())) };
+    let own_files = Some(Arc::new(FileSet::whole(&out.join("copy"))));
+    Ok(Built::plain(Command { own_files, ..Command::new([out.join("copy/run")]) }))
 }
 
-/// The inner error is the message for a `CE`.
-fn build_copy(builder: &Builder, own_files: &FileSet, copy: &Path) -> Result<Result<(), Vec<u8>>> {
+/// Returns the message for a `CE`, if it is one.
+fn build_copy(builder: &Builder, own_files: &FileSet, copy: &Path) -> Result<Option<Vec<u8>>> {
     own_files.copy_into(copy)?;
     SCRIPTS.iter().try_for_each(|script| tidy(&copy.join(script)))?;
     files::below(copy)?.iter().try_for_each(|file| process::make_executable(file))?;
     if copy.join("build").is_file() {
         let command = Command::new(["sh", "-c", "./build"]).in_dir(copy);
-        if let Err(message) = compile(&mut *builder.machine.worker()?, command)? {
-            return Ok(Err(message));
+        let compiled = compiler::run(&mut *builder.machine.worker()?, command)?;
+        if !compiled.succeeded {
+            return Ok(Some(compiled.message));
         }
     }
     let run = copy.join("run");
     if !run.is_file() {
-        return Ok(Err(b"its `build` script made no `run`".into()));
+        return Ok(Some(b"its `build` script made no `run`".into()));
     }
     process::make_executable(&run)?;
-    let obstacle = process::launch_obstacle(&run);
-    Ok(obstacle.map_or(Ok(()), |why| Err(format!("its `run` cannot be started: {why}").into())))
+    Ok(process::launch_obstacle(&run)
+        .map(|why| format!("its `run` cannot be started: {why}").into()))
 }
 
 /// No system can start a script that has a BOM or CRLF.

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::builder::Builder;
 use super::languages::Language;
-use super::{Builder, java, legacy_comments};
+use super::{bundle, java, legacy_comments, rust_paths};
 use crate::model::tokens::Syntax;
-use crate::programs::bundle;
 use crate::sys::aliases::Aliases;
 use crate::sys::{files, process, text};
 
@@ -50,7 +50,7 @@ impl Source {
         // rustc could not otherwise link a lone file to `kit`.
         if builder.workspace.is_some()
             && name.ends_with(".rs")
-            && bundle::rust::uses_crate(&text, "kit").unwrap_or(false)
+            && rust_paths::uses_crate(&text, "kit").unwrap_or(false)
             && str::from_utf8(&bytes).is_ok()
         {
             bytes = bundle::rust::Parts::of(builder, path, &text)

@@ -6,8 +6,11 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::attempt::Attempt;
+use super::builder::Builder;
+use super::built::{Built, Executable};
 use super::staging::Source;
-use super::{Builder, Built, Executable, bundle, compile, header, legacy_comments};
+use super::toolchain::{self, Toolchain};
+use super::{bundle, compilation, header, legacy_comments};
 use crate::model::{Limits, Program};
 use crate::sys::Worker;
 use crate::sys::files::{self, Digest};
@@ -39,10 +42,13 @@ impl<'a> Variants<'a> {
         let language = builder.languages()?.of_program(program, path)?;
         let language = language.context("no language is known for it")?;
         let sources = vec![Source::read(builder, path, language)?];
-        let mut attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
-        attempt.choose_tool()?.map_err(anyhow::Error::msg)?;
+        let attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
+        let attempts = match toolchain::choose(attempt)? {
+            Toolchain::Found(attempt) => attempt.under_each_standard(),
+            Toolchain::Missing(reason) => bail!(reason),
+        };
         let text = legacy_comments::read(path)?;
-        for attempt in compile::under_each_standard(attempt) {
+        for attempt in attempts {
             let header = header::precompiled(&attempt, worker)?;
             let variants = Variants { text: text.clone(), attempt, header };
             if let Some(unedited) = variants.build(worker, &text)? {
@@ -71,7 +77,7 @@ impl<'a> Variants<'a> {
         let name = files::name(&attempt.sources[0].path("".as_ref()));
         attempt.sources[0].substitute = Some((name, text.into()));
         let dir = builder.machine.scratch_dir()?;
-        if attempt.run_compiler(worker, dir.path(), self.header.as_deref())?.is_err() {
+        if !compilation::run(&attempt, worker, dir.path(), self.header.as_deref())?.succeeded {
             return Ok(None);
         }
         let Built::Ready(executable) = attempt.executable(dir.path())? else { return Ok(None) };

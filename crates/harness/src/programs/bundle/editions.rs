@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use super::syntax;
-use crate::programs::Builder;
-use crate::programs::cargo_queries::{self, Crate};
+use crate::programs::builder::Builder;
+use crate::programs::cargo::queries;
+use crate::programs::crates::Crate;
+use crate::programs::rust_syntax as syntax;
 
 /// rustc's lints for code that still compiles under each edition, but does something else.
 const CHANGES_OF_MEANING: [(u16, &str); 5] = [
@@ -45,7 +46,7 @@ pub fn check_meaning_stays(
         return Ok(());
     }
     let squeezed = |text: &str| String::from_iter(text.split_whitespace());
-    for finding in cargo_queries::lint(builder, part, &lints)? {
+    for finding in queries::lint(builder, part, &lints)? {
         if squeezed(kept).contains(&squeezed(&finding.code)) {
             bail!(
                 "the bundle is of edition {edition}, in which this code of `{0}` may do something else; move `{0}` up from edition {1} with `cargo fix --edition`\n{2}",

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use proc_macro2::Literal;
 
 use super::comments;
-use super::syntax::{self, Edit, Item};
 use crate::programs::legacy_comments;
+use crate::programs::rust_syntax::{self as syntax, Edit, Item};
 use crate::sys::files;
 
 const DEEPEST: usize = 32;

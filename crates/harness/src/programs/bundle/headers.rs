@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::include_path::IncludePath;
-use super::syntax::{self, Edit};
 use crate::programs::c_lines::{self, Line};
+use crate::programs::rust_syntax::{self as syntax, Edit};
 use crate::sys::files::{self, RealPath};
 
 const DEEPEST: usize = 64;

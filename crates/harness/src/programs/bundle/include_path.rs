@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::programs::builder::Builder;
+use crate::programs::compiler::{self, locate};
 use crate::programs::languages::Language;
-use crate::programs::{Builder, attempt, c_lines, header, locate};
+use crate::programs::{c_lines, stand_in};
 use crate::sys::process::Command;
 use crate::sys::{files, shell};
 
@@ -55,7 +57,7 @@ impl<'a> IncludePath<'a> {
             }
             None => return Ok(None),
         };
-        let is_a_stand_in = name == header::HEADER && only_includes(&found)?;
+        let is_a_stand_in = name == stand_in::HEADER && only_includes(&found)?;
         Ok((!is_a_stand_in).then_some(found))
     }
 
@@ -69,7 +71,7 @@ impl<'a> IncludePath<'a> {
         let probe = dir.path().join(self.language.main_file());
         files::create(&probe, format!("#include <{name}>\n").as_bytes())?;
         let command = tool.args(["-M".as_ref(), &*probe]);
-        Ok(attempt::compile(&mut *self.builder.machine.worker()?, command)?.is_ok())
+        Ok(compiler::run(&mut *self.builder.machine.worker()?, command)?.succeeded)
     }
 }
 

@@ -10,14 +10,14 @@ mod prune;
 mod python;
 mod python_imports;
 pub(super) mod rust;
-mod syntax;
 
 use std::path::Path;
 
 use anyhow::Result;
 use include_path::IncludePath;
 
-use super::{Builder, java, legacy_comments};
+use super::builder::Builder;
+use super::{java, legacy_comments};
 use crate::model::tokens::Syntax;
 use crate::sys::{files, text};
 

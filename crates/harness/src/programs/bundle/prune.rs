@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::syntax::{self, Item};
+use crate::programs::rust_syntax::{self as syntax, Item};
 
 /// `users` is all the code that may use the library.
 pub fn prune(library: &str, users: &str) -> Result<String> {

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-pub use super::paths::uses_crate;
 use super::paths::{ROOT, exported_macros, relocate, unique};
-use super::{editions, flatten, prune, syntax};
-use crate::programs::Builder;
-use crate::programs::cargo_queries::{self, Crate};
+use super::{editions, flatten, prune};
+use crate::programs::builder::Builder;
+use crate::programs::cargo::queries;
+use crate::programs::crates::Crate;
 use crate::programs::projects::{self, Dependency};
+use crate::programs::rust_paths::uses_crate;
+use crate::programs::rust_syntax as syntax;
 use crate::sys::files;
 
 /// What goes into a bundle.
@@ -143,7 +145,7 @@ fn with_features(builder: &Builder, origin: Option<&Crate>, text: String) -> Res
             && conditions.iter().any(|condition| condition.contains(&test[0].1.start))
     }));
     let Some(origin) = origin.filter(|_| !tests.is_empty()) else { return Ok(text) };
-    let enabled = cargo_queries::enabled_features(builder, origin)?;
+    let enabled = queries::enabled_features(builder, origin)?;
     let true_tests = tests.iter().filter(|test| enabled.contains(&test[2].0.replace('"', "")));
     let edits = true_tests.map(|test| (test[0].1.start..test[2].1.end, "all()".into()));
     Ok(syntax::apply(&text, edits.collect()))

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::dependencies::Listed;
-use super::stamp::Stamp;
+use crate::programs::dependencies::Listed;
+use crate::programs::stamp::Stamp;
 use crate::sys::files;
 
 /// The packages with an artifact that was not made from its sources as they now are.

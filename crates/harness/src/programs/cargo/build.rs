@@ -1,60 +1,22 @@
 //! Building solver crates' binaries with Cargo.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::cargo_queries::Crate;
-use super::{Builder, Built, Mode, ONLINE_JUDGE, cargo_freshness, locate, rustflags};
+use super::{freshness, rustflags};
 use crate::model::event::Event;
-use crate::model::{Limits, Origin, Program, Run, preview, units};
+use crate::model::{Limits, Run, preview, units};
+use crate::programs::builder::Builder;
+use crate::programs::built::Built;
+use crate::programs::compiler::locate;
+use crate::programs::crates::Binary;
+use crate::programs::mode::{Mode, ONLINE_JUDGE};
+use crate::sys::files;
 use crate::sys::process::{self, Command};
-use crate::sys::{files, manifest};
-
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Binary {
-    package: String,
-    name: String,
-    source: PathBuf,
-    /// The names of all the binaries of its package.
-    siblings: Vec<String>,
-    /// Its package's folder, unless it is of our workspace.
-    pub dir: Option<PathBuf>,
-}
-
-impl Binary {
-    pub fn of(program: &Program) -> Option<Binary> {
-        let Origin::Cargo { package, binary, source, siblings } = program.origin.clone() else {
-            return None;
-        };
-        Some(Binary { package, name: binary, source, siblings, dir: None })
-    }
-
-    pub fn in_package(dir: &Path, package: &str, name: &str, source: &Path) -> Binary {
-        Binary {
-            package: package.into(),
-            name: name.into(),
-            source: source.into(),
-            siblings: Vec::new(),
-            dir: Some(dir.into()),
-        }
-    }
-
-    pub fn as_crate(&self) -> Result<Crate> {
-        let built_in = self.dir.clone().unwrap_or_default();
-        let (package, binary) = (self.package.clone(), Some(self.name.clone()));
-        Ok(Crate { package, binary, edition: manifest::edition(&built_in)?, built_in })
-    }
-
-    /// Whether building both at once could also build a namesake of this one in the other's
-    /// package. The two would be written to the same file.
-    fn collides_with(&self, other: &Binary) -> bool {
-        self.package != other.package && other.siblings.contains(&self.name)
-    }
-}
 
 pub fn build(
     builder: &Builder,
@@ -137,8 +99,8 @@ fn run_cargo(
         let lines = stdout.split(|&byte| byte == b'\n');
         let messages: Vec<Value> =
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-        let stale = cargo_freshness::stale_packages(&messages, root, &stamps, started)?;
-        builder.events.trace(|| cargo_freshness::describe(&messages, &stale));
+        let stale = freshness::stale_packages(&messages, root, &stamps, started)?;
+        builder.events.trace(|| freshness::describe(&messages, &stale));
         tries_left -= 1;
         // A build that follows a cleaning is sound, even where a source is dated in the future.
         if stale.is_empty() || tries_left == 0 {
@@ -176,7 +138,7 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
             .filter(|message| message["message"]["level"] == "error" && about(message));
         errors.filter_map(|error| error["message"]["rendered"].as_str()).collect()
     };
-    builder.follow(|| messages.iter().flat_map(|message| cargo_freshness::sources(message, root)));
+    builder.follow(|| messages.iter().flat_map(|message| freshness::sources(message, root)));
     let outcome = |binary: &Binary| {
         let is_its = |message: &Value| {
             message["target"]["src_path"].as_str().map(Path::new) == Some(&binary.source)

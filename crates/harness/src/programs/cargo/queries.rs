@@ -1,21 +1,13 @@
 //! What only Cargo can tell of a crate.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{Builder, cargo, locate};
+use super::build;
 use crate::model::{Limits, preview, units};
-
-pub struct Crate {
-    pub package: String,
-    /// `None` for the package's library.
-    pub binary: Option<String>,
-    pub edition: u16,
-    /// The folder of the package for which it is built.
-    pub built_in: PathBuf,
-}
+use crate::programs::builder::Builder;
+use crate::programs::compiler::locate;
+use crate::programs::crates::Crate;
 
 pub struct Finding {
     pub message: String,
@@ -49,7 +41,7 @@ pub fn lint(builder: &Builder, of: &Crate, lints: &[&str]) -> Result<Vec<Finding
 }
 
 fn ask(builder: &Builder, about: &Crate, words: &[&str]) -> Result<String> {
-    let cargo = locate(cargo::command(builder, &about.built_in)?.args(words))
+    let cargo = locate(build::command(builder, &about.built_in)?.args(words))
         .map_err(anyhow::Error::msg)?;
     let (run, stdout) =
         builder.machine.worker()?.capture(cargo, Limits::for_compiler(units::DAY))?;
