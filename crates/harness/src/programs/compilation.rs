@@ -12,8 +12,9 @@ use super::staging::{STAGED, Source};
 use super::stamp::Stamp;
 use super::{header, leftovers, stand_in};
 use crate::sys::Worker;
+use crate::sys::disk;
 use crate::sys::files::{self, RealPath};
-use crate::sys::process::{self, Command};
+use crate::sys::process::Command;
 
 /// `header` is the folder of a precompiled one.
 pub fn run(
@@ -34,7 +35,7 @@ pub fn run(
         compiled = compiler::run(worker, command)?;
     }
     if compiled.succeeded {
-        process::widen_stack(&out.join("program"))?;
+        disk::widen_stack(&out.join("program"))?;
     }
     Ok(compiled)
 }

@@ -17,8 +17,9 @@ use super::toolchain::{self, Toolchain};
 use super::{compilation, dependencies, header};
 use crate::model::units::{self, MIB};
 use crate::model::{Event, Limits, Program};
+use crate::sys::disk;
 use crate::sys::files::{self, Digest};
-use crate::sys::process::{self, Command};
+use crate::sys::process::Command;
 use crate::sys::shell;
 
 const MOST_SOURCE_BYTES: u64 = 64 * MIB;
@@ -78,7 +79,7 @@ fn without_language(program: &Program, path: &Path, languages: &Languages) -> Bu
     if let Some(why) = misunderstanding(path, languages) {
         return Built::Unavailable(format!("{} {why}", files::name(path)));
     }
-    let obstacle = process::is_executable(path).then(|| process::launch_obstacle(path));
+    let obstacle = disk::is_executable(path).then(|| disk::launch_obstacle(path));
     let (what, also) = match (&program.language, obstacle) {
         (None, Some(None)) => return Built::plain(Command::new([path])),
         (None, Some(Some(obstacle))) => (files::name(path), format!(", and {obstacle}")),

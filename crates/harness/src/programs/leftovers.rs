@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 
 use super::builder::Builder;
 use super::{dependencies, pruning};
+use crate::sys::disk;
 use crate::sys::file_set::FileSet;
 use crate::sys::files::{self, Digest};
-use crate::sys::process;
 
 const COMPILED: [&str; 7] = ["class", "gch", "o", "obj", "pch", "pyc", "pyo"];
 const TO_COMPILE: [&str; 9] = ["c", "c++", "cc", "cpp", "cxx", "go", "java", "kt", "rs"];
@@ -27,7 +27,7 @@ pub fn own_files(path: &Path, is_from_jury: bool) -> Result<FileSet> {
     let keeps_compiled_files = is_ready_made(path);
     let is_leftover = |file: &Path| {
         let (stem, extension) = (files::stem(file), files::extension(file).to_lowercase());
-        if COMPILED.contains(&&*extension) || process::is_machine_code(file) {
+        if COMPILED.contains(&&*extension) || disk::is_machine_code(file) {
             return !keeps_compiled_files || files::parent(file).ends_with("__pycache__");
         }
         STREAMS.contains(&&*stem.to_lowercase()) && matches!(&*extension, "" | "txt")

@@ -14,14 +14,14 @@ use super::stamp::Stamp;
 use super::{compiler, leftovers};
 use crate::model::{Event, Program};
 use crate::sys::file_set::FileSet;
-use crate::sys::process::{self, Command};
-use crate::sys::{files, text};
+use crate::sys::process::Command;
+use crate::sys::{disk, files, text};
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
 
 /// An executable that was compiled under such a name is none, unless it came without its source.
 pub fn has_scripts(dir: &Path) -> bool {
-    let is_script = |file: &Path| file.is_file() && !process::is_machine_code(file);
+    let is_script = |file: &Path| file.is_file() && !disk::is_machine_code(file);
     SCRIPTS.iter().any(|name| is_script(&dir.join(name))) || leftovers::is_ready_made(dir)
 }
 
@@ -50,7 +50,7 @@ pub fn build(builder: &Builder, program: &Program, dir: &Path) -> Result<Built> 
 fn build_copy(builder: &Builder, own_files: &FileSet, copy: &Path) -> Result<Option<Vec<u8>>> {
     own_files.copy_into(copy)?;
     SCRIPTS.iter().try_for_each(|script| tidy(&copy.join(script)))?;
-    files::below(copy)?.iter().try_for_each(|file| process::make_executable(file))?;
+    files::below(copy)?.iter().try_for_each(|file| disk::make_executable(file))?;
     if copy.join("build").is_file() {
         let command = Command::new(["sh", "-c", "./build"]).in_dir(copy);
         let compiled = compiler::run(&mut *builder.machine.worker()?, command)?;
@@ -62,14 +62,13 @@ fn build_copy(builder: &Builder, own_files: &FileSet, copy: &Path) -> Result<Opt
     if !run.is_file() {
         return Ok(Some(b"its `build` script made no `run`".into()));
     }
-    process::make_executable(&run)?;
-    Ok(process::launch_obstacle(&run)
-        .map(|why| format!("its `run` cannot be started: {why}").into()))
+    disk::make_executable(&run)?;
+    Ok(disk::launch_obstacle(&run).map(|why| format!("its `run` cannot be started: {why}").into()))
 }
 
 /// No system can start a script that has a BOM or CRLF.
 fn tidy(script: &Path) -> Result<()> {
-    if script.is_file() && !process::is_machine_code(script) {
+    if script.is_file() && !disk::is_machine_code(script) {
         let saved = files::read(script)?;
         let mut tidied = Vec::new();
         text::tidy(&saved[..], &mut tidied)?;

@@ -9,7 +9,7 @@ use super::languages::Language;
 use super::{bundle, java, legacy_comments, rust_paths};
 use crate::model::tokens::Syntax;
 use crate::sys::aliases::Aliases;
-use crate::sys::{files, process, text};
+use crate::sys::{disk, files, text};
 
 /// The folder of a build that holds the substitutes.
 pub const STAGED: &str = "source";
@@ -85,10 +85,8 @@ impl Source {
                 .filter(|path| path.is_dir() || language.owns(path) || is_header(path))
             {
                 // A substitute that has the name already is the one to keep.
-                let _ = process::symlink(
-                    sibling,
-                    source.path(out).with_file_name(files::name(sibling)),
-                );
+                let _ =
+                    disk::symlink(sibling, source.path(out).with_file_name(files::name(sibling)));
             }
         }
         Ok(())

@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use anyhow::Result;
 
+use crate::sys::disk::{self, Revision};
 use crate::sys::files::{self, Digest};
-use crate::sys::process::{self, Revision};
 
 const ABSENT: &str = "absent";
 const VARIABLE: &str = "variable";
@@ -94,7 +94,7 @@ impl Stamp {
 }
 
 fn hash_file(path: &Path) -> String {
-    let permission = if process::is_executable(path) { "x" } else { "" };
+    let permission = if disk::is_executable(path) { "x" } else { "" };
     Digest::of_file(path).map_or("unreadable".into(), |hash| format!("{hash:x}{permission}"))
 }
 

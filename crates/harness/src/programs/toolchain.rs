@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::attempt::Attempt;
 use super::compiler::{COMPILE_TIME, locate};
 use crate::model::Limits;
-use crate::sys::process::Revision;
+use crate::sys::disk::Revision;
 
 pub enum Toolchain<'a> {
     /// With its `tool` and its `identity`.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{fmt, thread};
 
 use anyhow::Result;
 
@@ -13,18 +13,12 @@ pub const PATIENCE: Duration = Duration::from_millis(25);
 /// Cancelled once it, or any token that it descends from, is.
 #[derive(Clone, Default)]
 pub struct Cancel {
-    own: Arc<AtomicBool>,
+    pub(super) own: Arc<AtomicBool>,
     parent: Option<Box<Cancel>>,
     deadline: Option<Instant>,
 }
 
 impl Cancel {
-    pub fn on_signals() -> io::Result<Cancel> {
-        let cancel = Cancel::default();
-        super::process::raise_on_interrupt(&cancel.own)?;
-        Ok(cancel)
-    }
-
     pub fn child(&self) -> Cancel {
         Cancel { own: Arc::default(), parent: Some(Box::new(self.clone())), deadline: None }
     }

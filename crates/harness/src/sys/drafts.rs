@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{files, process};
+use super::{disk, paths};
 
 const START: &str = ".draft-";
 
@@ -23,7 +23,7 @@ pub fn file_in(dir: &Path) -> Result<NamedTempFile> {
             .rand_bytes(0)
             .make_in(dir, |path| File::create_new(path))
             .with_context(|| format!("cannot write in {}", dir.display()))?;
-        process::claim(draft.as_file());
+        disk::claim(draft.as_file());
         if draft.path().try_exists()? {
             return Ok(draft);
         }
@@ -35,7 +35,7 @@ pub fn folder_in(dir: &Path) -> Result<(TempDir, File)> {
     sweep(dir);
     loop {
         let draft = tempfile::Builder::new().prefix(&new_name()).rand_bytes(0).tempdir_in(dir)?;
-        let claim = process::folder_lock(draft.path()).inspect(|lock| drop(lock.lock()));
+        let claim = disk::folder_lock(draft.path()).inspect(|lock| drop(lock.lock()));
         if draft.path().try_exists()? {
             return Ok((draft, claim?));
         }
@@ -44,9 +44,9 @@ pub fn folder_in(dir: &Path) -> Result<(TempDir, File)> {
 
 /// Removes the drafts that killed processes left in `dir`.
 pub fn sweep(dir: &Path) {
-    let paths = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| is_a_draft(&files::name(path))) {
-        process::if_abandoned(&path, || {
+    let all = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in all.filter(|path| is_a_draft(&paths::name(path))) {
+        disk::if_abandoned(&path, || {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         });
     }
@@ -71,6 +71,7 @@ mod tests {
     use std::thread;
 
     use super::*;
+    use crate::sys::files;
 
     #[test]
     fn a_sweep_takes_abandoned_drafts_and_nothing_that_only_looks_like_one() {

@@ -1,4 +1,4 @@
-//! Writing files so that nobody ever sees half of one, and small questions about paths.
+//! Reading files, and writing them so that nobody ever sees half of one.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
-use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{drafts, process};
+pub use super::digest::Digest;
+pub use super::paths::{RealPath, extension, name, parent, relative, shown, stem, with_slashes};
+use super::{disk, drafts};
 use crate::model::Sorting;
 use crate::sys::cancel::Cancel;
 
@@ -77,7 +78,7 @@ fn filled_draft(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
 pub fn sync(paths: &[&Path]) -> io::Result<()> {
     // That waits for other programs' writes too, so it pays only for many.
     if paths.len() > 16
-        && let Some(synced) = process::sync_file_system(paths[0])
+        && let Some(synced) = disk::sync_file_system(paths[0])
     {
         return synced;
     }
@@ -120,7 +121,7 @@ pub fn create_dir(path: &Path) -> Result<()> {
 pub fn lock(dir: &Path, cancel: &Cancel) -> Result<File> {
     create_dir(dir)?;
     let handle =
-        process::folder_lock(dir).with_context(|| format!("cannot lock {}", dir.display()))?;
+        disk::folder_lock(dir).with_context(|| format!("cannot lock {}", dir.display()))?;
     let locked = cancel.wait_for(move || handle.lock().map(|()| handle))?;
     locked.with_context(|| format!("cannot lock {}", dir.display()))
 }
@@ -152,87 +153,4 @@ pub fn below(path: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-pub fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn extension(path: &Path) -> &str {
-    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
-}
-
-pub fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The path as the user would type it from the current folder.
-pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let below = path.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
-    with_slashes(below.unwrap_or(path))
-}
-
-/// The way from a folder to a path. Both are absolute.
-pub fn relative(from: &Path, to: &Path) -> PathBuf {
-    let to = to.real_path().unwrap_or(to.into());
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    from.components()
-        .skip(shared)
-        .map(|_| std::path::Component::ParentDir)
-        .chain(to.components().skip(shared))
-        .collect()
-}
-
-/// With `/` between its parts on any system, as in the names of cases.
-pub fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-pub trait RealPath {
-    /// Like `canonicalize`, without the `\\?\` that compilers on Windows do not understand.
-    fn real_path(&self) -> io::Result<PathBuf>;
-}
-
-impl RealPath for Path {
-    fn real_path(&self) -> io::Result<PathBuf> {
-        dunce::canonicalize(self)
-    }
-}
-
-/// Hashes what is written to it.
-#[derive(Default)]
-pub struct Digest(Xxh3Default);
-
-impl Digest {
-    pub fn of_file(path: &Path) -> Result<u128> {
-        let mut digest = Digest::default();
-        io::copy(&mut open(path)?, &mut digest)?;
-        Ok(digest.finish())
-    }
-
-    /// Adds one of several parts, so that moving bytes between them changes the hash.
-    pub fn add(&mut self, part: impl AsRef<[u8]>) {
-        self.0.update(&part.as_ref().len().to_le_bytes());
-        self.0.update(part.as_ref());
-    }
-
-    pub fn finish(&self) -> u128 {
-        self.0.digest128()
-    }
-}
-
-impl Write for Digest {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::cancel::Cancel;
-use super::worker::Lease;
-use super::{Worker, files};
+use super::files;
+use super::worker::{Lease, Worker};
 use crate::model::Events;
 
 pub struct Machine {

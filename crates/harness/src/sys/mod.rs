@@ -3,6 +3,8 @@
 pub mod aliases;
 pub mod cancel;
 pub mod config;
+mod digest;
+pub mod disk;
 pub mod drafts;
 pub mod file_names;
 pub mod file_set;
@@ -12,6 +14,7 @@ pub mod guess_mark;
 mod machine;
 pub mod manifest;
 pub mod ownership;
+mod paths;
 mod pool;
 pub mod process;
 pub mod shell;

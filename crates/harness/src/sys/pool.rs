@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::Machine;
+use super::machine::Machine;
 use crate::sys::cancel::{Cancel, Cancelled};
 use crate::sys::worker::Worker;
 

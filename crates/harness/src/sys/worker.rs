@@ -12,8 +12,8 @@ use anyhow::Result;
 use crate::model::{Events, Limits, Run};
 use crate::sys::aliases::Aliases;
 use crate::sys::cancel::Cancel;
-use crate::sys::process::{self, Command, Mishap, Monitor, Streams};
-use crate::sys::{files, text};
+use crate::sys::process::{Command, Mishap, Monitor, Streams};
+use crate::sys::{disk, files, text};
 
 pub struct Worker {
     pub cancel: Cancel,
@@ -67,7 +67,7 @@ impl Worker {
             copy = self.large_copy(path, literal)?;
             self.large_input = Some(copy.try_clone()?);
         } else {
-            copy = process::memory_file(&self.dir)?;
+            copy = disk::memory_file(&self.dir)?;
             text::copy(path, literal, &mut copy)?;
         }
         copy.rewind()?;
@@ -157,7 +157,7 @@ impl Worker {
         input: Option<File>,
         stdout: impl AsRef<Path>,
     ) -> Result<Run> {
-        let input = input.map_or_else(|| files::open(process::NULL_DEVICE.as_ref()), Ok)?;
+        let input = input.map_or_else(|| files::open(disk::NULL_DEVICE.as_ref()), Ok)?;
         let output = self.dir.join(stdout);
         self.start(command, limits, Streams::new(input, files::reuse(&output)?))?;
         Ok(Run { output, ..self.finish()? })

@@ -15,8 +15,9 @@ use crate::programs::built::Built;
 use crate::programs::compiler::locate;
 use crate::programs::crates::Binary;
 use crate::programs::mode::{Mode, ONLINE_JUDGE};
+use crate::sys::disk;
 use crate::sys::files;
-use crate::sys::process::{self, Command};
+use crate::sys::process::Command;
 
 pub fn build(
     builder: &Builder,
@@ -157,7 +158,7 @@ fn build_batch(builder: &Builder, root: &Path, batch: &[Binary]) -> Result<Vec<B
             }
             let kept = keep_in.join(&binary.package).join(files::name(executable.as_ref()));
             files::create_dir(files::parent(&kept))?;
-            process::keep_executable(executable.as_ref(), &kept)?;
+            disk::keep_executable(executable.as_ref(), &kept)?;
             return Ok(Built::plain(on_a_judge(Command::new([kept]))));
         }
         // With no error of its own, it was a library that failed: its own, or one that it shares.

@@ -1,13 +1,13 @@
 //! A child process, on Linux and macOS.
 
-use std::time::Duration;
-use std::{io, mem};
+use std::io;
 
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
 use super::platform;
+use super::reap::reap;
 use crate::model::{Exit, Usage};
 
 /// A child that has not been reaped, so its id and its group's still mean what they did.
@@ -53,32 +53,6 @@ impl Drop for Process {
             let _ = self.kill_and_reap();
         }
     }
-}
-
-/// `wait4`. `None` means that it was told not to wait, and nothing had ended.
-#[allow(unsafe_code)]
-pub fn reap(pid: i32, options: i32) -> io::Result<Option<(Exit, Usage)>> {
-    let mut status = 0;
-    // SAFETY: `rusage` holds only integers, for which zero is valid.
-    let mut used: libc::rusage = unsafe { mem::zeroed() };
-    // SAFETY: both pointers are to locals that outlive the call.
-    while let failed @ ..=0 = unsafe { libc::wait4(pid, &mut status, options, &mut used) } {
-        let error = io::Error::last_os_error();
-        if failed == 0 {
-            return Ok(None);
-        } else if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
-    }
-    let exit = match libc::WIFSIGNALED(status) {
-        true => Exit::Signal(libc::WTERMSIG(status), None),
-        false => Exit::Code(libc::WEXITSTATUS(status)),
-    };
-    let duration =
-        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let cpu = duration(used.ru_utime) + duration(used.ru_stime);
-    let memory = used.ru_maxrss as u64 * platform::MAXRSS_UNIT;
-    Ok(Some((exit, Usage { cpu, memory, ..Usage::default() })))
 }
 
 /// The most stack that a program can be given here.

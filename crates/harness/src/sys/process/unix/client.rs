@@ -14,12 +14,15 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
 
+use super::linger::linger_on;
 use super::wire::{self, Request};
-use super::{Command, monitor, platform};
+use super::{monitor, platform};
 use crate::model::{Limits, Run};
 use crate::sys::cancel::{Cancel, PATIENCE};
 use crate::sys::files;
-use crate::sys::process::{Mishap, Streams};
+use crate::sys::process::command::Command;
+use crate::sys::process::mishap::Mishap;
+use crate::sys::process::streams::Streams;
 
 const SHORT_RUN: Duration = Duration::from_millis(3);
 
@@ -76,7 +79,7 @@ impl Monitor {
         self.running = false;
         // Lingering takes a core for each program, and slows the programs if there are too few.
         if 2 * (AWAITED.fetch_add(1, Relaxed) + 1) <= *CORES {
-            super::linger_on(&self.socket, SHORT_RUN);
+            linger_on(&self.socket, SHORT_RUN);
         }
         let reply = self.reply(stop);
         AWAITED.fetch_sub(1, Relaxed);

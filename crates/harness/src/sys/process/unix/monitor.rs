@@ -9,10 +9,11 @@ use std::{env, fs, io};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::linger::linger_on;
 use super::supervise::{Channels, supervise};
 use super::wire::{self, Reply, Request};
 use super::{child, platform};
-use crate::sys::process::Mishap;
+use crate::sys::process::mishap::Mishap;
 
 /// Not the harness's own name, so that `pkill` leaves the monitor to clean up.
 pub const NAME: &str = "judge-monitor";
@@ -40,9 +41,9 @@ fn serve() -> io::Result<()> {
     let largest_stack = child::largest_stack();
     let users_stack = getrlimit(Resource::Stack).current;
     let mut channels = Channels { harness, child_exits, buffer: vec![0; 128 << 10] };
-    platform::become_monitor();
+    platform::become_monitor(NAME);
     loop {
-        super::linger_on(&channels.harness, BETWEEN_RUNS);
+        linger_on(&channels.harness, BETWEEN_RUNS);
         let mut message = Vec::new();
         let fds = wire::receive(&channels.harness, &mut message)?;
         let request = wire::decode_request(&message).ok_or(io::ErrorKind::InvalidData)?;

@@ -18,9 +18,9 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
-use super::Command;
 use crate::model::{Exit, Limit, Limits, Run, Usage};
-use crate::sys::process::Mishap;
+use crate::sys::process::command::Command;
+use crate::sys::process::mishap::Mishap;
 
 /// Ends the running program. One that comes too late is skipped as whitespace.
 pub const STOP: &[u8] = b" ";

@@ -3,13 +3,11 @@
 
 #![allow(unsafe_code)]
 
-pub mod disk;
 mod job;
 mod monitor;
 
 use std::io;
-pub use std::os::windows::io::OwnedHandle as Handle;
-use std::os::windows::io::{AsHandle, AsRawHandle, BorrowedHandle};
+use std::os::windows::io::{AsRawHandle, BorrowedHandle};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -23,15 +21,15 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
+use crate::sys::disk;
+
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = include_str!("../../../../templates/languages-windows.toml");
-/// What [`disk::widen_stack`] gives a program. Each of its threads reserves as much by default.
-const STACK: u32 = 256 << 20;
 /// No linker is asked, since [`disk::widen_stack`] does it.
 pub const STACK_FLAG: &str = "";
 
 pub fn largest_stack() -> u64 {
-    STACK.into()
+    disk::STACK.into()
 }
 
 /// Settings of this process that the programs inherit.
@@ -73,7 +71,3 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
 
 /// Nothing is gained here that has been measured.
 pub fn linger_on(_pipe: &io::PipeReader, _moment: std::time::Duration) {}
-
-pub fn duplicate(stream: impl AsHandle) -> io::Result<Handle> {
-    stream.as_handle().try_clone_to_owned()
-}

@@ -19,7 +19,9 @@ use super::job::{self, Job};
 use crate::model::{Exit, Limits, Run, Usage};
 use crate::sys::cancel::Cancel;
 use crate::sys::process::bounds::{HeadAndTail, SAMPLE_EVERY, exceeded};
-use crate::sys::process::{Command, Mishap, Streams};
+use crate::sys::process::command::Command;
+use crate::sys::process::mishap::Mishap;
+use crate::sys::process::streams::Streams;
 
 const CRASHES: [(NTSTATUS, &str); 10] = [
     (STATUS_ACCESS_VIOLATION, "an access violation"),

@@ -14,7 +14,7 @@ use super::memory::Peak;
 use super::task_clock::TaskClock;
 use super::tree::{self, Stat};
 use crate::model::Usage;
-use crate::sys::process::os::child::reap;
+use crate::sys::process::os::reap::reap;
 
 pub struct Family {
     first: Pid,

@@ -7,15 +7,13 @@ mod tree;
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use family::Family;
-use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::pipe::{SpliceFlags, splice};
 use rustix::process::{self, Pid, Resource, Rlimit};
 pub use tree::descendants_await_input;
 
-pub const MAXRSS_UNIT: u64 = 1024;
 pub const LARGEST_STACK: u64 = 4 << 30;
 pub const STACK_FLAG: &str = "";
 
@@ -24,9 +22,9 @@ pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
-pub fn become_monitor() {
+pub fn become_monitor(name: &str) {
     let _ = process::set_child_subreaper(Some(process::getpid()));
-    let _ = fs::write("/proc/self/comm", super::monitor::NAME);
+    let _ = fs::write("/proc/self/comm", name);
     shed_memory();
 }
 
@@ -62,17 +60,6 @@ fn shed_memory() {
     }
     // This resets the peak to what is resident now.
     let _ = fs::write("/proc/self/clear_refs", "5");
-}
-
-/// A nameless file that costs no entry in the file system's journal.
-pub fn memory_file(dir: &Path) -> io::Result<fs::File> {
-    memfd_create("input", MemfdFlags::CLOEXEC)
-        .map_or_else(|_| tempfile::tempfile_in(dir), |file| Ok(file.into()))
-}
-
-/// `None` on a system that cannot do it in one call.
-pub fn sync_file_system(file: &Path) -> Option<io::Result<()>> {
-    Some(fs::File::open(file).and_then(|file| Ok(rustix::fs::syncfs(file)?)))
 }
 
 pub fn widen_pipe(pipe: &io::PipeReader) {

@@ -2,13 +2,12 @@
 
 mod family;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs, io};
 
 pub use family::Family;
 use rustix::process::Pid;
 
-pub const MAXRSS_UNIT: u64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;
 /// Only the linker can give more than that: on ARM, up to these 512 MiB.
 pub const STACK_FLAG: &str = "-Wl,-stack_size,0x20000000";
@@ -17,11 +16,7 @@ pub fn own_executable() -> io::Result<PathBuf> {
     env::current_exe()
 }
 
-pub fn become_monitor() {}
-
-pub fn sync_file_system(_file: &Path) -> Option<io::Result<()>> {
-    None
-}
+pub fn become_monitor(_name: &str) {}
 
 pub fn widen_pipe(_: &io::PipeReader) {}
 
@@ -39,10 +34,6 @@ impl Bypass {
 }
 
 pub fn limit_cpu(_: Pid, _seconds: u64) {}
-
-pub fn memory_file(dir: &Path) -> io::Result<fs::File> {
-    tempfile::tempfile_in(dir)
-}
 
 pub fn descendants_await_input(_root: i32) -> bool {
     false

@@ -8,8 +8,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-pub use super::platform::{memory_file, sync_file_system};
-use crate::sys::process::Revision;
+use super::revision::Revision;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 
@@ -19,6 +18,26 @@ pub fn cache_folder() -> Option<PathBuf> {
 
 pub fn settings_folder() -> Option<PathBuf> {
     Some(env::home_dir()?.join(".config"))
+}
+
+/// A nameless file that, on Linux, costs no entry in the file system's journal.
+pub fn memory_file(dir: &Path) -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(file.into());
+    }
+    tempfile::tempfile_in(dir)
+}
+
+/// `None` on a system that cannot do it in one call.
+#[cfg(target_os = "linux")]
+pub fn sync_file_system(file: &Path) -> Option<io::Result<()>> {
+    Some(File::open(file).and_then(|file| Ok(rustix::fs::syncfs(file)?)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn sync_file_system(_file: &Path) -> Option<io::Result<()>> {
+    None
 }
 
 /// What to lock in order to lock a folder.

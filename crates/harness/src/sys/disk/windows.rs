@@ -1,5 +1,7 @@
 //! Files, on Windows.
 
+#![allow(unsafe_code)]
+
 use std::fs::{self, File};
 use std::os::windows::fs::{FileExt, OpenOptionsExt, symlink_dir, symlink_file};
 use std::os::windows::io::AsRawHandle;
@@ -11,11 +13,13 @@ use windows_sys::Win32::Storage::FileSystem::{
     FILE_BASIC_INFO, FILE_READ_ATTRIBUTES, FileBasicInfo, GetFileInformationByHandleEx,
 };
 
-use super::{STACK, job};
-use crate::sys::files::{self, Digest, RealPath};
-use crate::sys::process::Revision;
+use super::revision::Revision;
+use crate::sys::digest::Digest;
+use crate::sys::paths::{self, RealPath};
 
 pub const NULL_DEVICE: &str = "NUL";
+/// What [`widen_stack`] gives a program. Each of its threads reserves as much by default.
+pub const STACK: u32 = 256 << 20;
 /// A file's times are in ticks since 1601.
 const TICKS_IN_A_SECOND: i64 = 10_000_000;
 const UNIX_EPOCH: i64 = 11_644_473_600 * TICKS_IN_A_SECOND;
@@ -95,13 +99,13 @@ pub fn widen_stack(executable: &Path) -> io::Result<()> {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    let extension = files::extension(path).to_ascii_lowercase();
+    let extension = paths::extension(path).to_ascii_lowercase();
     ["exe", "com", "bat", "cmd"].contains(&&*extension) && path.is_file()
 }
 
 /// Whether it is a compiled program or library.
 pub fn is_machine_code(path: &Path) -> bool {
-    ["exe", "dll"].contains(&&*files::extension(path).to_ascii_lowercase())
+    ["exe", "dll"].contains(&&*paths::extension(path).to_ascii_lowercase())
 }
 
 /// There is no such permission, so this only fails if there is no such file.
@@ -124,10 +128,11 @@ impl Revision {
         let mut times = FILE_BASIC_INFO::default();
         let (into, size) = ((&raw mut times).cast(), size_of::<FILE_BASIC_INFO>() as u32);
         // SAFETY: the structure is the one for that class, and the size is its own.
-        job::check(unsafe {
-            GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, into, size)
-        })
-        .ok()?;
+        if unsafe { GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, into, size) }
+            == 0
+        {
+            return None;
+        }
         let FILE_BASIC_INFO { CreationTime, LastWriteTime, ChangeTime, .. } = times;
         // FAT has no time of change, and rounds the others to as much as two seconds.
         let ticks = match ChangeTime {
