@@ -168,3 +168,50 @@ fn a_jurys_program_gets_the_headers_that_older_libraries_brought_in() {
         .run("judge p -s accepted/old.cc --time-limit 10s");
     run.success().stderr(contains("older standard or library"));
 }
+
+#[test]
+fn a_key_that_the_format_lacks_is_refused_by_its_name() {
+    for (metadata, word) in [
+        ("validaton: custom", "validaton"),
+        ("limits: {time_limt: 1}", "time_limt"),
+        ("limits: {time_multiplier: 1}", "time_multiplier"),
+        ("limits: {time_multipliers: {ac: 1}}", "ac"),
+        ("type: [pass-fail, interactiv]", "interactiv"),
+    ] {
+        current(metadata).refuses("judge p", &format!("has no `{word}`"));
+    }
+    for (file, text, word) in [
+        ("data/secret/test_group.yaml", "output_validator_arg: [a]", "output_validator_arg"),
+        ("data/secret/1.yaml", "arg: [a]", "arg"),
+        ("submissions/submissions.yaml", "accepted: {requird: [WA]}", "requird"),
+        ("submissions/submissions.yaml", "accepted: {secret: {permited: [WA]}}", "permited"),
+    ] {
+        let sandbox = current("");
+        sandbox.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "1");
+        sandbox.write(&format!("p/{file}"), text).refuses("judge p", &format!("has no `{word}`"));
+    }
+}
+
+#[test]
+fn a_legacy_package_says_whether_its_validator_is_used() {
+    for folder in ["output_validators", "output_validator"] {
+        let sandbox = small_package("name: p");
+        sandbox.write(&format!("p/{folder}/v.sh"), "exit 43");
+        sandbox.refuses("judge p", "add `validation: custom` or `validation: default`");
+        sandbox.write("p/problem.yaml", "validation: custom").run("judge p").code(1);
+        sandbox.write("p/problem.yaml", "validation: default").run("judge p").success();
+    }
+}
+
+#[test]
+fn domjudges_time_limit_holds_and_its_servers_programs_are_refused() {
+    let sandbox = small_package("name: p");
+    sandbox.write(
+        "p/domjudge-problem.ini",
+        "\u{feff}name = A\r\ntimelimit='7.5' ; s\r\nspecial_run=''",
+    );
+    assert_eq!(sandbox.json("judge p", 0)["solutions"][0]["time_limit_ms"], 7500.0);
+    sandbox.write("p/domjudge-problem.ini", "special_compare = float");
+    let report = sandbox.json("judge p", 2);
+    assert!(report.to_string().contains("`special_compare` in domjudge-problem.ini"), "{report}");
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::vocabulary;
 use crate::formats::draft::Draft;
 use crate::formats::yaml::Document;
 
@@ -74,7 +75,9 @@ impl Inherited<'_> {
             .chain(folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name))))
         {
             if !self.documents.contains_key(&path) {
-                self.documents.insert(path.clone(), Document::read_with(&path, self.constants)?);
+                let document = Document::read_with(&path, self.constants)?;
+                vocabulary::check_test_data(&document)?;
+                self.documents.insert(path.clone(), document);
             }
             if let Some(key) = keys.iter().find(|key| self.documents[&path].get(key).is_some()) {
                 return Ok(Some((path, key)));

@@ -1,19 +1,21 @@
 //! Reading a problem package in the Kattis/ICPC format, legacy or current, where it lies.
 
 mod dialect;
+mod domjudge;
 mod groups;
 mod scoring;
 mod submissions;
+mod vocabulary;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::Settings;
 use super::draft::Draft;
 use super::yaml::Document;
-use crate::model::units::{self, MIB};
+use crate::model::units::MIB;
 use crate::model::{CheckKind, Helper, Origin, Program, Protocol, Sorting, Timing};
 use crate::sys::{files, text};
 
@@ -43,21 +45,16 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     let metadata = Document::read(&dir.join("problem.yaml"))?;
     let version = metadata.text("/problem_format_version").unwrap_or("legacy".into());
     let is_legacy = version.starts_with("legacy");
+    let is_known = KNOWN_VERSIONS.contains(&version.as_str());
+    if is_known {
+        vocabulary::check_problem(&metadata, is_legacy)?;
+    }
     let kinds = [metadata.words("/type")?, metadata.words("/validation")?].concat();
     let is = |kind: &str| kinds.iter().any(|stated| stated == kind);
 
     let is_scored = is("scoring") || is("score");
-    let mut validators = match (is_legacy, dir.join("output_validator")) {
-        (true, _) if !is("custom") && !is("interactive") => Vec::new(),
-        (_, single) if single.is_dir() => vec![single],
-        _ => files::children(&dir.join("output_validators"))?,
-    };
-    validators.retain(|path| is_program(path) && is_valid_name(&files::name(path)));
-    ensure!(
-        !validators.is_empty() || !is("custom") && !is("interactive"),
-        "{}: it asks for a custom validator, but there is none in output_validators/ or output_validator/",
-        metadata.name()
-    );
+    let validators =
+        output_validators(&dir, &metadata, is_legacy, is("custom") || is("interactive"))?;
     let constants = constants(&metadata);
     let validators: Vec<Program> =
         validators.iter().map(|path| program(&files::name(path), path, &constants)).collect();
@@ -74,8 +71,9 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     }
     let is_minimised = [metadata.text("/scoring/objective"), metadata.text("/grading/objective")]
         .contains(&Some("min".into()));
+    let on_the_server = domjudge::program_on_the_server(&dir)?.filter(|_| validators.is_empty());
     let unsupported = [
-        (!KNOWN_VERSIONS.contains(&version.as_str()), format!("format version {version}")),
+        (!is_known, format!("format version {version}")),
         (is_scored && problem.groups.is_none(), "a custom grader".into()),
         (
             is("multi-pass") && validators.is_empty(),
@@ -88,7 +86,9 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     ];
     let unsupported = unsupported
         .into_iter()
-        .find_map(|(applies, what)| applies.then(|| format!("{what} is not supported")));
+        .find_map(|(applies, what)| applies.then_some(what))
+        .or(on_the_server)
+        .map(|what| format!("{what} is not supported"));
     problem.findings.unsupported =
         unsupported.or(validators.iter().find_map(|validator| validator.unsupported.clone()));
 
@@ -144,24 +144,41 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     Ok(())
 }
 
+fn output_validators(
+    dir: &Path,
+    metadata: &Document,
+    is_legacy: bool,
+    is_asked_for: bool,
+) -> Result<Vec<PathBuf>> {
+    let mut all = match dir.join("output_validator") {
+        single if single.is_dir() => vec![single],
+        _ => files::children(&dir.join("output_validators"))?,
+    };
+    all.retain(|path| is_program(path) && is_valid_name(&files::name(path)));
+    ensure!(
+        !all.is_empty() || !is_asked_for,
+        "{}: it asks for a custom validator, but there is none in output_validators/ or output_validator/",
+        metadata.name()
+    );
+    if is_legacy && !is_asked_for {
+        ensure!(
+            all.is_empty() || metadata.get("/validation").is_some(),
+            "{}: it does not say whether its output validator is to be used; add `validation: custom` or `validation: default`",
+            metadata.name()
+        );
+        all.clear();
+    }
+    Ok(all)
+}
+
 fn settings(metadata: &Document, dir: &Path, interactive: bool) -> Result<Settings> {
     let seconds = |key| Ok::<_, anyhow::Error>(metadata.amount(key)?.map(Duration::from_secs_f64));
     let mebibytes = |key, default| {
         Ok::<_, anyhow::Error>(Some((metadata.amount(key)?.unwrap_or(default) * MIB as f64) as u64))
     };
-    // Where DOMjudge and BAPCtools keep the limit of a legacy package.
-    let beside = dir.join(".timelimit");
-    let stated_beside = match beside.is_file() {
-        true => Some(
-            units::parse_time(text::read_settings(&beside)?.trim())
-                .map_err(|why| anyhow!(text::bounded(&why)))
-                .with_context(|| files::shown(&beside))?,
-        ),
-        false => None,
-    };
     Ok(Settings {
         title: metadata.text("/name/en").or(metadata.text("/name")),
-        time_limit: seconds("/limits/time_limit")?.or(stated_beside),
+        time_limit: seconds("/limits/time_limit")?.or(domjudge::time_limit(dir)?),
         memory_limit: mebibytes("/limits/memory", 2048.0)?,
         output_limit: mebibytes("/limits/output", 8.0)?,
         helper_time_limit: seconds("/limits/validation_time")?.or(Some(Duration::from_secs(60))),

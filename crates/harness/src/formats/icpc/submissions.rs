@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{ignored, is_program, is_valid_name, program};
+use super::{ignored, is_program, is_valid_name, program, vocabulary};
 use crate::formats::yaml::Document;
 use crate::model::names::glob_covers;
 use crate::model::{Expectation, Program, Requirement, Verdict};
@@ -25,8 +25,6 @@ const CURRENT: &[(&str, &[&str], &[&str])] = &[
     ("rejected", &[], &["WA", "TLE", "RTE"]),
     ("brute_force", &["AC", "TLE", "RTE"], &["TLE", "RTE"]),
 ];
-/// Keys of submissions.yaml that hold a map and yet name no group of cases.
-const NOT_GROUPS: [&str; 1] = ["authors"];
 
 /// The format's names for the languages that our table calls otherwise.
 const LANGUAGES: [(&str, &str); 5] = [
@@ -47,6 +45,7 @@ pub struct Format<'a> {
 
 pub fn read(dir: &Path, format: &Format, warnings: &mut Vec<String>) -> Result<Vec<Program>> {
     let overrides = Document::read(&dir.join("submissions.yaml"))?;
+    vocabulary::check_submissions(&overrides)?;
     let mut submissions = Vec::new();
     for folder in files::children(dir)? {
         for path in &files::children(&folder)? {
@@ -120,14 +119,10 @@ fn rules(
         if glob != folder {
             rules.push(rule(&stated, Requirement::default())?);
         }
-        for group in stated.keys("").iter().filter(|key| !NOT_GROUPS.contains(&key.as_str())) {
-            let part = stated.part(group);
-            if !part.keys("").is_empty() {
-                rules.push(rule(
-                    &part,
-                    Requirement { cases: Some(format!("data/{group}")), ..Requirement::default() },
-                )?);
-            }
+        for group in vocabulary::groups_of(&stated) {
+            let base =
+                Requirement { cases: Some(format!("data/{group}")), ..Requirement::default() };
+            rules.push(rule(&stated.part(&group), base)?);
         }
     }
     Ok(rules)
