@@ -185,3 +185,40 @@ fn atcoders_crates_are_left_to_it_under_their_own_names() {
     assert!(!bundle(depend("superslice"), "p/src/main.rs").contains("mod superslice"));
     depend("slices").refuses("bundle p -s p/src/main.rs", "use its own name");
 }
+
+#[test]
+fn a_bundle_that_would_need_another_file_is_refused() {
+    let sandbox = expecting("1");
+    let library = sandbox.write("p/lib.rb", "").path("p/lib.rb");
+    for (name, text, found) in [
+        ("a.rs", &*format!("include!({library:?}); fn main() {{}}"), "`include!`"),
+        ("a.rs", "fn main() { include_str!(concat!(env!(\"HOME\"), \"/a\")); }", "`include_str!`"),
+        ("a.js", "if (0) require('./lib');", "`require('./lib')`"),
+        ("a.js", "import(`/lib.js`)", "`import(`/lib.js`)`"),
+        ("a.mjs", "import { f } from '../lib.js'", "`from '../lib.js'`"),
+        ("a.rb", "require_relative 'lib'", "`require_relative 'lib'`"),
+        ("a.rb", "require 'set'\nrequire('lib')", "`require('lib')`"),
+        ("a.sh", "echo 1\n  . ./lib.sh", "`. ./lib.sh`"),
+        ("a.c", "#define H \"/a.h\"\n#include H", "`#include H`"),
+    ] {
+        sandbox
+            .write(&format!("p/{name}"), text)
+            .refuses(&format!("bundle p -s p/{name} --no-judge"), found);
+    }
+    bundle(sandbox.write("p/b.sh", "# source a\n: '\n. b'; echo 1"), "p/b.sh");
+    if !lacks("node") {
+        let alone = "require('fs'); // require('./a')\nconsole.log(Array.from('.').length)";
+        bundle(sandbox.write("p/b.js", alone), "p/b.js");
+    }
+}
+
+#[test]
+fn a_header_that_is_named_by_its_full_path_is_inlined() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = expecting("7");
+    let header = sandbox.write("lib/a.h", "n = 7;").path("lib/a.h");
+    sandbox.write("p/m.c", counting(&format!("#include <{}>", header.display())));
+    assert!(bundle(&sandbox, "p/m.c").contains("n = 7;"));
+}

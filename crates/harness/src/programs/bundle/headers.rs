@@ -60,6 +60,12 @@ impl Inliner<'_> {
         for line in &lines[margin..lines.len() - margin] {
             self.follow_conditions(line, &real);
             let whole = line.tokens[0].range.start..line.tokens[line.tokens.len() - 1].range.end;
+            ensure!(
+                line.directive() != "include" || line.word(2).starts_with(['"', '<']),
+                "{} has `#include {}`, whose file a bundle cannot tell; write the header's name there",
+                files::shown(file),
+                line.word(2)
+            );
             if line.directive() == "include"
                 && let Some(header) = self.include_path.find(line.word(2), file)?
             {

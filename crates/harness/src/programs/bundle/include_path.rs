@@ -48,7 +48,8 @@ impl<'a> IncludePath<'a> {
         let Some(Ok(name)) = name.map(|name| String::from_utf8(c_lines::narrow(name))) else {
             return Ok(None);
         };
-        let beside = written.starts_with('"').then(|| files::parent(file));
+        let is_a_full_path = Path::new(&name).is_absolute() && !name.starts_with("/usr/");
+        let beside = (written.starts_with('"') || is_a_full_path).then(|| files::parent(file));
         let folders = beside.into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         let found = match folders.map(|folder| folder.join(&name)).find(|path| path.is_file()) {
             Some(found) => found,

@@ -5,6 +5,7 @@ mod editions;
 mod flatten;
 mod headers;
 mod include_path;
+mod loose_ends;
 mod paths;
 mod prune;
 mod python;
@@ -35,6 +36,8 @@ pub fn bundle(builder: &Builder, source: &Path) -> Result<Bundle> {
     let language = builder.languages()?.of(source);
     let (mut file_name, mut manifest, syntax) =
         (files::name(source), None, Syntax::of(files::extension(source)));
+    let folders =
+        language.map_or(Vec::new(), |language| language.search_folders(files::parent(source)));
     let mut text = match language.map(|language| (&*language.name, language)) {
         _ if syntax == Syntax::Rust => {
             let parts = rust::Parts::of(builder, source, &legacy_comments::read(source)?)?;
@@ -49,11 +52,10 @@ pub fn bundle(builder: &Builder, source: &Path) -> Result<Bundle> {
             file_name = "Main.java".into();
             java::as_main(&legacy_comments::read(source)?).into_bytes()
         }
-        Some(("python" | "pypy", language)) => {
-            python::bundle(source, language.search_folders(files::parent(source)))?
-        }
+        Some(("python" | "pypy", _)) => python::bundle(source, folders.clone())?,
         _ => text::bytes(source)?,
     };
+    loose_ends::refuse(source, &text, &folders)?;
     let comment = match syntax {
         _ if syntax != Syntax::Rust && text == text::bytes(source)? => None,
         Syntax::C | Syntax::JavaScript | Syntax::Rust => Some("//"),
