@@ -159,9 +159,27 @@ pub fn is_tidy(path: &Path) -> Result<bool> {
 
 /// Copies a file, in its tidy form unless it must be taken literally.
 pub fn copy(path: &Path, literal: bool, sink: &mut impl Write) -> Result<()> {
-    let mut source = files::open(path)?;
-    let copied = if literal { io::copy(&mut source, sink).map(drop) } else { tidy(source, sink) };
-    copied.with_context(|| format!("cannot copy {}", path.display()))
+    let mut source = BufReader::with_capacity(BLOCK, files::open(path)?);
+    let cannot_copy = || format!("cannot copy {}", path.display());
+    if literal {
+        return io::copy(&mut source, sink).map(drop).with_context(cannot_copy);
+    }
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = source.fill_buf().with_context(cannot_copy)? {
+        ensure!(
+            !path.is_file() || is_utf16(&files::read(path)?),
+            "{} starts as UTF-16 does, and is not; save it as UTF-8, or keep its bytes with `--check exact`",
+            files::shown(path)
+        );
+    }
+    tidy(source, sink).with_context(cannot_copy)
+}
+
+/// The decoder would put U+FFFD in place of what is not. The bytes start with a byte-order mark.
+fn is_utf16(bytes: &[u8]) -> bool {
+    let unit = if bytes.starts_with(&[0xff]) { u16::from_le_bytes } else { u16::from_be_bytes };
+    let (pairs, rest) = bytes.as_chunks();
+    rest.is_empty()
+        && char::decode_utf16(pairs.iter().copied().map(unit)).all(|letter| letter.is_ok())
 }
 
 /// A problem.toml or the like, which is never large unless it is some other file.
@@ -192,6 +210,21 @@ fn ensure_small(path: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_only_starts_like_utf16_is_refused_and_not_mended() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let copied = |saved: &[u8], literal| {
+            let mut copied = Vec::new();
+            std::fs::write(&file, saved).unwrap();
+            copy(file.path(), literal, &mut copied).ok().map(|()| copied)
+        };
+        for broken in [&b"\xff\xfe\x00\xd8"[..], b"\xfe\xff\xdc\x00", b"\xff\xfea"] {
+            assert_eq!(copied(broken, false), None);
+            assert_eq!(copied(broken, true).unwrap(), broken);
+        }
+        assert_eq!(copied(b"\xfe\xff\xd8\x3d\xde\x00", false).unwrap(), "😀\n".as_bytes());
+    }
 
     #[test]
     fn every_way_of_saving_gives_the_same_text() {
