@@ -117,9 +117,13 @@ impl Worker {
 
     /// One that was used is swapped for a new one, since what is in it may resist deletion.
     fn empty_folder(&mut self) -> Result<PathBuf> {
+        let holds = |dir: &Path, count| {
+            fs::read_dir(dir).is_ok_and(|entries| entries.take(2).count() == count)
+        };
         if let Some((dir, permissions)) = &self.workplace {
             if dir.symlink_metadata().is_ok_and(|now| now.permissions() == *permissions)
-                && fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_none())
+                && holds(dir, 0)
+                && holds(files::parent(dir), 1)
             {
                 return Ok(dir.clone());
             }

@@ -153,3 +153,23 @@ fn an_executable_is_run_only_if_it_came_without_a_source() {
         assert_eq!(sandbox.verdicts("judge t -s s", 1), verdict);
     }
 }
+
+#[test]
+fn a_run_finds_nothing_above_its_folder_either() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "1\n", "").case("p/2", "2\n", "");
+    sandbox.write("p/main.sh", "cat ../memo; echo seen > ../memo");
+    assert_eq!(sandbox.verdicts("judge p -j 1", 0), "AC AC");
+}
+
+#[test]
+fn the_users_variables_do_not_change_what_python_does() {
+    if lacks("python3") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let flags = "sys.flags.optimize, sys.flags.hash_randomization, sys.stdout.write_through";
+    sandbox.case("p/1", "", "0 1 False").write("p/main.py", format!("import sys; print({flags})"));
+    let set = [("PYTHONOPTIMIZE", "1"), ("PYTHONHASHSEED", "0"), ("PYTHONUNBUFFERED", "1")];
+    sandbox.command("judge p --time-limit 30s").envs(set).assert().success();
+}

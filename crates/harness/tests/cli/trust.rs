@@ -61,6 +61,18 @@ fn its_author_does_not_overflow() {
 }
 
 #[test]
+fn its_author_does_not_put_a_real_into_too_small_an_integer() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let square = "#include <stdio.h>\nint main(void) { double n; scanf(\"%lf\", &n); int r = n * n; printf(\"%d\\n\", r); }";
+    sandbox.case("p/sample", "3\n", "9\n").write("square.c", square);
+    sandbox.pipe("add p --from square.c", "70000\n").failure().stderr(contains("may overflow"));
+    sandbox.pipe("add p --from square.c", "4\n").success();
+}
+
+#[test]
 fn no_solution_is_trusted_for_being_listed_first() {
     let sandbox = Sandbox::new();
     sandbox.case("sample", "3\n", "3\n").write("input.shape", SHAPE);
