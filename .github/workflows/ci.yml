@@ -21,6 +21,13 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - name: Install Clang and libc++
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes clang libc++-dev libc++abi-dev
+      - run: .ci/python
+        if: runner.os == 'Linux'
       - run: cargo xtask judge --all --time-scale 2
       - name: cargo test
         # With CI set, a test fails for want of a compiler or a browser. Only Linux has them all.

@@ -15,6 +15,7 @@ use crate::programs::Builder;
 use crate::report::Reporters;
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
+use crate::sys::files::RealPath;
 use crate::sys::{Machine, files, folders, shell};
 
 pub struct Context<'a> {
@@ -46,7 +47,8 @@ pub fn with_context(
         let is_source = Box::new(|path: &Path| {
             builder.languages().map_or(true, |languages| languages.of(path).is_some())
         });
-        let home = Home { workspace, is_source, invocation: cli.invocation, config, state, cancel };
+        let (invocation, class) = (cli.invocation, cli.class().and_then(|it| it.real_path().ok()));
+        let home = Home { workspace, is_source, invocation, config, state, class, cancel };
         let result = work(&Context {
             builder,
             events,

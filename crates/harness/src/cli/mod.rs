@@ -99,6 +99,14 @@ impl Cli {
         }
     }
 
+    fn class(&self) -> Option<&std::path::Path> {
+        match &self.command {
+            Command::Judge(Judge { selection, .. })
+            | Command::Compare(Compare { selection, .. }) => selection.class.as_deref(),
+            _ => None,
+        }
+    }
+
     fn options(&self) -> Option<&Options> {
         match &self.command {
             Command::Judge(Judge { options, .. })

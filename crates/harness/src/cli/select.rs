@@ -46,8 +46,7 @@ pub fn plans(
         let solutions = solutions(&problem, selection, everything)?;
         if let Some(reason) = obstacle(&problem, &solutions) {
             let has_cases = lacks_cases || !problem.cases.is_empty();
-            let was_asked_for = !solutions.is_empty()
-                || !selection.names_a_program() && !problem.solutions.is_empty();
+            let was_asked_for = !solutions.is_empty() || !selection.names_a_program();
             let spoils_the_run =
                 was_asked_for && (has_cases || problem.findings.unsupported.is_some());
             if everything || problem.findings.unsupported.is_some() {
@@ -140,7 +139,7 @@ fn report_findings(problem: &Problem, takes_all: bool, events: &Events) -> Resul
 }
 
 fn obstacle(problem: &Problem, solutions: &[Program]) -> Option<String> {
-    let no_solution = || lookup::no_main_solution(problem, "-s") + ", or use --cmd 'COMMAND'";
+    let no_solution = || lookup::how_to_judge(problem) + ", or use --cmd 'COMMAND'";
     let Findings { unsupported, no_cases, .. } = &problem.findings;
     unsupported.clone().or(no_cases.clone()).or_else(|| solutions.is_empty().then(no_solution))
 }

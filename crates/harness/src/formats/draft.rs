@@ -64,14 +64,22 @@ impl Draft {
         self.timing.is_some()
     }
 
-    pub fn find_cases(&mut self, in_package: bool) -> Result<()> {
-        let Found { cases, faults, left_out, warnings, strays } =
-            cases::discover(&self.dir, in_package)?;
+    pub fn find_cases(&mut self, home: &Home) -> Result<()> {
+        ensure!(
+            home.class.as_ref() != Some(&self.dir),
+            "{} is the problem's own folder; keep the solutions for --solutions in another",
+            files::shown(&self.dir)
+        );
+        self.take(cases::discover_where(&self.dir, &|folder| home.may_search(folder))?);
+        Ok(home.cancel.check()?)
+    }
+
+    pub fn take(&mut self, found: Found) {
+        let Found { cases, faults, left_out, warnings, strays } = found;
         (self.cases, self.strays) = (cases, strays);
         let faults = faults.into_iter().map(|(_, message)| message).collect();
         self.findings =
             Findings { faults, warnings, skipped_cases: left_out, ..Findings::default() };
-        Ok(())
     }
 
     /// As a helper if it has a role's name, and otherwise as a solution.

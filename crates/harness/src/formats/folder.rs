@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::draft::Draft;
-use super::{Home, SETTINGS_FILE, Settings, beside, cases};
+use super::{Home, SETTINGS_FILE, Settings, beside, cases, lookup};
 use crate::model::{Helper, Manifest, Nested, Origin, Program, names};
 use crate::sys::{files, manifest, shell, text};
 
 /// Files in `alt/` that nobody would take for a program.
 const NOT_PROGRAMS: [&str; 8] = ["", "h", "hpp", "md", "txt", "class", "o", "bak"];
+/// Files that nobody would take for a case.
+const NOT_DATA: [&str; 8] = ["md", "toml", "shape", "lock", "h", "hpp", "pdf", "png"];
 
 pub fn read(draft: &mut Draft, home: &Home) -> Result<()> {
-    draft.find_cases(false)?;
+    draft.find_cases(home)?;
     draft.settings = Settings::read(&draft.dir)?;
     for case in &mut draft.cases {
         case.flags = draft.settings.flags_for(&case.name);
@@ -43,22 +45,19 @@ fn explain_no_cases(draft: &Draft, home: &Home) -> String {
             draft.name, nested.name
         );
     }
-    if let (None, [first, _, ..]) = (&draft.solver, &draft.solutions[..])
+    let is_no_data = |file: &String| {
+        (home.is_source)(file.as_ref()) || NOT_DATA.contains(&files::extension(file.as_ref()))
+    };
+    if !draft.strays.iter().all(is_no_data) {
+        return format!("{}\n`{} add {target}` makes one", draft.explain_strays(), home.invocation);
+    }
+    if draft.solver.is_none()
         && !super::is_marked(&draft.dir)
         && draft.solutions.iter().all(|solution| !solution.is_default)
-        && draft.strays.iter().all(|file| (home.is_source)(file.as_ref()))
+        && let Some(source) = lookup::likeliest(&draft.solutions).and_then(Program::source)
     {
-        let source = first.source().map(files::shown).unwrap_or_default();
-        let add = shell::join(home.invocation, ["add", &source]);
+        let add = shell::join(home.invocation, ["add", &files::shown(source)]);
         return format!("{dir} has sources and no cases yet; `{add}` gives that one a case");
-    }
-    let is_new = draft.strays.iter().any(|file| file == SETTINGS_FILE);
-    if draft.strays.iter().any(|file| {
-        file != SETTINGS_FILE
-            && file != super::SHAPE_FILE
-            && !(is_new && (home.is_source)(file.as_ref()))
-    }) {
-        return format!("{}\n`{} add {target}` makes one", draft.explain_strays(), home.invocation);
     }
     format!(
         "{} has no cases yet; put NAME.in and NAME.out in {dir}, or run `{} add {target}`",
@@ -96,6 +95,9 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
     // One solution may be there in several languages.
     let stem = |solution: &Program| solution.source().map(beside::name_of);
     let mut stems = HashSet::<_>::from_iter(draft.solutions.iter().filter_map(stem));
+    // Beside `Main.hs`, which cannot be run, `make.py` is not the only solution.
+    let at_the_top = draft.strays.iter().filter(|stray| !stray.contains('/')).map(Path::new);
+    stems.extend(at_the_top.filter(|it| beside::is_in_some_language(it)).map(beside::name_of));
     if stems.len() > 1 {
         stems.remove("brute");
     }
@@ -118,7 +120,7 @@ pub fn loose_programs(home: &Home, dir: &Path) -> Result<Vec<Program>> {
         folder.join("run").is_file()
             || home.sources_in(folder).is_ok_and(|sources| !sources.is_empty())
     });
-    let paths = home.sources_in(dir)?.into_iter().chain(folders);
+    let paths = home.own_sources_in(dir)?.into_iter().chain(folders);
     Ok(paths.map(|path| Program::new(&files::name(&path), Origin::Source(path))).collect())
 }
 
@@ -145,7 +147,11 @@ fn leave_out_other_problems(draft: &mut Draft, home: &Home) {
     draft.findings.skipped_cases.retain(|(case, _)| is_its_own(case));
     draft.findings.nested.extend(others.into_iter().map(|(folder, sign)| {
         let dir = draft.dir.join(folder);
-        let judge = shell::join(home.invocation, ["judge", &files::shown(&dir)]);
+        let mut judge = shell::join(home.invocation, ["judge", &files::shown(&dir)]);
+        if home.sources_in(&dir).is_ok_and(|sources| sources.is_empty()) && *sign == SETTINGS_FILE {
+            let main = draft.solutions.iter().find(|one| one.is_default).and_then(Program::source);
+            judge = shell::join(&judge, ["-s", &main.map_or("SOLUTION".into(), files::shown)]);
+        }
         let reason = format!(
             "with a {sign} of its own, it may be another problem, which `{judge}` judges; move the folder away, or that file if the cases are this problem's"
         );

@@ -9,11 +9,12 @@ use super::beside::Neighbours;
 use super::draft::Draft;
 use super::sites::Site;
 use super::{Overrides, Settings, beside, folder, icpc, polygon};
-use crate::model::{Problem, Sorting, Storage, Workspace};
+use crate::model::{Problem, Sorting, Workspace};
 use crate::sys::cancel::Cancel;
 use crate::sys::config::Config;
 use crate::sys::files::{self, RealPath};
 use crate::sys::manifest;
+use crate::sys::ownership::Ownership;
 
 pub struct Home<'a> {
     pub workspace: Option<&'a Workspace>,
@@ -24,6 +25,8 @@ pub struct Home<'a> {
     pub config: &'a Config,
     /// Where the judge keeps files of its own.
     pub state: Option<PathBuf>,
+    /// The real path of the folder of a class's solutions, if one is being judged.
+    pub class: Option<PathBuf>,
     pub cancel: Cancel,
 }
 
@@ -69,6 +72,23 @@ impl Home<'_> {
         files::children_where(dir, &|path| (self.is_source)(path) && path.is_file())
     }
 
+    /// Without the bundles that we made of them.
+    pub(super) fn own_sources_in(&self, dir: &Path) -> Result<Vec<PathBuf>> {
+        let (all, ownership) = (self.sources_in(dir)?, Ownership { state: self.state.clone() });
+        let is_a_bundle = |source: &PathBuf| {
+            files::size(source).is_ok_and(|size| size > 0) && ownership.may_replace(source)
+        };
+        let own =
+            Vec::from_iter(all.iter().filter(|it| all.len() == 1 || !is_a_bundle(it)).cloned());
+        Ok(if own.is_empty() { all } else { own })
+    }
+
+    /// What a class hands in is never searched, or a student could plant cases.
+    pub(super) fn may_search(&self, folder: &Path) -> bool {
+        let is_the_class = |class: &PathBuf| folder.real_path().is_ok_and(|real| real == *class);
+        self.cancel.check().is_ok() && !self.class.as_ref().is_some_and(is_the_class)
+    }
+
     /// `target` is a problem's name, a source file or any folder of cases.
     pub fn load(&self, target: &Path, overrides: &Overrides) -> Result<Problem> {
         self.draft(target)?.finish(self, overrides)
@@ -101,7 +121,7 @@ impl Home<'_> {
         Ok(draft)
     }
 
-    fn draft_of(&self, site: &Site) -> Result<Draft> {
+    pub(super) fn draft_of(&self, site: &Site) -> Result<Draft> {
         match (site, self.workspace) {
             (Site::Named(name), Some(workspace)) => {
                 let solver = Some(workspace.solvers().join(name)).filter(|solver| solver.is_dir());
@@ -118,6 +138,7 @@ impl Home<'_> {
             (Site::Folder(dir), _) => {
                 self.draft_of_part(dir)?.map_or_else(|| self.draft_of_folder(dir), Ok)
             }
+            (Site::Found(dir), _) => self.draft_of_folder(dir),
             (Site::Source(typed, neighbours), _) => {
                 let source = files::parent(typed).real_path()?.join(files::name(typed));
                 beside::read(self, &source, neighbours, typed.to_string_lossy().into())
@@ -128,62 +149,6 @@ impl Home<'_> {
     pub(super) fn draft_of_folder(&self, target: &Path) -> Result<Draft> {
         let (dir, target) = (target.real_path()?, target.to_string_lossy().into_owned());
         self.read(Draft { name: files::name(&dir), target, dir, ..Draft::default() })
-    }
-
-    /// A subfolder of a problem's cases is judged as that problem is.
-    fn draft_of_part(&self, target: &Path) -> Result<Option<Draft>> {
-        let dir = target.real_path()?;
-        let is_marked =
-            |dir: &Path| super::is_marked(dir) || icpc::is_package(dir) || polygon::is_package(dir);
-        if is_marked(&dir) || !self.sources_in(&dir)?.is_empty() {
-            return Ok(None);
-        }
-        let has_roles = |dir: &Path| {
-            self.sources_in(dir)
-                .unwrap_or_default()
-                .iter()
-                .map(|source| files::stem(source))
-                .any(|stem| stem.eq_ignore_ascii_case("main") || folder::role_of(&stem).is_some())
-        };
-        let holds_only_cases = |below: &Path| {
-            below
-                .iter()
-                .next()
-                .is_some_and(|first| beside::is_case_folder(&first.to_string_lossy()))
-        };
-        let is_problem = |above: &&Path| {
-            is_marked(above)
-                || self
-                    .workspace
-                    .is_some_and(|workspace| above.parent() == Some(&workspace.cases()))
-                || has_roles(above)
-                    && dir
-                        .strip_prefix(above)
-                        .is_ok_and(|below| below.iter().count() == 1 || holds_only_cases(below))
-        };
-        let Some(whole) = dir.ancestors().skip(1).take(4).find(is_problem) else { return Ok(None) };
-        let mut draft = self.draft_of(&self.site(whole)?)?;
-        // A part has no total. A checker's points on a case then count as less than full marks.
-        draft.groups = None;
-        let prefix = format!("{}/", files::with_slashes(dir.strip_prefix(whole)?));
-        draft.other_cases =
-            draft.cases.iter().filter(|case| !case.name.starts_with(&prefix)).cloned().collect();
-        draft.cases.retain_mut(|case| {
-            case.name.strip_prefix(&prefix).map(String::from).map(|name| case.name = name).is_some()
-        });
-        draft.findings.skipped_cases.retain(|(case, _)| case.starts_with(&prefix));
-        draft.findings.nested.retain(|nested| nested.dir.starts_with(&dir));
-        // The whole may not look there, as in a folder that is hidden.
-        if draft.cases.is_empty() {
-            return Ok(None);
-        }
-        draft.storage = Some(Storage { dir: dir.clone(), prefix: String::new(), is_shared: false });
-        Ok(Some(Draft {
-            name: files::name(&dir),
-            target: target.to_string_lossy().into(),
-            is_partial: true,
-            ..draft
-        }))
     }
 
     fn read(&self, mut draft: Draft) -> Result<Draft> {

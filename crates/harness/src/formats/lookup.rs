@@ -84,20 +84,45 @@ pub fn no_main_solution(problem: &Problem, flag: &str) -> String {
     choose_among(problem, &Vec::from_iter(candidates), flag)
 }
 
+/// With the whole command, since a run of many problems takes no solution's name.
+pub fn how_to_judge(problem: &Problem) -> String {
+    let candidates = Vec::from_iter(problem.solutions.iter().filter(|one| !one.is_called("brute")));
+    let example = likeliest(candidates.iter().copied()).and_then(Program::source);
+    let placeholder = if candidates.is_empty() { "FILE" } else { "SOLUTION" };
+    let example = example.map_or(placeholder.into(), files::shown);
+    ask_for_one(problem, &candidates, &shell::hint("judge", problem, &["-s", &example]))
+}
+
 fn choose_among(problem: &Problem, candidates: &[&Program], flag: &str) -> String {
+    // Being listed first makes no solution right.
+    let example = likeliest(candidates.iter().copied()).filter(|_| flag != "--from");
+    let placeholder = if candidates.is_empty() { "FILE" } else { "SOLUTION" };
+    let example = example.map_or(placeholder.into(), |one| shell::quote(&one.name));
+    ask_for_one(problem, candidates, &format!("`{flag} {example}`"))
+}
+
+fn ask_for_one(problem: &Problem, candidates: &[&Program], example: &str) -> String {
     let name = &problem.name;
-    let Some(first) = candidates.first() else {
-        return format!("{name} has no solution to run; give one with {flag} FILE");
-    };
+    if candidates.is_empty() {
+        return format!("{name} has no solution to run; name one, as in {example}");
+    }
     let all = Vec::from_iter(candidates.iter().map(|solution| &*solution.name)).join(", ");
     let why = if candidates.iter().any(|one| one.is_default) {
         "any may be the main one"
     } else {
         "none is called `main`"
     };
-    // Being listed first makes no solution right.
-    let example = if flag == "--from" { "SOLUTION".into() } else { shell::quote(&first.name) };
-    format!("{name} has {}, and {why}; name one, as in `{flag} {example}`", shorten(&all, 120))
+    format!("{name} has {}, and {why}; name one, as in {example}", shorten(&all, 120))
+}
+
+/// The first that a hint may offer as the solution.
+pub(super) fn likeliest<'a>(all: impl IntoIterator<Item = &'a Program>) -> Option<&'a Program> {
+    all.into_iter()
+        .find(|one| !is_named_like_a_reference(&one.name) && one.expectation.required().is_empty())
+}
+
+pub(super) fn is_named_like_a_reference(name: &str) -> bool {
+    ["brute", "naive", "slow"].iter().any(|word| name.to_lowercase().contains(word))
 }
 
 /// By name, then as a file, then by name with or without an extension.

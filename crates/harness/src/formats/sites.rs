@@ -6,35 +6,33 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 
 use super::beside::{self, Neighbours};
-use super::{Home, folder, icpc, polygon, problem_meant_by};
+use super::search::{Entry, Standing};
+use super::{Home, icpc, polygon, problem_meant_by};
 use crate::model::names;
 use crate::sys::files::{self, RealPath};
-
-const DEEPEST: usize = 10;
-/// They hold other people's code, or what a build made.
-const NOT_SEARCHED: [&str; 6] =
-    ["node_modules", "venv", "__pycache__", "__MACOSX", "target", "build"];
 
 /// Paths are as the user would type them.
 pub enum Site {
     /// A problem of the workspace.
     Named(String),
     Folder(PathBuf),
+    /// A folder that a search has found, and that is no part of a problem above it.
+    Found(PathBuf),
     Source(PathBuf, Rc<Neighbours>),
 }
 
 impl Site {
-    fn path(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         match self {
             Site::Named(name) => name.as_ref(),
-            Site::Folder(path) | Site::Source(path, _) => path,
+            Site::Folder(path) | Site::Found(path) | Site::Source(path, _) => path,
         }
     }
     /// Its path with dashes, and each ending of that: `atcoder/abc400/a.py` is `abc400-a` too.
     fn names(&self) -> Vec<String> {
         let path = match self {
             Site::Named(name) => return vec![name.clone()],
-            Site::Folder(path) => path.clone(),
+            Site::Folder(path) | Site::Found(path) => path.clone(),
             Site::Source(path, _) => path.with_extension(""),
         };
         let mut parts = Vec::from_iter(path.iter().map(|part| part.to_string_lossy()));
@@ -46,6 +44,10 @@ impl Site {
             .map(|name| with_plain_spaces(&name))
             .collect()
     }
+}
+
+fn is_a_glob(target: &Path) -> bool {
+    target.to_string_lossy().contains(['*', '?', '[', '{'])
 }
 
 /// BaekjoonHub writes U+2005, which nobody can type.
@@ -62,7 +64,7 @@ impl Home<'_> {
             [workspace.cases(), workspace.solvers()].iter().any(|all| here.starts_with(all))
                 || here != workspace.root
                     && !workspace.solvers().starts_with(&here)
-                    && !self.below(&here)?.is_empty();
+                    && self.below(&here)?.iter().any(Entry::is_a_problem);
         Ok(if is_in_a_problem { ".".into() } else { workspace.root.clone() })
     }
 
@@ -97,8 +99,7 @@ impl Home<'_> {
             self.workspace.is_some_and(|workspace| problem_meant_by(workspace, target).is_some());
         if !is_a_name && !target.exists() {
             let sites = self.matching(target)?;
-            let is_a_glob = target.to_string_lossy().contains(['*', '?', '[', '{']);
-            return if is_a_glob { Ok((sites, true)) } else { Ok((Vec::new(), false)) };
+            return if is_a_glob(target) { Ok((sites, true)) } else { Ok((Vec::new(), false)) };
         }
         let site = self.site(target)?;
         let Site::Folder(dir) = &site else { return Ok((Vec::new(), false)) };
@@ -113,14 +114,18 @@ impl Home<'_> {
         }) {
             return Ok((self.problems()?.into_iter().map(Site::Named).collect(), true));
         }
-        let below = self.below(dir)?;
-        if let [only] = &below[..]
-            && self.may_be_a_copy(only, dir)?
-        {
-            return Ok((Vec::new(), false));
+        let mut sites = self.sources_served_by(dir)?;
+        if sites.is_empty() && !self.is_among_cases(dir)? {
+            let below = self.below(dir)?;
+            let is_itself = match Vec::from_iter(below.iter().filter(|it| it.is_a_problem()))[..] {
+                [] => true,
+                [only] => self.may_be_a_copy(&only.site, dir)?,
+                _ => false,
+            };
+            sites.extend(below.into_iter().filter(|_| !is_itself).map(|entry| entry.site));
         }
-        let is_many = below.len() > 1;
-        Ok((below, is_many))
+        let is_many = sites.len() > 1;
+        Ok((sites, is_many))
     }
 
     /// `backup/main.py` does not stand for the `main.py` above it.
@@ -177,14 +182,19 @@ impl Home<'_> {
                 "{typed} is a file in no known language; name a source, a problem or a folder of cases"
             );
         }
+        let named = |name| Entry { site: Site::Named(name), standing: Standing::Problem };
         let mut all = match self.workspace {
-            Some(_) => self.problems()?.into_iter().map(Site::Named).collect(),
+            Some(_) => self.problems()?.into_iter().map(named).collect(),
             None => self.below(".".as_ref()).unwrap_or_default(),
         };
         self.cancel.check()?;
-        let known = Vec::from_iter(all.iter().flat_map(Site::names));
+        let known = Vec::from_iter(all.iter().flat_map(|entry| entry.site.names()));
         let glob = with_plain_spaces(typed.trim_end_matches('/')).replace('/', "-");
-        all.retain(|site| site.names().iter().any(|name| fast_glob::glob_match(&glob, name)));
+        all.retain(|it| it.site.names().iter().any(|name| fast_glob::glob_match(&glob, name)));
+        // `backup/1000.py`, which has no cases, is no rival of `1000.py`.
+        if !is_a_glob(target) && all.iter().any(Entry::is_a_problem) {
+            all.retain(Entry::is_a_problem);
+        }
         if all.is_empty() {
             let hint = match self.source_much_like(target) {
                 Some(source) => format!("; did you mean `{}`?", files::with_slashes(&source)),
@@ -192,7 +202,7 @@ impl Home<'_> {
             };
             bail!("there is no problem or folder `{typed}`{hint}");
         }
-        Ok(all)
+        Ok(all.into_iter().map(|entry| entry.site).collect())
     }
 
     /// `a.cpp` for `a`, or `Main.java` for `main.java`.
@@ -201,63 +211,5 @@ impl Home<'_> {
         let sources = self.sources_in(files::parent(target)).ok()?;
         let source = sources.iter().find(|source| files::stem(source).to_lowercase() == stem)?;
         Some(target.with_file_name(files::name(source)))
-    }
-
-    pub(super) fn below(&self, dir: &Path) -> Result<Vec<Site>> {
-        let mut sites = Vec::new();
-        self.search(dir, 0, &mut sites).map(|()| sites)
-    }
-
-    fn search(&self, dir: &Path, depth: usize, sites: &mut Vec<Site>) -> Result<()> {
-        self.cancel.check()?;
-        if icpc::is_package(dir) || polygon::is_package(dir) {
-            sites.push(Site::Folder(dir.into()));
-            return Ok(());
-        }
-        let real = dir.real_path()?;
-        let neighbours = Rc::new(Neighbours::in_folder(self, &real)?);
-        let typed = |path: &Path| {
-            if dir == Path::new(".") {
-                files::name(path).into()
-            } else {
-                dir.join(files::name(path))
-            }
-        };
-        let here = neighbours.sources.iter().filter(|source| files::parent(source) == real);
-        let here = Vec::from_iter(here);
-        let is_whole = match neighbours.is_one_problem {
-            true => here.iter().all(|source| {
-                !beside::own_folders(source, &neighbours).iter().any(|own| super::is_marked(own))
-            }),
-            // Judging it will ask which source is meant.
-            false => {
-                neighbours.has_unnamed_cases() && !here.iter().any(|it| neighbours.is_owner(it))
-            }
-        };
-        if is_whole && !here.is_empty() && neighbours.base == real {
-            sites.push(Site::Folder(dir.into()));
-        } else {
-            let has_main = neighbours.names.contains("main");
-            let is_a_problem = |source: &&PathBuf| {
-                neighbours.is_owner(source)
-                    || is_whole && (!has_main || beside::name_of(source) == "main")
-            };
-            let sources = here.into_iter().filter(is_a_problem);
-            sites.extend(sources.map(|source| Site::Source(typed(source), neighbours.clone())));
-        }
-        let is_folder = |child: &Path| depth < DEEPEST && child.is_dir() && !child.is_symlink();
-        for child in &files::children_where(dir, &is_folder)? {
-            let name = files::name(child);
-            let holds_cases = !neighbours.sources.is_empty() && beside::is_case_folder(&name);
-            if !holds_cases
-                && !NOT_SEARCHED.contains(&&*name)
-                && folder::role_of(&name).is_none()
-                && !child.join("CACHEDIR.TAG").exists()
-                && child.read_dir().is_ok()
-            {
-                self.search(&typed(child), depth + 1, sites)?;
-            }
-        }
-        Ok(())
     }
 }

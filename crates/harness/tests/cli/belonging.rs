@@ -70,10 +70,10 @@ fn a_lone_source_has_every_case_in_its_folder() {
 
 #[test]
 fn a_case_that_may_be_anyones_keeps_every_run_from_passing() {
-    for case in ["n_max", "1", "extra/1", "test/sample-1", "cases/p1000/1"] {
+    for case in ["n_max", "1", "extra/1", "test/sample-1", "cases/p1000/1", "1002_1"] {
         let sandbox = Sandbox::new();
         sandbox.write("1000.sh", "cat").case("1000_1", "1", "1");
-        sandbox.write("1001.sh", "cat").case("1001_1", "1", "1").case("1002_1", "1", "2");
+        sandbox.write("1001.sh", "cat").case("1001_1", "1", "1");
         sandbox.write("input.txt", "1").write("output.txt", "2").run("judge").success();
         sandbox.case(case, "2", "3");
         for line in ["judge 1000.sh", "judge"] {

@@ -17,6 +17,39 @@ fn a_case_without_an_answer_is_told_how_to_get_one() {
 }
 
 #[test]
+fn an_answer_is_stored_in_the_layout_of_its_input() {
+    for [input, name, answer] in [
+        ["input1.txt", "input1", "output1.txt"],
+        ["in/x.txt", "in/x", "out/x.txt"],
+        ["input/input1.txt", "input/input1", "output/output1.txt"],
+        ["t.in.1a", "t.1a", "t.out.1a"],
+        ["01", "01", "01.a"],
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(input, "5\n").write("main.sh", "cat");
+        let remedy = format!("add . {name} --input {input} --force --from ");
+        sandbox.run("judge .").stdout(contains(&remedy));
+        sandbox.run(&format!("{remedy}main.sh")).success();
+        assert_eq!([sandbox.read(answer), sandbox.verdicts("judge", 0)], ["5\n", "AC"]);
+    }
+}
+
+#[test]
+fn a_hint_to_judge_works_from_where_it_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("x/main.sh", "cat").case("x/1", "", "");
+    sandbox.write("x/sub/problem.toml", "").case("x/sub/1", "", "").case("y/1", "", "");
+    for name in ["brute2", "brute_force", "naive", "p", "sol"] {
+        sandbox.write(&format!("y/{name}.sh"), "cat");
+    }
+    for hint in ["judge x/sub -s x/main.sh", "judge y -s y/p.sh"] {
+        sandbox.run("judge").code(2).stdout(contains(format!("`judge-harness {hint}`")));
+        sandbox.run(hint).success();
+    }
+    sandbox.refuses("stress y", "`-s p.sh`");
+}
+
+#[test]
 fn solutions_with_no_main_are_named() {
     let sandbox = Sandbox::new();
     sandbox.case("t/1", "", "").write("t/fast.sh", "").write("t/slow.sh", "");

@@ -23,11 +23,7 @@ fn flat() -> Sandbox {
         .write("1001.sh", "echo b")
         .write("10001.sh", "echo c")
         .write("1002.sh", "cat");
-    sandbox
-        .case("1000_1", "a", "a")
-        .case("cases/1001/1", "a", "b")
-        .case("10001_1", "a", "c")
-        .case("1003_1", "a", "d");
+    sandbox.case("1000_1", "a", "a").case("cases/1001/1", "a", "b").case("10001_1", "a", "c");
     sandbox
 }
 

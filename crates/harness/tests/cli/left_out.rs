@@ -18,6 +18,28 @@ fn an_answer_whose_input_is_not_found() {
 }
 
 #[test]
+fn files_that_are_nearly_named_as_a_case() {
+    for files in [
+        "in2.txt out2.txt",
+        "in2.txt",
+        "input/big.txt output/big.txt",
+        "input2 output2",
+        "in.txt out.txt",
+        "3_in.txt 3_out.txt",
+        "2.input 2.output",
+        "inputs/1.txt outputs/1.txt",
+    ] {
+        let named = Sandbox::new();
+        named.write("a.sh", "cat").case("a_1", "1", "1");
+        for (sandbox, line) in [(problem(), "judge"), (named, "judge a.sh")] {
+            files.split(' ').for_each(|file| _ = sandbox.write(file, file));
+            let skipped = column(&sandbox.json(line, 2)["skipped"], "case");
+            assert!(!skipped.is_empty() && files.starts_with(&skipped), "{files}: {skipped}");
+        }
+    }
+}
+
+#[test]
 fn a_link_that_leads_nowhere() {
     let sandbox = problem();
     std::os::unix::fs::symlink("../gone", sandbox.path("secret")).unwrap();

@@ -5,6 +5,7 @@
 
 mod add;
 mod belonging;
+mod below;
 mod builds;
 mod bundle;
 mod bundle_meaning;

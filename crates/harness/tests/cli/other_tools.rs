@@ -67,7 +67,7 @@ fn cargo_compete_has_its_suites_and_its_dependencies() {
         "type: Batch\nmatch:\n  Checker:\n    cmd: x\ncases: [{in: '1'}]",
     );
     assert_eq!(judged(&sandbox, "judge abc-a", 0), "a sample1, a in/x");
-    assert_eq!(column(&sandbox.json("judge .", 2)["skipped"], "problem"), "b");
+    assert_eq!(column(&sandbox.json("judge .", 2)["skipped"], "problem"), "notes b");
     sandbox.run("judge abc/src/bin/a.rs -s abc/notes/x.rs").success();
     sandbox
         .write("abc/testcases/a.yml", suite.replace("0.001", "0.00001"))

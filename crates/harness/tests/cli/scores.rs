@@ -322,8 +322,9 @@ fn what_a_student_should_not_have_handed_in_is_named() {
     let sandbox = Sandbox::new();
     sandbox.case("p/1", "1", "1").write("in/a.zip", "").write("in/b.sh.txt", "cat");
     sandbox.write("in/c/gen.py", "").write("in/c/main.sh", "cat").write("in/d/.hidden", "");
+    sandbox.write("in/e/gen.sh", "cat").write("in/e/sol.py", "");
     let report = sandbox.json("judge p --solutions in", 1);
-    assert_eq!(column(&report["results"], "verdict"), "CE CE AC CE");
+    assert_eq!(column(&report["results"], "verdict"), "CE CE AC CE CE");
     for reason in ["a.zip is an archive", "rename it to b.sh", "d is empty", "several languages"] {
         assert!(report.to_string().contains(reason), "{reason} in {report}");
     }

@@ -1,6 +1,7 @@
 //! A source file as a problem. It has the cases that are named for it and those that an editor keeps
 //! for it; or, where its folder is one problem, all that are there.
 
+mod belongings;
 mod compete;
 pub mod cph;
 mod naming;
@@ -11,13 +12,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use belongings::{Belongings, Finds, Kept};
 use naming::CASE_FOLDERS;
-pub use naming::{is_case_folder, name_of};
+pub use naming::{is_case_folder, is_in_some_language, name_of};
 pub use neighbours::Neighbours;
-use neighbours::{Belongings, Finds, Kept};
 
 use super::draft::Draft;
-use super::{Home, SETTINGS_FILE, Settings, folder, is_marked};
+use super::{Home, SETTINGS_FILE, Settings, folder, is_marked, lookup};
 use crate::model::{Case, Helper, Origin, Program, Storage, names, units};
 use crate::sys::{files, shell};
 
@@ -45,6 +46,12 @@ pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String)
         false => absorb(&mut draft, home, &own.records)?,
     }
     draft.choose(source);
+    if !(home.is_source)(source) {
+        draft.findings.unsupported = Some(format!(
+            "{} is in no known language; add its language to .judge/languages.toml",
+            draft.target
+        ));
+    }
     draft.findings.no_cases =
         draft.cases.is_empty().then(|| explain_no_cases(&draft, home, &name, neighbours));
     Ok(draft)
@@ -72,9 +79,7 @@ pub fn add_records(draft: &mut Draft, home: &Home, neighbours: &Neighbours) -> R
 pub fn baekjoon_hub_title(dir: &Path) -> Option<(String, String)> {
     let name = files::name(dir);
     let (number, title) = name.split_once('.')?;
-    let is_one = number.parse::<u32>().is_ok()
-        && title.starts_with(char::is_whitespace)
-        && dir.join("README.md").is_file();
+    let is_one = number.parse::<u32>().is_ok() && title.starts_with(char::is_whitespace);
     is_one.then(|| (number.into(), title.trim().into()))
 }
 
@@ -112,7 +117,7 @@ fn read_named(
 ) -> Result<()> {
     let (name, base) = (name_of(source), &neighbours.base);
     draft.dir = own_folders.first().cloned().unwrap_or_else(|| usual_folder(source, base));
-    draft.find_cases(false)?;
+    draft.find_cases(home)?;
     // A problem that has no settings of its own folder has those of the folder that it fills.
     let has_the_settings = neighbours.is_one_problem && is_marked(base) && !is_marked(&draft.dir);
     let own_folder = draft.dir.clone();
@@ -162,11 +167,10 @@ fn take(draft: &mut Draft, finds: &Finds, own_folder: &str) {
 }
 
 fn report_undecided(draft: &mut Draft, home: &Home, name: &str, neighbours: &Neighbours) {
-    let undecided = neighbours.undecided(name);
+    let undecided = neighbours.undecided();
     draft.findings.faults.extend(undecided.iter().flat_map(|finds| &finds.faults).cloned());
-    let cases = || undecided.iter().flat_map(|finds| finds.names());
-    let Some(first) = cases().min() else { return };
-    let (subject, them) = match cases().count() - 1 {
+    let Some(first) = undecided.iter().find_map(|finds| finds.names().next()) else { return };
+    let (subject, them) = match undecided.map(Finds::count).iter().sum::<usize>() - 1 {
         0 => ("it has".into(), "it"),
         more => (format!("it and {} have", units::count(more, "other case")), "them"),
     };
@@ -175,7 +179,7 @@ fn report_undecided(draft: &mut Draft, home: &Home, name: &str, neighbours: &Nei
         draft.target,
         files::shown(&draft.dir)
     );
-    if !neighbours.has_other_owners(name) {
+    if !neighbours.has_other_owners(name) && !lookup::is_named_like_a_reference(name) {
         let is_here = std::env::current_dir().is_ok_and(|here| here == neighbours.base);
         let folder = if is_here { ".".into() } else { files::shown(&neighbours.base) };
         let all = ["judge", &folder, "-s", &draft.target];

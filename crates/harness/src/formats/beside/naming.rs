@@ -46,6 +46,13 @@ pub fn name_of(source: &Path) -> String {
     files::stem(source).to_lowercase()
 }
 
+/// Whether it is a source in a language that judges take, though our table may lack it.
+pub fn is_in_some_language(path: &Path) -> bool {
+    let extensions = "clj cr d dart erl ex exs f90 fs hs jl lisp lua ml nim pas php pl r rkt scala \
+        scm swift ts vb zig";
+    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(files::extension(path)))
+}
+
 pub fn is_case_folder(name: &str) -> bool {
     CASE_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
@@ -99,14 +106,6 @@ pub fn label(name: &str) -> Option<Label<'_>> {
     let is_letter =
         matches!(first_word(name).as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9']);
     number.map(Label::Number).or(is_letter.then_some(Label::Letter))
-}
-
-/// Equal for names that a person may have meant as one, such as `1000` and `p1000`.
-pub fn likeness(name: &str) -> &str {
-    match label(name) {
-        Some(Label::Number(number)) => number,
-        _ => first_word(name),
-    }
 }
 
 /// Whether two are named as different problems would be. `a_slow` beside `a` is not.

@@ -1,16 +1,16 @@
 //! The sources of one folder, the cases around them, and whether they are all one problem.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::belongings::{Belongings, Finds, Kept};
 use super::naming::{self, Label, NamedFor, is_case_folder, name_of};
-use super::record::Record;
 use super::{compete, cph};
 use crate::formats::cases::{self, Found};
 use crate::formats::{Home, folder, near_misses};
-use crate::model::Case;
 use crate::sys::{files, manifest};
 
 pub struct Neighbours {
@@ -21,6 +21,10 @@ pub struct Neighbours {
     pub names: HashSet<String>,
     /// As `gen.py` and `brute.py`, which do not say what they are for.
     pub helpers: Vec<PathBuf>,
+    /// The sources in languages that cannot be run. They keep the cases that are named for them.
+    pub foreign: Vec<PathBuf>,
+    /// The subfolders in which cases were looked for.
+    pub searched: Vec<PathBuf>,
     /// The files that look like settings.
     pub lookalikes: Vec<PathBuf>,
     pub is_one_problem: bool,
@@ -29,38 +33,8 @@ pub struct Neighbours {
     owners: HashSet<String>,
     are_labelled_apart: bool,
     unnamed: Finds,
-    /// Those named for a source that is not here, by the likeness of that name.
-    of_absent: HashMap<String, Finds>,
-}
-
-/// All that has one source's name.
-#[derive(Default)]
-pub struct Belongings {
-    /// One for each language.
-    pub sources: Vec<PathBuf>,
-    /// As `a_gen.py`, each with its role.
-    pub helpers: Vec<(String, PathBuf)>,
-    pub records: Vec<Kept>,
-    pub finds: Finds,
-    /// Those that another source's name fits as well, each with that name.
-    pub contested: Vec<(String, String)>,
-    /// Whether its name begins another source's.
-    pub begins_another: bool,
-}
-
-/// A file in which another tool keeps a source's cases.
-pub struct Kept {
-    /// An error if there is no telling which file it is.
-    pub path: Result<PathBuf>,
-    pub read: fn(&Path) -> Result<Record>,
-}
-
-/// Cases are named by their paths below the base.
-#[derive(Default)]
-pub struct Finds {
-    pub cases: Vec<Case>,
-    pub faults: Vec<String>,
-    pub left_out: Vec<(String, String)>,
+    /// Those that seem named for a source that is not here. They never make the folder one problem.
+    of_absent: Finds,
 }
 
 impl Neighbours {
@@ -69,7 +43,7 @@ impl Neighbours {
         let (base, source_dirs) = base_and_source_dirs(dir);
         let mut all = Vec::new();
         for dir in &source_dirs {
-            all.extend(home.sources_in(dir)?);
+            all.extend(home.own_sources_in(dir)?);
         }
         all.retain(|source| {
             source_dirs.len() == 1
@@ -85,22 +59,31 @@ impl Neighbours {
             sources: Vec::new(),
             names: HashSet::new(),
             helpers: Vec::new(),
+            foreign: Vec::new(),
+            searched: Vec::new(),
             is_one_problem: false,
             by_name: HashMap::new(),
             owners: HashSet::new(),
             are_labelled_apart: false,
             unnamed: Finds::default(),
-            of_absent: HashMap::new(),
+            of_absent: Finds::default(),
         };
         neighbours.sort_sources(all);
         if !neighbours.sources.is_empty() {
             neighbours.find_records(&source_dirs);
+            neighbours.foreign = files::children_where(&neighbours.base, &|path| {
+                naming::is_in_some_language(path) && !(home.is_source)(path) && path.is_file()
+            })?;
+            let searched = RefCell::new(Vec::new());
             let enters = |folder: &Path| {
                 let has_sources = source_dirs.iter().any(|dir| dir == folder);
-                home.cancel.check().is_ok()
-                    && (has_sources || neighbours.holds_their_cases(home, folder))
+                let enters = home.may_search(folder)
+                    && (has_sources || neighbours.holds_their_cases(home, folder));
+                searched.borrow_mut().extend(enters.then(|| folder.to_path_buf()));
+                enters
             };
             let found = cases::discover_where(&neighbours.base, &enters)?;
+            neighbours.searched = searched.take();
             home.cancel.check()?;
             neighbours.sort_cases(found);
             neighbours.is_one_problem = neighbours.are_one_problem();
@@ -132,27 +115,30 @@ impl Neighbours {
         firsts.flat_map(|own| own.records.iter().map(|kept| (&*own.sources[0], kept)))
     }
 
-    /// Those that may be this source's, though they do not have its name.
-    pub fn undecided(&self, name: &str) -> Vec<&Finds> {
-        let mut all = vec![&self.unnamed];
-        match self.owners.len() {
-            0 | 1 => all.extend(self.of_absent.values()),
-            _ => all.extend(self.of_absent.get(naming::likeness(name))),
-        }
-        all
+    /// Those that may be any source's, since they have none's name.
+    pub fn undecided(&self) -> [&Finds; 2] {
+        [&self.unnamed, &self.of_absent]
     }
 
     pub fn all_finds(&self) -> impl Iterator<Item = &Finds> {
-        let named = self.by_name.values().map(|own| &own.finds);
-        named.chain([&self.unnamed]).chain(self.of_absent.values())
+        self.by_name.values().map(|own| &own.finds).chain(self.undecided())
     }
 
     pub fn has_undecided_cases(&self, name: &str) -> bool {
-        self.undecided(name).iter().any(|finds| !finds.is_empty())
+        self.undecided().iter().any(|finds| !finds.is_empty())
             || self.belongings(name).is_some_and(|own| !own.contested.is_empty())
     }
 
-    pub fn has_unnamed_cases(&self) -> bool {
+    pub fn has_owners(&self) -> bool {
+        !self.owners.is_empty()
+    }
+
+    /// Otherwise its sources without cases are taken to solve the same problem as the one with.
+    pub fn holds_many(&self) -> bool {
+        self.owners.len() > 1 || self.are_labelled_apart
+    }
+
+    fn has_unnamed_cases(&self) -> bool {
         !self.unnamed.is_empty()
     }
 
@@ -218,22 +204,24 @@ impl Neighbours {
         let is_likely = parts.next().is_some()
             || self.names.contains(&top)
             || self.names.contains("main")
-            || cases::lie_right_in(folder);
+            || !cases::right_in(folder).is_empty();
         is_case_folder(&top) || is_likely && !has_a_solution()
     }
 
     fn sort_cases(&mut self, found: Found) {
-        let names = Vec::from_iter(found.cases.iter().map(|case| &case.name));
-        for name in names.into_iter().chain(found.faults.iter().map(|(name, _)| name)) {
-            if let NamedFor::Source(owner) = naming::named_for(name, &self.names) {
+        let mut sources = self.names.clone();
+        sources.extend(self.foreign.iter().map(|source| name_of(source)));
+        let unusable = found.faults.iter().chain(&found.left_out).map(|(name, _)| name);
+        for name in found.cases.iter().map(|case| &case.name).chain(unusable) {
+            if let NamedFor::Source(owner) = naming::named_for(name, &sources) {
                 self.owners.insert(owner);
             }
         }
         let is_a_letter = |name: &str| naming::label(name).map(|label| label == Label::Letter);
         let kinds = HashSet::<_>::from_iter(self.names.iter().filter_map(|name| is_a_letter(name)));
         let is_like_a_source = |name: &str| is_a_letter(name).is_some_and(|it| kinds.contains(&it));
-        let mut sort = |case: &str, put: &mut dyn FnMut(&mut Finds)| {
-            match naming::named_for(case, &self.names) {
+        let mut sort =
+            |case: &str, put: &mut dyn FnMut(&mut Finds)| match naming::named_for(case, &sources) {
                 NamedFor::Source(owner) => put(&mut self.by_name.entry(owner).or_default().finds),
                 NamedFor::Either([one, other]) => {
                     for (name, rival) in [(&one, &other), (&other, &one)] {
@@ -247,13 +235,11 @@ impl Neighbours {
                         || !self.owners.is_empty()
                             && case.to_lowercase().contains(&format!("/{name}/")) =>
                 {
-                    put(self.of_absent.entry(naming::likeness(&name).into()).or_default())
+                    put(&mut self.of_absent)
                 }
-                // Among many problems, `input.txt` is whichever input was tried last.
-                _ if case == "input" && self.owners.len() > 1 => {}
+                _ if cases::is_scratch(case) && self.owners.len() > 1 => {}
                 _ => put(&mut self.unnamed),
-            }
-        };
+            };
         for case in found.cases {
             sort(&case.name, &mut |finds| finds.cases.push(case.clone()));
         }
@@ -276,17 +262,6 @@ impl Neighbours {
                 && (is_the_only
                     || self.names.contains("main") && !has_many_owners
                     || self.owners.is_empty() && !self.are_labelled_apart)
-    }
-}
-
-impl Finds {
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let left_out = self.left_out.iter().map(|(name, _)| &**name);
-        self.cases.iter().map(|case| &*case.name).chain(left_out)
-    }
-
-    fn is_empty(&self) -> bool {
-        self.names().next().is_none() && self.faults.is_empty()
     }
 }
 

@@ -1,12 +1,12 @@
-//! Walking a folder and pairing its inputs with their answers.
+//! Walking a folder for its cases.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
 use super::layout;
+use super::pairing::{File, list_misnamed, pair};
 use crate::formats::icpc;
 use crate::model::{Case, Sorting};
 use crate::sys::{files, process};
@@ -28,12 +28,6 @@ pub struct Found {
     pub strays: Vec<String>,
 }
 
-struct File {
-    relative: String,
-    path: PathBuf,
-    readings: Vec<layout::Reading>,
-}
-
 /// Finds the cases at any depth below `root`. A missing folder has none.
 pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
     let is_for_solutions = |folder: &Path| {
@@ -49,15 +43,21 @@ pub fn discover_where(root: &Path, enters: &dyn Fn(&Path) -> bool) -> Result<Fou
     search(root, false, enters)
 }
 
-/// Whether a folder has cases of its own, and not only in its subfolders.
-pub fn lie_right_in(dir: &Path) -> bool {
+/// The names of a folder's own cases, usable or not, without those in its subfolders.
+pub fn right_in(dir: &Path) -> Vec<String> {
     let is_a_pair_of_folders = |folder: &Path| {
         files::parent(folder) == dir
             && ["in", "input", "out", "output"].contains(&&*files::name(folder))
     };
-    let is_sure = |case: &Case| case.answer.is_some() || files::extension(&case.input) == "in";
-    search(dir, false, &is_a_pair_of_folders)
-        .is_ok_and(|found| found.cases.iter().any(is_sure) || !found.faults.is_empty())
+    let found = search(dir, false, &is_a_pair_of_folders).unwrap_or_default();
+    let is_sure = |case: &Case| case.answer.is_some() || !is_scratch(&case.name);
+    let unusable = found.faults.into_iter().chain(found.left_out).map(|(name, _)| name);
+    found.cases.into_iter().filter(is_sure).map(|case| case.name).chain(unusable).collect()
+}
+
+/// Among many problems, `input.txt` is whichever input was tried last.
+pub fn is_scratch(case: &str) -> bool {
+    ["input", "in"].contains(&case)
 }
 
 fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Result<Found> {
@@ -86,6 +86,9 @@ fn search(root: &Path, in_package: bool, enters: &dyn Fn(&Path) -> bool) -> Resu
     }
     all.order_by(|a, b| a.relative.cmp(&b.relative));
     pair(&all, &mut found);
+    if !in_package {
+        list_misnamed(root, &mut found);
+    }
     found.left_out.order_by(Ord::cmp);
     found
         .cases
@@ -174,89 +177,6 @@ fn is_clutter(entry: &DirEntry) -> bool {
         entry.file_type().is_file() && entry.file_name().as_encoded_bytes().ends_with(b"~");
     entry.depth() > 0
         && (entry.is_hidden() || is_backup || entry.file_type().is_dir() && is_cache())
-}
-
-fn pair(all: &[File], found: &mut Found) {
-    let mut answers: HashMap<_, Vec<usize>> = HashMap::new();
-    for (index, file) in all.iter().enumerate().filter(|(_, file)| !is_stray(file)) {
-        for reading in file.readings.iter().filter(|reading| !reading.is_input) {
-            answers.entry(&reading.pairing).or_default().push(index);
-        }
-    }
-    let answers_to = |file: &File| {
-        let inputs = file.readings.iter().filter(|reading| reading.is_input);
-        let mut indices: Vec<usize> =
-            inputs.filter_map(|reading| answers.get(&reading.pairing)).flatten().copied().collect();
-        indices.order_by(Ord::cmp);
-        indices.dedup();
-        indices
-    };
-    let claimed: HashSet<usize> = all.iter().flat_map(answers_to).collect();
-
-    let mut names = HashSet::new();
-    for (_, file) in all.iter().enumerate().filter(|(index, _)| !claimed.contains(index)) {
-        let mut inputs = file.readings.iter().filter(|reading| reading.is_input);
-        let paired = inputs.clone().find(|reading| answers.contains_key(&reading.pairing));
-        let Some(reading) = paired.or_else(|| inputs.find(|reading| reading.is_telling)) else {
-            let answer = file.readings.iter().find(|reading| reading.is_telling);
-            if let Some(reading) = answer.filter(|_| !is_stray(file)) {
-                let orphan =
-                    format!("{} is an expected output with no input", files::shown(&file.path));
-                match is_surely_an_answer(file) {
-                    true => found.left_out.push((
-                        reading.case_name().into(),
-                        orphan + "; restore the input, or remove it",
-                    )),
-                    false => found.warnings.push(orphan),
-                }
-            }
-            found.strays.push(file.relative.clone());
-            continue;
-        };
-        let answers = answers_to(file);
-        if let [first, second, ..] = answers[..] {
-            let [input, first, second] =
-                [file, &all[first], &all[second]].map(|file| files::shown(&file.path));
-            let message =
-                format!("{input} has two possible answers, {first} and {second}; remove one");
-            found.faults.push((reading.case_name().into(), message));
-            continue;
-        }
-        let name =
-            if names.insert(reading.case_name()) { reading.case_name() } else { &file.relative };
-        let answer = answers.first().map(|&index| all[index].path.clone());
-        found.cases.push(Case {
-            name: name.into(),
-            input: file.path.clone(),
-            answer,
-            flags: Vec::new(),
-        });
-    }
-}
-
-/// `2.out` or `edge.ans` is. `my.out` and `output.txt` are what people call a solution's own output.
-fn is_surely_an_answer(file: &File) -> bool {
-    let has_a_misnamed_input = || {
-        ["inp", "input", "txt", "in.txt"].iter().any(|it| {
-            file.path.with_extension(it).exists() && file.path.with_extension(it) != file.path
-        })
-    };
-    files::stem(&file.path).contains(|letter: char| letter.is_ascii_digit())
-        || file.relative.contains('/')
-        || files::extension(&file.path) == "ans"
-        || has_a_misnamed_input()
-}
-
-/// Files that look like an answer and are not.
-fn is_stray(file: &File) -> bool {
-    let name = file.relative.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    let is_compiled = || {
-        !file.path.with_extension("in").exists()
-            && (process::is_machine_code(&file.path)
-                || name == "a.out" && process::is_executable(&file.path))
-    };
-    matches!(&*name, "readme" | "readme.md" | "readme.txt" | "thumbs.db")
-        || name.ends_with(".out") && is_compiled()
 }
 
 #[cfg(test)]

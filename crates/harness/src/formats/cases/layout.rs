@@ -115,10 +115,7 @@ pub fn readings(path: &str, in_package: bool) -> Vec<Reading> {
             if index >= LAYOUTS.len() && !is_number(stars[0]) {
                 continue;
             }
-            let mut name = folder.to_string();
-            for (literal, star) in layout.name.split('*').zip(stars.iter().chain([&""])) {
-                name.extend([literal, star]);
-            }
+            let name = filled(layout.name, folder, &stars);
             let is_telling = stars.last().is_some_and(|star| (layout.is_telling)(star));
             found.push(Reading { pairing: (index, name), is_input: position == 0, is_telling });
         }
@@ -132,6 +129,22 @@ pub fn answer_to(path: &str) -> Option<String> {
     readings
         .find(|reading| reading.pairing.0 == 0 && !reading.is_input)
         .map(|reading| reading.pairing.1)
+}
+
+/// Where an input's answer belongs, by the layout that fits it most closely.
+pub fn answer_for(input: &str) -> Option<String> {
+    let lowercase = input.to_ascii_lowercase();
+    let fitting = LAYOUTS.iter().filter_map(|layout| {
+        let (folder, stars) = matches(layout.input, input, &lowercase)?;
+        (layout.is_telling)(stars.last()?).then_some((layout, folder, stars))
+    });
+    let (layout, folder, stars) = fitting.max_by_key(|(layout, ..)| layout.input.len())?;
+    Some(filled(layout.answers[0], folder, &stars))
+}
+
+fn filled(pattern: &str, folder: &str, stars: &[&str]) -> String {
+    let pieces = pattern.split('*').zip(stars.iter().chain(&[""]));
+    pieces.fold(folder.into(), |path, (literal, star)| path + literal + star)
 }
 
 /// Whether a file with this extension may hold a case's input or answer, in any layout.

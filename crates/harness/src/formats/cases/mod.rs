@@ -4,9 +4,11 @@ pub mod archive;
 mod discover;
 mod journal;
 mod layout;
+mod misnamed;
+mod pairing;
 mod store;
 
-pub use discover::{Found, discover, discover_where, lie_right_in};
+pub use discover::{Found, discover, discover_where, is_scratch, right_in};
 pub use journal::mend;
 pub use layout::{describe_layouts, is_case_extension};
 pub use store::{Refusal, Store, check_name};

@@ -169,13 +169,11 @@ impl Store {
                 files::shown(old_answer)
             );
         }
-        let answer_path = old_answer.unwrap_or_else(|| self.path(name, "out"));
-        if old.is_some_and(|old| old.answer.is_none()) && input_path != self.path(name, "in") {
-            bail!(
-                "{} is not named NAME.in, so it cannot be given an answer here; add the file by hand",
-                input_path.display()
-            );
-        }
+        let answer_path = match (old_answer, old) {
+            (Some(old_answer), _) => old_answer,
+            (None, Some(old)) => self.place_for_answer(old)?,
+            (None, None) => self.path(name, "out"),
+        };
         self.make_folder_for(&input_path)?;
         let case = Case {
             name: name.into(),
@@ -207,14 +205,25 @@ impl Store {
 
     /// Gives an answer to a case that has none, and leaves its input as it is.
     pub fn answer(&mut self, name: &str, answer: &Path) -> Result<()> {
-        let (input, path) = (self.path(name, "in"), self.path(name, "out"));
-        let case =
-            self.cases.get_mut(name).filter(|case| case.answer.is_none() && case.input == input);
-        let case = case.context("its input is not named NAME.in; add the file by hand")?;
+        let case = self.cases.get(name).filter(|case| case.answer.is_none());
+        let path = self.place_for_answer(case.context("it has changed meanwhile")?)?;
         self.drafts.add_file(answer, &path, false)?;
         self.drafts.place()?;
-        case.answer = Some(path);
+        self.cases.entry(name.into()).and_modify(|case| case.answer = Some(path));
         Ok(())
+    }
+
+    /// For a case that has none, in the layout of its input.
+    fn place_for_answer(&self, case: &Case) -> Result<PathBuf> {
+        let input = case.input.strip_prefix(&self.dir).ok().map(files::with_slashes);
+        let answer = input.and_then(|input| layout::answer_for(&input));
+        let path = self.dir.join(answer.context("its input is kept elsewhere; add it there")?);
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{} is in the way of its answer; move it away",
+            files::shown(&path)
+        );
+        self.make_folder_for(&path).map(|()| path)
     }
 
     fn remember(&mut self, digest: u128, case: Case) {

@@ -40,7 +40,7 @@ pub fn ignored(name: &str) -> String {
 }
 
 pub fn read(problem: &mut Draft) -> Result<()> {
-    problem.find_cases(true)?;
+    problem.take(super::cases::discover(&problem.dir, true)?);
     let dir = problem.dir.clone();
     let metadata = Document::read(&dir.join("problem.yaml"))?;
     let version = metadata.text("/problem_format_version").unwrap_or("legacy".into());
