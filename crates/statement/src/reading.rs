@@ -1,0 +1,170 @@
+//! What one sentence promises, and whether anything in it is left over.
+
+use crate::Error;
+use crate::layout::blocks;
+use crate::page::Block;
+use crate::phrases::{self, Phrase, Role};
+use crate::sections::{Section, Topic};
+use crate::text::{self, Kind, Token};
+
+/// A longer sentence is not read.
+const MOST_TOKENS: usize = 400;
+/// Left over in a description, these hide no promise.
+const CALM_SIGNS: [&str; 6] = ["'", "\"", "?", "/", "…", "&"];
+
+/// No statement has more, outside its samples.
+const MOST_PROSE: usize = 200 << 10;
+
+/// All that a statement says, outside its samples.
+#[derive(Debug, Default)]
+pub struct Description {
+    pub sentences: Vec<Sentence>,
+    /// The format blocks.
+    pub drawings: Vec<String>,
+    /// Whether powers may have lost their height, so that `105` may be 10^5.
+    pub is_flat: bool,
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    /// As a person is shown it.
+    pub text: String,
+    pub topic: Topic,
+    pub tokens: Vec<Token>,
+    pub phrases: Vec<Phrase>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Names(Vec<Token>),
+    /// The words, the numbers, or whatever the line that was last described holds.
+    Words,
+    Numbers,
+    Unnamed,
+}
+
+/// A constraint in the statement's own terms.
+#[derive(Clone, Debug)]
+pub struct Promise {
+    pub meaning: &'static str,
+    pub captures: Vec<Vec<Token>>,
+    pub subject: Subject,
+    /// Whether unknown words stand between it and its subject, and may be the real one.
+    pub is_loose: bool,
+    /// The sentence's number and the phrase's.
+    pub place: (usize, usize),
+}
+
+impl Description {
+    pub fn new(sections: &[Section], is_flat: bool) -> Result<Description, Error> {
+        let is_data =
+            |topic| matches!(topic, Topic::Examples | Topic::SampleInput | Topic::SampleOutput);
+        let (mut description, mut bytes) = (Description { is_flat, ..Description::default() }, 0);
+        for Section { topic, blocks } in sections.iter().filter(|own| !is_data(own.topic)) {
+            bytes += blocks.iter().map(|block| block.text().len()).sum::<usize>();
+            if bytes > MOST_PROSE {
+                return Err(Error::TooLarge);
+            }
+            let is_drawn = |block: &Block| match block {
+                Block::Line(line) => *topic == Topic::Input && blocks::is_drawn(line),
+                _ => false,
+            };
+            for run in blocks.chunk_by(|a, b| is_drawn(a) && is_drawn(b)) {
+                let text = Vec::from_iter(run.iter().map(Block::text)).join("\n");
+                if is_drawn(&run[0])
+                    || *topic == Topic::Input && matches!(run, [Block::Preformatted(_)])
+                {
+                    description.drawings.push(text);
+                } else {
+                    let sentences = text::sentences::split(&text);
+                    description
+                        .sentences
+                        .extend(sentences.iter().map(|own| Sentence::new(own, *topic)));
+                }
+            }
+        }
+        Ok(description)
+    }
+}
+
+impl Sentence {
+    pub fn new(plain: &str, topic: Topic) -> Sentence {
+        let tokens = text::tokens(plain);
+        let phrases = if tokens.len() > MOST_TOKENS { Vec::new() } else { phrases::cover(&tokens) };
+        Sentence { text: text::sentences::quote(plain), topic, tokens, phrases }
+    }
+
+    pub fn has(&self, roles: &[Role]) -> bool {
+        self.phrases.iter().any(|phrase| roles.contains(&phrase.role))
+    }
+
+    /// Whether it has to be enforced or listed.
+    pub fn is_about_input(&self) -> bool {
+        let is_there = matches!(self.topic, Topic::Input | Topic::Constraints);
+        (is_there || self.has(&[Role::Promise])) && !self.has(&[Role::Remark])
+    }
+
+    fn is_covered(&self) -> bool {
+        !self.phrases.is_empty() && !self.has(&[Role::Unknown, Role::Alarm, Role::Hedge])
+    }
+
+    /// Whether it promises no more than its claims. Unknown words pass only in a description of the
+    /// input's lines or names, and only if none of them is of the kind that promises are made of.
+    pub fn is_understood(&self) -> bool {
+        let describes = [Role::Line, Role::Rows, Role::Same, Role::Test, Role::Gloss];
+        let is_calm = |phrase: &Phrase| match (phrase.role, &phrase.tokens[0]) {
+            (Role::Unknown, token) => token.kind == Kind::Word || token.is_any(&CALM_SIGNS),
+            (role, _) => !matches!(role, Role::Alarm | Role::Hedge | Role::Promise),
+        };
+        self.is_covered()
+            || self.topic == Topic::Input
+                && self.has(&describes)
+                && self.phrases.iter().all(is_calm)
+    }
+
+    /// `number` is the sentence's own. A claim near a negation or a condition is left out.
+    pub fn promises(&self, number: usize) -> Vec<Promise> {
+        let is_plain = self.is_covered() || self.is_about_input() && !self.has(&[Role::Hedge]);
+        let (mut promises, mut subject, mut is_loose) = (Vec::new(), Subject::Unnamed, false);
+        for (at, phrase) in self.phrases.iter().enumerate() {
+            match phrase.role {
+                Role::Subject => (subject, is_loose) = (Subject::of(phrase), false),
+                Role::Line | Role::Rows | Role::Same => {
+                    (subject, is_loose) = (Subject::Unnamed, false)
+                }
+                Role::Unknown | Role::Gloss => is_loose = true,
+                Role::Claim | Role::Noun | Role::Count if !phrase.meaning.is_empty() => {
+                    let (subject, is_loose) = match self.described_by(at) {
+                        Some(later) => (later, false),
+                        None if phrase.role == Role::Noun && is_loose => continue,
+                        None => (subject.clone(), is_loose),
+                    };
+                    let (meaning, captures) = (phrase.meaning, phrase.captures.clone());
+                    let promise =
+                        Promise { meaning, captures, subject, is_loose, place: (number, at) };
+                    promises.extend((is_plain || phrase.is_bracketed).then_some(promise));
+                }
+                _ => {}
+            }
+        }
+        promises
+    }
+
+    /// The names that come right after a phrase such as "distinct positive integers".
+    fn described_by(&self, at: usize) -> Option<Subject> {
+        let is_attribute =
+            |own: &&Phrase| matches!(own.role, Role::Claim | Role::Noun | Role::Count);
+        let next = self.phrases[at..].iter().find(|own| !is_attribute(own))?;
+        (next.role == Role::Subject).then(|| Subject::of(next))
+    }
+}
+
+impl Subject {
+    fn of(phrase: &Phrase) -> Subject {
+        match (phrase.meaning, phrase.captures.last()) {
+            ("words", _) => Subject::Words,
+            (_, Some(names)) => Subject::Names(names.clone()),
+            (_, None) => Subject::Numbers,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The samples of a statement.
+
+use crate::page::Block;
+use crate::sections::{Section, Topic};
+
+/// Both texts end in a line break, unless they are empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    pub input: String,
+    pub answer: String,
+}
+
+pub fn find(sections: &[Section]) -> Vec<Sample> {
+    let mut samples = Vec::new();
+    for (at, section) in sections.iter().enumerate() {
+        match (section.topic, sections.get(at + 1)) {
+            (Topic::SampleInput, Some(next)) if next.topic == Topic::SampleOutput => {
+                let (input, answer) = (data(section), data(next));
+                samples.extend((!answer.is_empty()).then_some(Sample { input, answer }));
+            }
+            (Topic::Examples, _) => {
+                let texts = Vec::from_iter(section.blocks.iter().filter_map(preformatted));
+                let pairs = texts.chunks_exact(2).filter(|_| texts.len() % 2 == 0);
+                samples.extend(
+                    pairs.map(|pair| Sample { input: pair[0].clone(), answer: pair[1].clone() }),
+                );
+            }
+            _ => {}
+        }
+    }
+    samples
+}
+
+fn tidy<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    let text = Vec::from_iter(lines.into_iter().map(str::trim_end)).join("\n");
+    let text = text.trim_matches('\n').replace('\u{a0}', " ");
+    if text.is_empty() { text } else { text + "\n" }
+}
+
+fn preformatted(block: &Block) -> Option<String> {
+    matches!(block, Block::Preformatted(_)).then(|| tidy(block.text().lines()))
+}
+
+fn data(section: &Section) -> String {
+    section.blocks.iter().find_map(preformatted).unwrap_or_else(|| {
+        let lines = section.blocks.iter().flat_map(|block| block.text().split('\n'));
+        let lines = Vec::from_iter(lines.skip_while(|line| line.trim().is_empty()));
+        // Without markup, only its look tells an explanation from the answer above it.
+        let is_explained = section.topic == Topic::SampleOutput
+            && lines.first().is_some_and(|first| !is_prose(first));
+        tidy(lines.into_iter().take_while(|line| !(is_explained && is_prose(line))))
+    })
+}
+
+fn is_prose(line: &str) -> bool {
+    let is_word = |word: &&str| word.chars().filter(char::is_ascii_lowercase).count() > 1;
+    let words = line.split(' ').filter(is_word).count();
+    let is_asian = line.chars().filter(|&c| c >= '\u{3040}' && c.is_alphabetic()).count() > 3;
+    is_asian || words > 3 || words > 1 && line.trim_end().ends_with(['.', ':'])
+}
