@@ -176,7 +176,7 @@ impl Guess {
 /// `u v is acyclic`, if the rule is `u < v`.
 fn acyclic_by(rule: &Claim) -> Option<Claim> {
     let (u, v) = rule.as_chain()?.names_around(Sign::Below)?;
-    Some(Claim::is(&[u, v], &[Property::Acyclic]))
+    Some(Claim::is(&[&u.name, &v.name], &[Property::Acyclic]))
 }
 
 /// Without empty ones and copies.

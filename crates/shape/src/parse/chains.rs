@@ -18,6 +18,9 @@ impl Parser<'_> {
                 self.cursor.expect(":")?;
             }
         }
+        if self.is_at_a_tuple() {
+            return Ok(Claim::Comparisons { premises, any_of: self.tuples()? });
+        }
         let (mut any_of, mut pause) = (Vec::new(), None);
         while any_of.is_empty() || self.cursor.eat("or") {
             any_of.push(self.chains(&mut pause)?);
@@ -26,6 +29,35 @@ impl Parser<'_> {
             Some(place) if any_of.len() > 1 => Err(place.mistake("this may belong to one side of `or`, or to both; join it with `and`, or give it a line of its own")),
             _ => Ok(Claim::Comparisons { premises, any_of }),
         }
+    }
+
+    /// Braces are no tuple, since they make a set, whose order does not count.
+    fn is_at_a_tuple(&self) -> bool {
+        let mut depth = 0;
+        let mut inside = self.cursor.tokens.iter().map_while(|token| {
+            depth += token.nesting();
+            (depth > 0).then_some(depth == 1 && token.is(","))
+        });
+        inside.any(|parts| parts) && !self.cursor.text().starts_with('{')
+    }
+
+    /// `(a, b) != (c, d)` is `a != c or b != d`.
+    fn tuples(&mut self) -> Result<Vec<Vec<Chain>>, Mistake> {
+        let remedy = "two tuples of one length are compared by `!=`, as in `(a, b) != (c, d)`";
+        let (place, left) = (self.cursor.place(), self.tuple()?);
+        place.ensure(self.cursor.eat("!=") && self.is_at_a_tuple(), remedy)?;
+        let right = self.tuple()?;
+        place.ensure(left.len() == right.len(), remedy)?;
+        let differ = |(a, b)| vec![Chain { place, ..Chain::pair(a, Sign::Unequal, b) }];
+        Ok(left.into_iter().zip(right).map(differ).collect())
+    }
+
+    fn tuple(&mut self) -> Result<Vec<Formula>, Mistake> {
+        let mut parts = Vec::new();
+        while self.cursor.eat(if parts.is_empty() { "(" } else { "," }) {
+            parts.push(self.formula()?);
+        }
+        self.cursor.expect(")").map(|()| parts)
     }
 
     /// `pause` gets the place of the first chain that follows a comma or a semicolon.

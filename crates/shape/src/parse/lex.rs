@@ -65,7 +65,7 @@ pub struct Token {
 
 pub struct Line {
     pub number: usize,
-    /// Without its comment.
+    /// Without its comment, but with its indent.
     pub text: String,
     /// From its `#` on.
     pub comment: String,
@@ -123,7 +123,7 @@ impl Line {
             follows_space = first.is_whitespace() || decoration.is_some();
             column += before[..before.len() - rest.len()].chars().count();
         }
-        let text = text[..text.len() - rest.len()].trim().into();
+        let text = text[..text.len() - rest.len()].trim_end().into();
         Ok(Line { number, text, comment: rest.into(), tokens })
     }
 }
@@ -290,8 +290,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn place(&self) -> Place {
-        let end = || self.line.place().column + self.line.text.chars().count();
+        let end = || 1 + self.line.text.chars().count();
         Place::new(self.line.number, self.tokens.first().map_or_else(end, |token| token.column))
+    }
+
+    /// The rest of the line, as it is written.
+    pub fn text(&self) -> String {
+        self.line.text.chars().skip(self.place().column - 1).collect()
     }
 
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {

@@ -89,7 +89,7 @@ pub fn parse(text: &str) -> Result<(Tree, Vec<Rule>), Mistake> {
     for (index, (line, origin)) in constraints.into_iter().enumerate() {
         let parser = Parser::new(&names, Cursor { line: &line, tokens: &line.tokens });
         tree.constraints.push(parser.constraint(origin).map_err(|own| own.of_constraint(index))?);
-        rules.push(Rule::new(line.place(), &line.text));
+        rules.push(Rule::new(line.place(), line.text.trim()));
     }
     Ok((tree, rules))
 }

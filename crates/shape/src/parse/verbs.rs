@@ -136,8 +136,7 @@ pub fn bad_pattern(why: &str, place: Place) -> Mistake {
 
 /// In `x in 1,200,5`, a comma has been taken for part of a number.
 fn check_commas(list: Cursor) -> Result<(), Mistake> {
-    let skipped = list.place().column - list.line.place().column;
-    let written = String::from_iter(list.line.text.chars().skip(skipped));
+    let written = list.text();
     let commas = list.tokens.iter().filter(|token| token.is(",")).count();
     let is_clear = written.matches(',').count() <= commas || written.contains(", ");
     list.place().ensure(is_clear, "a comma here may part two numbers, or the digits of one; put a space after each that parts two")

@@ -5,8 +5,9 @@ use super::chain::{Chain, Operand};
 use super::elements::Element;
 use super::orders::run_in;
 use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::groups::Property;
 use crate::indices::constant;
-use crate::tree::{self, Formula};
+use crate::tree::{self, Formula, Mention, Sign};
 use crate::{Mistake, Span};
 
 /// A comparison, with the names that it mentions.
@@ -17,6 +18,40 @@ pub struct Clause {
 
 impl Resolver<'_> {
     pub fn conditions(
+        &mut self,
+        premises: &[tree::Chain],
+        any_of: &[Vec<tree::Chain>],
+    ) -> Result<(), Mistake> {
+        let differing = any_of.iter().map(|all| differs_by_row(all)).collect::<Option<Vec<_>>>();
+        match differing.filter(|all| all.iter().all(|own| own.1 == all[0].1)) {
+            Some(all) => {
+                let names = Vec::from_iter(all.iter().map(|own| own.0));
+                self.distinct_rows(premises, any_of, &names)
+            }
+            None => self.comparisons(premises, any_of),
+        }
+    }
+
+    /// `if i != j: x_i != x_j or y_i != y_j` is checked as that of x alone is, and then takes in y.
+    fn distinct_rows(
+        &mut self,
+        premises: &[tree::Chain],
+        any_of: &[Vec<tree::Chain>],
+        names: &[&Mention],
+    ) -> Result<(), Mistake> {
+        premises.iter().try_for_each(|premise| self.range(premise))?;
+        let mut variables = Vec::new();
+        for name in names {
+            let variable = self.element(name)?.variable;
+            variables.extend((!variables.contains(&variable)).then_some(variable));
+        }
+        let groups = self.shape.groups.len();
+        self.comparisons(&[], &any_of[..1])?;
+        self.shape.groups.truncate(groups);
+        self.shape.add_group(variables, Property::Distinct, false)
+    }
+
+    fn comparisons(
         &mut self,
         premises: &[tree::Chain],
         any_of: &[Vec<tree::Chain>],
@@ -189,6 +224,18 @@ impl Resolver<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// The name and the letters of `x_i != x_j`.
+fn differs_by_row(all: &[tree::Chain]) -> Option<(&Mention, [char; 2])> {
+    let [chain] = all else { return None };
+    let (a, b) = chain.names_around(Sign::Unequal)?;
+    match (&a.subscripts[..], &b.subscripts[..]) {
+        (&[Formula::Index(i, _)], &[Formula::Index(j, _)]) if a.name == b.name && i != j => {
+            Some((a, [i, j]))
+        }
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::groups::Property::{
 };
 use crate::spelling::{Alphabet, Spelling};
 use crate::tables::{Feature, Region, Table};
-use crate::tree::{Cell, Mention, Property};
+use crate::tree::{Cell, Chain, Formula, Mention, Property, Sign};
 use crate::{End, Id, Mistake, Node, ROOT};
 
 /// What it asks of all its subject's values together. Any other property is of each value.
@@ -40,6 +40,13 @@ impl Resolver<'_> {
         is_of_table: bool,
         properties: &[Property],
     ) -> Result<(), Mistake> {
+        let names = subjects.concat();
+        let is_single = |own: &Mention| {
+            self.shape.named(&own.name).is_some_and(|id| self.shape.variables[id].scope == ROOT)
+        };
+        if properties == [Property::Distinct] && names.len() > 1 && names.iter().all(is_single) {
+            return self.pairwise_different(&names);
+        }
         let mut subjects =
             subjects.iter().map(|own| self.subject(own)).collect::<Result<Vec<_>, _>>()?;
         self.attach_letters(subjects.iter_mut().flatten().collect())?;
@@ -61,6 +68,17 @@ impl Resolver<'_> {
                 }
                 _ => self.property(subject, is_of_table, property)?,
             }
+        }
+        Ok(())
+    }
+
+    /// `x, y, z are distinct`
+    fn pairwise_different(&mut self, names: &[Mention]) -> Result<(), Mistake> {
+        for (a, b) in (1..names.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+            let [first, second] = [a, b].map(|at| Formula::Name(names[at].clone()));
+            let chain =
+                Chain { place: names[a].place, ..Chain::pair(first, Sign::Unequal, second) };
+            self.conditions(&[], &[vec![chain]])?;
         }
         Ok(())
     }

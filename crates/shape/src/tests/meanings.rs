@@ -108,6 +108,25 @@ fn elements_are_compared_for_their_order() {
 }
 
 #[test]
+fn tuples_and_single_values_differ() {
+    assert_mean("a b c", &["(a, b) != (c, 1)"], &["2 2 2", "3 1 2"], &["2 1 2"]);
+    assert_mean("a b c", &["a, b, c are distinct"], &["1 3 2"], &["1 2 1", "1 1 2", "2 1 1"]);
+    let (rows, rule) = ("2 times: S x / S is a word", "if i != j: (S_i, x_i) != (S_j, x_j)");
+    assert_mean(rows, &[rule], &["a 1 / b 1", "a 1 / a 2"], &["a 1 / a 1"]);
+    assert_refused(
+        "N / N times: u v / A[N]",
+        &[
+            ("(u, v) < (1, 2)", "two tuples"),
+            ("(u, v) != (1, 2, 3)", "two tuples"),
+            ("{u_i, v_i} != {u_j, v_j}", "is missing"),
+            ("(u_i, v_i) != (v_j, u_j)", "two indices"),
+            ("(u_i, v_i) != (u_j, v_j) (2 <= i < j <= N)", "all the elements"),
+            ("(u_i, A_i) != (u_j, A_j)", "repeat together"),
+        ],
+    );
+}
+
+#[test]
 fn an_order_is_of_each_row() {
     let rising = [
         "1 <= A_{i,1} < A_{i,2} < ... < A_{i,K_i}",

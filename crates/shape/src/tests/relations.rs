@@ -15,7 +15,7 @@ struct Test {
 
 type Definition = fn(&Test) -> bool;
 
-const RULES: [(&str, Definition); 16] = [
+const RULES: &[(&str, Definition)] = &[
     ("P is a tree", |test| reach_a_root(&[&[-1], &test.p[..]].concat())),
     ("Q is a forest", |test| reach_a_root(&test.q)),
     ("Q is a tree", |test| reach_a_root(&test.q) && test.q.iter().filter(|&&q| q < 0).count() == 1),
@@ -25,6 +25,9 @@ const RULES: [(&str, Definition); 16] = [
     ("l_i != l_{i+1}", |test| test.neighbours(|a, b| a.0 != b.0)),
     ("|r_i - r_{i+1}| <= 1", |test| test.neighbours(|a, b| (a.1 - b.1).abs() <= 1)),
     ("l_i != l_{i+1} or r_i != r_{i+1}", |test| test.neighbours(|a, b| a != b)),
+    ("(l_i, r_i) != (l_j, r_j) (1 <= i < j <= N)", |test| test.has_distinct_rows()),
+    ("if i != j: r_i != r_j or l_i != l_j", |test| test.has_distinct_rows()),
+    ("(l_i, r_i) != (1, 2)", |test| !test.rows.contains(&(1, 2))),
     ("l_1 = r_N", |test| test.rows[0].0 == test.rows[test.rows.len() - 1].1),
     ("l_i <= l_N", |test| test.every_pair(|a, _| a.0 <= test.rows[test.rows.len() - 1].0)),
     ("l_i != r_j", |test| test.every_pair(|a, b| a.0 != b.1)),
@@ -48,6 +51,10 @@ impl Test {
 
     fn every_pair(&self, holds: impl Fn((i128, i128), (i128, i128)) -> bool) -> bool {
         self.rows.iter().all(|&a| self.rows.iter().all(|&b| holds(a, b)))
+    }
+
+    fn has_distinct_rows(&self) -> bool {
+        (0..self.rows.len()).all(|at| !self.rows[..at].contains(&self.rows[at]))
     }
 
     fn variety(&self) -> usize {
@@ -86,7 +93,7 @@ fn random_input(rng: &mut Rng) -> String {
 #[test]
 fn a_relation_is_read_generated_and_shrunk_by_its_definition() {
     let mut rng = Rng::with_seed(1);
-    for (rule, definition) in RULES {
+    for &(rule, definition) in RULES {
         let (shape, mut verdicts) = (shape(&format!("{LAYOUT} / {rule}")), [0; 2]);
         for _ in 0..600 {
             let input = random_input(&mut rng);

@@ -198,10 +198,10 @@ impl Claim {
 
 impl Chain {
     /// The two names, if it is no more than those with this sign between them.
-    pub(crate) fn names_around(&self, sign: Sign) -> Option<(&str, &str)> {
+    pub(crate) fn names_around(&self, sign: Sign) -> Option<(&Mention, &Mention)> {
         match (&self.links[..], self.signs == [sign]) {
             ([a, b], true) => match (&a[..], &b[..]) {
-                ([Formula::Name(a)], [Formula::Name(b)]) => Some((&a.name, &b.name)),
+                ([Formula::Name(a)], [Formula::Name(b)]) => Some((a, b)),
                 _ => None,
             },
             _ => None,
