@@ -198,7 +198,7 @@ impl Expr {
     }
 
     /// With some of its letters and variables replaced.
-    fn replace(&self, new: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+    pub fn replace(&self, new: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
         match self {
             Expr::Number(_) | Expr::Variable(_) | Expr::Letter(_) => {
                 new(self).unwrap_or_else(|| self.clone())

@@ -90,6 +90,8 @@ struct Loop {
     end: End,
     parent: Id,
     is_array: bool,
+    /// Whether its count depends on the round of the loop around it, as in a triangle.
+    is_ragged: bool,
     /// The variable that counts from 1.
     index: Id,
     /// The number that constraints give its first round, and the first that does.

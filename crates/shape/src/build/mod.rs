@@ -12,6 +12,8 @@ mod totals;
 mod values;
 mod vary;
 
+use std::borrow::Cow;
+
 pub(super) use aim::{Aim, Pattern, TreeKind};
 use dice::{Dice, Position};
 use domains::Domains;
@@ -148,8 +150,14 @@ impl Shape {
             }
             Part::Value(_) | Part::Literal(_) => 1.0,
             Part::Repeat(id) => {
-                end(self.loops[*id].count.span(spans)).max(0) as f64
-                    * self.values_in(&self.loops[*id].body, spans, end).max(1.0)
+                let (repeat, mut spans) = (&self.loops[*id], Cow::from(spans));
+                if repeat.is_ragged {
+                    // The middle row stands for all.
+                    let rows = &self.loops[repeat.parent];
+                    spans.to_mut()[rows.index] = Span::of(end(rows.count.span(&spans)) / 2);
+                }
+                end(repeat.count.span(&spans)).max(0) as f64
+                    * self.values_in(&repeat.body, &spans, end).max(1.0)
             }
             Part::Choice(_, lines) => self.values_in(&lines[0], spans, end),
         };

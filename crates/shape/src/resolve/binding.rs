@@ -80,7 +80,7 @@ impl Resolver<'_> {
                 None => continue,
                 Some(Subscript::Fixed(position)) => (Range::only(position), None),
                 Some(&Subscript::Running(letter, offset)) => {
-                    let range = self.ending.range(letter).plus(offset);
+                    let range = self.range_in(scope, letter, &binding, place)?.plus(offset);
                     let is_from_one =
                         self.shape.start_of_whole(scope, &range).is_none_or(|start| start == one);
                     match binding.letters.iter().find(|(known, _)| *known == letter) {
@@ -129,6 +129,24 @@ impl Resolver<'_> {
         let others = self.ending.others.iter().filter(|other| other.letters().iter().any(is_bound));
         binding.excuses = others.cloned().map(Comparison::negated).collect();
         Ok(binding)
+    }
+
+    /// In a triangle, `i < j <= N` starts the columns of row i at i+1. Any range there must number
+    /// whole rows, since which of their elements it leaves out would be open to doubt.
+    fn range_in(
+        &self,
+        scope: Id,
+        letter: char,
+        outer: &Binding,
+        place: Place,
+    ) -> Result<Range, Mistake> {
+        let is_new = outer.letters.iter().all(|(known, _)| *known != letter);
+        if !(self.shape.loops[scope].is_ragged && is_new && self.ending.has(letter)) {
+            return Ok(self.ending.range(letter));
+        }
+        let range = self.ending.given(&outer.letters).range(letter);
+        let remedy = "in a triangle, a range takes in whole rows, as `(1 <= j <= i <= N)` does for `A[i]`; correct it, or remove it";
+        place.ensure(self.shape.start_of_whole(scope, &range).is_some(), remedy).map(|()| range)
     }
 
     fn levels<'e>(&self, elements: &'e [Element]) -> Result<Vec<Level<'e>>, Mistake> {

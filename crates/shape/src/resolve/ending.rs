@@ -50,6 +50,18 @@ impl Ending {
         }
     }
 
+    pub fn has(&self, letter: char) -> bool {
+        self.ranges.iter().any(|(own, _)| *own == letter)
+            || self.others.iter().any(|other| other.letters().contains(&letter))
+    }
+
+    /// Once i has a value, `i < j` is an end of the range of j.
+    pub fn given(&self, letters: &[(char, Expr)]) -> Ending {
+        let mut given = Ending { ranges: self.ranges.clone(), others: Vec::new() };
+        self.others.iter().for_each(|other| given.add(other.given(letters)));
+        given
+    }
+
     fn add(&mut self, comparison: Comparison) {
         let Comparison(left, relation, right) = &comparison;
         let (letter, end, is_upper) = match (left, right) {

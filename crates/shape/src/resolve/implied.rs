@@ -64,7 +64,7 @@ impl Shape {
             let (rule, index) = (self.rules.len(), &self.variables[repeat.index]);
             self.rules.push(Rule::new(index.place, "this repeat's count"));
             implied.push((rule, vec![Comparison(Expr::Number(0), AtMost, repeat.count.clone())]));
-            if !index.conditions.is_empty() {
+            if !index.conditions.is_empty() || self.is_in_a_count(repeat.index) {
                 implied.push((
                     rule,
                     vec![Comparison(Expr::Number(1), AtMost, Expr::Variable(repeat.index))],

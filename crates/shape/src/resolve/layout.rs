@@ -95,6 +95,7 @@ impl Layout<'_> {
         for unknown in formula.unknowns() {
             match unknown {
                 Formula::Name(_) => {}
+                Formula::Index('i', _) if self.scope != ROOT => {}
                 Formula::Index(letter, place) => return Err(self.shape.unknown(&letter.to_string(), *place)),
                 _ => return Err(place.mistake("a count in the layout cannot be a total; use `until end:` or `A[]`, and bound `count A`")),
             }
@@ -107,7 +108,8 @@ impl Layout<'_> {
             element.place.ensure(self.shape.encloses(*scope, self.scope), format!("{name} has many values, so it cannot be a count here; indent this line under {name}'s own repeat"))?;
         }
         place.ensure(term.decimals == 0, "a count is an integer; remove the decimals")?;
-        Ok(term.expr)
+        let row = Expr::Variable(self.shape.loops[self.scope].index);
+        Ok(term.expr.replace(&|leaf| (*leaf == Expr::Letter('i')).then(|| row.clone())))
     }
 
     fn repeat(
@@ -120,7 +122,9 @@ impl Layout<'_> {
         let (id, parent) = (self.shape.loops.len(), self.scope);
         self.scope = id;
         let index = self.hidden("i", place)?;
-        self.shape.loops.push(Loop { count, end, parent, index, ..Loop::default() });
+        let row = self.shape.loops.get(parent).map(|outer| outer.index);
+        let is_ragged = row.is_some_and(|row| count.variables().contains(&row));
+        self.shape.loops.push(Loop { count, end, parent, index, is_ragged, ..Loop::default() });
         self.shape.loops[id].body = body(self)?;
         self.scope = parent;
         if let Some(counter) = self.shape.loops[id].counter() {

@@ -230,6 +230,7 @@ impl Resolver<'_> {
         let table = Some(self.shape.table_of(scope)).filter(|&table| is_of_table && table != scope);
         let repeats = [Some(scope), table].into_iter().flatten().map(|id| &self.shape.loops[id]);
         if repeats.clone().any(|repeat| repeat.end != End::Counted)
+            || table.is_some() && self.shape.loops[scope].is_ragged
             || !self.shape.variables[id].is_integer()
         {
             return Err(self

@@ -68,6 +68,7 @@ impl Shape {
             .flat_map(|group| group.vertices.iter().flatten())
             .flat_map(Expr::variables);
         let mut sizes: Vec<Id> = counts.chain(lengths).chain(vertices).collect();
+        sizes.retain(|&id| self.loops[self.variables[id].scope].index != id);
         // What a size must reach is one too, as N is in `M = N - 1`.
         while let Some(size) = sizes.pop() {
             if !std::mem::replace(&mut self.variables[size].traits.is_size, true) {

@@ -67,6 +67,9 @@ pub const SHAPES: &[&str] = &[
     "N / (x y)[N] / 0 <= N <= 9 / -1.5 <= x < y <= 1.5",
     "until \".\": line / line in \"a-z() \" / |line| <= 100",
     "Q / Q times: \"add\" x or \"del\" x or \"top\" / 1 <= Q <= 99 / 1 <= x <= 9",
+    "N / N times: A[i] / 1 <= N <= 50 / 1 <= A_{i,j} <= i (1 <= j <= i <= N) / A is distinct",
+    "N / N-1 times: D[N-i] / 1 <= N <= 50 / 1 <= D_{i,j} <= j (1 <= i < j <= N)",
+    "N / N times: i times: x / 1 <= N <= 50 / 0 <= x <= 9 / sum x <= 99",
     "이름 / 1 <= |이름| <= 4 / 이름 in \"가-힣\"",
 ];
 

@@ -146,6 +146,20 @@ fn an_order_is_of_each_row() {
 }
 
 #[test]
+fn a_row_may_be_as_long_as_its_index_says() {
+    let (lower, upper) = ("N / N times: A[i]", "N / N-1 times: A[N-i]");
+    let rules = ["A_{i,j} <= j", "A_{i,j} <= j (1 <= j <= i <= N)", "A_{i,j} <= j+1 (0 <= j < i)"];
+    assert_mean(lower, &rules, &["2 / 1 / 1 2"], &["2 / 1 / 2 2", "2 / 1 / 1", "2 / 1 1 / 1 1"]);
+    let rules = ["A_{i,j} = j (1 <= i < j <= N)", "A_{i,j} = j (1 <= i < N, i+1 <= j <= N)"];
+    assert_mean(upper, &rules, &["3 / 2 3 / 3", "1"], &["3 / 1 3 / 3", "3 / 2 3 / 2"]);
+    let partial =
+        ["(i < j)", "(i != j)", "(1 <= j <= N)"].map(|own| format!("A_{{i,j}} > 0 {own}"));
+    assert_refused(upper, &partial.each_ref().map(|rule| (rule.as_str(), "whole rows")));
+    assert_refused(lower, &[("all A are a permutation", "a stated count")]);
+    assert_refused("N", &[("A[i]", "not in the layout")]);
+}
+
+#[test]
 fn a_word_is_spelled_as_a_whole() {
     let rules = ["S matches \"^[0-9]+$\"", "S in \"0-9\" / S is an integer"];
     assert_mean("S", &rules, &["12"], &["1a"]);

@@ -77,6 +77,13 @@ fn grids_lose_rows_and_columns() {
 }
 
 #[test]
+fn a_triangle_loses_rows() {
+    let has_a_fall = |text: &str| text.lines().any(|line| !numbers(line).is_sorted());
+    let triangle = "N / N times: A[i] / 1 <= N <= 500 / 0 <= A <= 99";
+    assert_shrinks(triangle, 1 + 10, has_a_fall);
+}
+
+#[test]
 fn trees_and_graphs_are_contracted_and_renumbered() {
     let has_a_fork = |text: &str| {
         let ends = Vec::from_iter(text.lines().skip(2).flat_map(numbers));
