@@ -165,6 +165,8 @@ enum Measure {
     Equal(Node),
     /// How many different values there are.
     Distinct,
+    /// How many different letters one word has.
+    DistinctLetters,
 }
 
 /// A place in a shape's text. All are equal, so that two trees are if they say the same.
@@ -242,8 +244,16 @@ impl Loop {
 }
 
 impl Variable {
+    fn hidden(name: String, scope: Id, place: Place) -> Variable {
+        Variable { name, scope, place, is_hidden: true, ..Variable::default() }
+    }
+
     fn spelling(&self) -> Option<&Spelling> {
         self.spelling.as_ref().map(|(spelling, _)| spelling)
+    }
+
+    fn alphabet(&self) -> Option<&spelling::Alphabet> {
+        self.spelling()?.alphabet()
     }
 
     fn is_integer(&self) -> bool {

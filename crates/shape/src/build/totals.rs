@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Builder, Unmet};
 use crate::expr::{Expr, LARGEST};
+use crate::spelling::Alphabet;
 use crate::tables::Feature;
 use crate::{Id, Item, Measure, Node, Span, Spelling, Total};
 
@@ -93,7 +94,10 @@ impl<'a> Builder<'a> {
                     // A count that is not exact and is still to come can make up for a loss.
                     (other <= index
                         || shape.variables[shape.totals[other].result].widest().single().is_some())
-                        && !matches!(shape.totals[other].measure, Measure::Sum(_))
+                        && matches!(
+                            shape.totals[other].measure,
+                            Measure::Letters(_) | Measure::Equal(_)
+                        )
                         && shape.totals[other].measure.of(node, &[]) > 0
                 })
         };
@@ -103,20 +107,14 @@ impl<'a> Builder<'a> {
             shape.values_mut(items, nodes)
         };
         let values = cells.into_iter().filter(|(id, _)| *id == total.source).map(|(_, node)| node);
+        let alphabet = source.alphabet().into_iter().flat_map(Alphabet::letters);
         let value = match &total.measure {
             Measure::Sum(_) => std::mem::take(&mut self.sums[index]),
             Measure::Letters(counted) => {
-                let letters = source
-                    .spelling()
-                    .and_then(Spelling::alphabet)
-                    .into_iter()
-                    .flat_map(|alphabet| alphabet.letters().take(100));
-                let cells = values.flat_map(|node| {
-                    if let Node::Word(word) = node { &mut word[..] } else { &mut [] }
-                });
+                let (cells, letters) = (letters_in(values), alphabet.take(100));
                 let is_taken = |letter: &char| is_taken(&Node::Word(vec![*letter]));
                 self.mend_count(
-                    cells.collect(),
+                    cells,
                     letters.collect(),
                     wanted,
                     |&letter| counted.contains(letter),
@@ -125,8 +123,10 @@ impl<'a> Builder<'a> {
             }
             Measure::Distinct => {
                 let span = source.spelling.is_none().then(|| self.domains.spans[total.source]);
-                mend_variety(values.collect(), wanted, span)
+                let numbers = span.into_iter().flat_map(|span| span.low..=span.high);
+                mend_variety(values.collect(), wanted, numbers.map(Node::Number))
             }
+            Measure::DistinctLetters => mend_variety(letters_in(values), wanted, alphabet),
             Measure::Equal(counted) => {
                 let span = source.widest();
                 let options = match source.spelling() {
@@ -187,9 +187,19 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Gives surplus values the place of earlier ones, or repeated numbers a new one of their `span`.
+fn letters_in<'n>(words: impl Iterator<Item = &'n mut Node>) -> Vec<&'n mut char> {
+    words
+        .flat_map(|node| if let Node::Word(word) = node { &mut word[..] } else { &mut [] })
+        .collect()
+}
+
+/// Gives surplus values the place of earlier ones, or repeated ones that of an unused option.
 /// Returns how many different ones there are then.
-fn mend_variety(mut cells: Vec<&mut Node>, wanted: Span, span: Option<Span>) -> i128 {
+fn mend_variety<T: Clone + Ord>(
+    mut cells: Vec<&mut T>,
+    wanted: Span,
+    options: impl Iterator<Item = T>,
+) -> i128 {
     let (mut kept, mut in_order, mut repeats) = (BTreeSet::new(), Vec::new(), Vec::new());
     for (index, cell) in cells.iter_mut().enumerate() {
         if !kept.contains(&**cell) && (kept.len() as i128) < wanted.high.max(1) {
@@ -197,16 +207,15 @@ fn mend_variety(mut cells: Vec<&mut Node>, wanted: Span, span: Option<Span>) -> 
             in_order.push((**cell).clone());
             continue;
         } else if !kept.contains(&**cell) {
-            Node::clone_from(cell, &in_order[index % in_order.len()]);
+            T::clone_from(cell, &in_order[index % in_order.len()]);
         }
         repeats.push(index);
     }
-    let unused = span.into_iter().flat_map(|span| span.low..=span.high).map(Node::Number);
-    let unused = unused.filter(|number| !kept.contains(number));
+    let unused = options.filter(|option| !kept.contains(option));
     let missing = wanted.low.saturating_sub(kept.len() as i128).clamp(0, repeats.len() as i128);
     let mut count = kept.len() as i128;
-    for (index, number) in repeats.into_iter().take(missing as usize).zip(unused) {
-        (*cells[index], count) = (number, count + 1);
+    for (index, option) in repeats.into_iter().take(missing as usize).zip(unused) {
+        (*cells[index], count) = (option, count + 1);
     }
     count
 }

@@ -127,13 +127,21 @@ impl Parser<'_> {
 
     fn count(&mut self, place: Place) -> Result<Formula, Mistake> {
         if !self.is_at_a_name() && self.cursor.eat("distinct") {
-            return Ok(Formula::Distinct(self.mention()?, place));
+            let count =
+                if self.eat_letters_of() { Formula::DistinctLetters } else { Formula::Distinct };
+            return Ok(count(self.mention()?, place));
         } else if self.cursor.peek_name().is_some() {
             return self.mention().map(Formula::Repetitions);
         }
         let cell = self.cell()?;
         self.cursor.expect("in")?;
         Ok(Formula::Count(Box::new(cell), self.mention()?, place))
+    }
+
+    pub fn eat_letters_of(&mut self) -> bool {
+        matches!(self.cursor.tokens, [_, of, ..] if of.is("of"))
+            && self.cursor.eat("letters")
+            && self.cursor.eat("of")
     }
 
     pub fn cell(&mut self) -> Result<Cell, Mistake> {

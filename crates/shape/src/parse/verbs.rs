@@ -7,11 +7,13 @@ use super::lex::{Cursor, Kind, VERBS, unescape};
 use crate::{Mistake, Place};
 
 use crate::tree::print::{PROPERTIES, REGIONS};
-use crate::tree::{Claim, Formula, Mention, Options, Property};
+use crate::tree::{Chain, Claim, Formula, Mention, Options, Property, Sign};
 
 impl Parser<'_> {
     pub fn sentence(&mut self) -> Result<Claim, Mistake> {
-        if matches!(self.cursor.tokens, [_, of, ..] if of.is("of")) {
+        if self.eat_letters_of() {
+            return self.distinct_letters();
+        } else if matches!(self.cursor.tokens, [_, of, ..] if of.is("of")) {
             return self.region();
         }
         let is_of_table = self.lookup("all").is_none() && self.cursor.eat("all");
@@ -40,6 +42,16 @@ impl Parser<'_> {
         }
         subjects.push(subject);
         Ok(subjects)
+    }
+
+    /// `letters of S are distinct` says that it has as many different letters as it is long.
+    fn distinct_letters(&mut self) -> Result<Claim, Mistake> {
+        let (place, word) = (self.cursor.place(), self.mention()?);
+        let is_distinct = self.cursor.eat("are") && self.property()? == Property::Distinct;
+        place.ensure(is_distinct, "write `letters of S are distinct`, or use `matches`")?;
+        let length = Formula::Size(Box::new(Formula::Name(word.clone())));
+        let chain = Chain::pair(Formula::DistinctLetters(word, place), Sign::Equal, length);
+        Ok(Chain { place, ..chain }.into())
     }
 
     /// `border of row is "#"`, or `diagonal of A is 0`.

@@ -1,5 +1,7 @@
 //! Checking the constraints on a value as it is read, and putting what it breaks into words.
 
+use std::collections::BTreeSet;
+
 use judge_common::text::shorten;
 
 use super::{Fault, Reader};
@@ -143,6 +145,7 @@ impl Measure {
             (Measure::Letters(counted), Node::Word(word)) => {
                 word.iter().filter(|&&letter| counted.contains(letter)).count() as i128
             }
+            (Measure::DistinctLetters, Node::Word(word)) => BTreeSet::from_iter(word).len() as i128,
             (Measure::Equal(counted), _) => (counted == node).into(),
             _ => 0,
         }

@@ -226,6 +226,13 @@ impl Shape {
         let rounds = self.rounds(source.scope, result.scope);
         let mut at_most = |left, right| implied.push((rule, vec![Comparison(left, AtMost, right)]));
         let own = Expr::Variable(total.result);
+        if let Measure::DistinctLetters = total.measure {
+            if let Some(Spelling::Letters(alphabet)) = source.spelling() {
+                at_most(own.clone(), Expr::Number(alphabet.size() as i128));
+            }
+            at_most(Expr::Number(1), own.clone());
+            return at_most(own, Expr::Variable(total.source));
+        }
         if let Measure::Distinct = total.measure {
             let variety = self.variety(total.source, spans);
             let is_in_scope = |&id: &Id| self.encloses(self.variables[id].scope, result.scope);

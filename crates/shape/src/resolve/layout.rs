@@ -158,18 +158,12 @@ impl Layout<'_> {
     }
 
     fn hidden(&mut self, name: &str, place: Place) -> Result<Id, Mistake> {
-        let (id, name, scope) = (self.shape.variables.len(), name.into(), self.scope);
+        let id = self.shape.variables.len();
         place.ensure(
             id <= MOST_NAMES,
             format!("a layout has at most {MOST_NAMES} names and repeats; use arrays"),
         )?;
-        self.shape.variables.push(Variable {
-            name,
-            place,
-            scope,
-            is_hidden: true,
-            ..Variable::default()
-        });
+        self.shape.variables.push(Variable::hidden(name.into(), self.scope, place));
         Ok(id)
     }
 }

@@ -37,6 +37,7 @@ impl Shape {
                 (self.loops_around(source)[0], term.variables())
             }
             Measure::Sum(term) => (ROOT, term.variables()),
+            Measure::DistinctLetters => (own, vec![source]),
             Measure::Letters(_) if !is_grid_row => (own, vec![source]),
             _ => (self.loops[self.table_of(own)].parent, vec![source]),
         };
@@ -47,7 +48,8 @@ impl Shape {
             .map(|&other| self.variables[other].scope);
         let scope = scopes.filter(|&scope| self.encloses(scope, own)).fold(usual, Id::max);
         let (place, name) = (self.variables[result].place, &self.variables[source].name);
-        let is_of_letters = matches!(self.totals[id].measure, Measure::Letters(_));
+        let is_of_letters =
+            matches!(self.totals[id].measure, Measure::Letters(_) | Measure::DistinctLetters);
         if scope == own && own != ROOT && !is_of_letters {
             return Err(place.mistake(format!("a total cannot be compared with what repeats as often as {name}; put this constraint in a `validate` program")));
         }

@@ -1,6 +1,7 @@
 //! `sum` and `count`, each of which becomes a hidden variable.
 
 use super::Resolver;
+use super::elements::Element;
 use super::formula::Term;
 use crate::expr::Expr;
 use crate::spelling::{Alphabet, Spelling};
@@ -24,16 +25,7 @@ impl Resolver<'_> {
         let source = source.ok_or_else(|| {
             place.mistake("`sum` adds up something that repeats, as in `sum N <= 10^5`")
         })?;
-        let result = self.add_result(whole, first, source, decimals, place)?;
-        let measure = Measure::Sum(expr);
-        self.shape.totals.push(Total {
-            result,
-            source,
-            measure,
-            may_be_of_a_row: false,
-            is_per_test: false,
-        });
-        Ok(Term { expr: Expr::Variable(result), decimals })
+        self.add_total(whole, first, Total::new(source, Measure::Sum(expr)), decimals, place)
     }
 
     /// A test is a round of the outermost repeat.
@@ -57,20 +49,29 @@ impl Resolver<'_> {
         place: Place,
     ) -> Result<Term, Mistake> {
         let element = self.element(among)?;
-        let (source, may_be_of_a_row) = (element.variable, element.subscripts.len() == 1);
-        let repeats = self.shape.variables[source].scope != ROOT;
-        place.ensure(repeats, "`count distinct` is for a name that repeats; for a word's letters, use a `validate` program")?;
-        self.elements.push(element);
-        let result = self.add_result(whole, self.elements.len() - 1, source, 0, place)?;
-        let measure = Measure::Distinct;
-        self.shape.totals.push(Total {
-            result,
-            source,
-            measure,
-            may_be_of_a_row,
-            is_per_test: false,
-        });
-        Ok(Term::whole(Expr::Variable(result)))
+        let repeats = self.shape.variables[element.variable].scope != ROOT;
+        place.ensure(repeats, "`count distinct` is for a name that repeats; for a word, write `count distinct letters of S`")?;
+        let may_be_of_a_row = element.subscripts.len() == 1;
+        self.add_count(whole, element, Measure::Distinct, may_be_of_a_row, place)
+    }
+
+    pub fn count_letters(
+        &mut self,
+        whole: &Formula,
+        word: &Mention,
+        place: Place,
+    ) -> Result<Term, Mistake> {
+        let element = self.element(word)?;
+        let has_an_alphabet = self.word(element.variable).alphabet().is_some();
+        place
+            .ensure(has_an_alphabet, "this is for a word with an alphabet, as in `S in \"a-z\"`")?;
+        self.add_count(whole, element, Measure::DistinctLetters, false, place)
+    }
+
+    /// A name whose letters are counted is a word, even if no line says so.
+    fn word(&mut self, id: Id) -> &Spelling {
+        let any_word = (Spelling::Any(Alphabet::parse("a-z")), self.shape.current_rule);
+        &self.shape.variables[id].spelling.get_or_insert(any_word).0
     }
 
     /// `count "S" in row`
@@ -90,23 +91,13 @@ impl Resolver<'_> {
         let is_of_letters = matches!(measure, Measure::Letters(_))
             && self.drop_subscript_of_letter(&mut element)?;
         let may_be_of_a_row = element.subscripts.len() == 1 && !is_of_letters;
-        self.elements.push(element);
-        let result = self.add_result(whole, self.elements.len() - 1, source, 0, place)?;
-        self.shape.totals.push(Total {
-            result,
-            source,
-            measure,
-            may_be_of_a_row,
-            is_per_test: false,
-        });
-        Ok(Term::whole(Expr::Variable(result)))
+        self.add_count(whole, element, measure, may_be_of_a_row, place)
     }
 
     fn count_text(&mut self, text: &str, source: Id, place: Place) -> Result<Measure, Mistake> {
         place.ensure(!text.is_empty(), "put what is to be counted between the quotes")?;
-        let any_word = (Spelling::Any(Alphabet::parse("a-z")), self.shape.current_rule);
-        Ok(match self.shape.variables[source].spelling.get_or_insert(any_word) {
-            (Spelling::OneOf(_), _) => Measure::Equal(Node::Word(text.chars().collect())),
+        Ok(match self.word(source) {
+            Spelling::OneOf(_) => Measure::Equal(Node::Word(text.chars().collect())),
             _ => Measure::Letters(Alphabet::parse(text)),
         })
     }
@@ -143,17 +134,30 @@ impl Resolver<'_> {
         Ok(Term::whole(open.count.clone()))
     }
 
-    /// Adds the variable for a total, in which the elements from `first` on stand.
-    fn add_result(
+    fn add_count(
+        &mut self,
+        whole: &Formula,
+        among: Element,
+        measure: Measure,
+        may_be_of_a_row: bool,
+        place: Place,
+    ) -> Result<Term, Mistake> {
+        let total = Total { may_be_of_a_row, ..Total::new(among.variable, measure) };
+        self.elements.push(among);
+        self.add_total(whole, self.elements.len() - 1, total, 0, place)
+    }
+
+    /// Gives a total its variable. The elements from `first` on stand in it.
+    fn add_total(
         &mut self,
         whole: &Formula,
         first: usize,
-        source: Id,
+        total: Total,
         decimals: u32,
         place: Place,
-    ) -> Result<Id, Mistake> {
+    ) -> Result<Term, Mistake> {
         let result = self.shape.variables.len();
-        let scope = self.shape.variables[source].scope;
+        let scope = self.shape.variables[total.source].scope;
         let is_in_a_table = self.shape.table_of(scope) != scope;
         let is_ranged = |letter: &(char, _)| {
             self.elements[first..]
@@ -167,14 +171,15 @@ impl Resolver<'_> {
         }
         self.elements[first..].iter_mut().for_each(|element| element.total = Some(result));
         let place = Place { constraint: Some(self.shape.current_rule), ..place };
-        let name = whole.to_string();
-        self.shape.variables.push(Variable {
-            name,
-            place,
-            decimals,
-            is_hidden: true,
-            ..Variable::default()
-        });
-        Ok(result)
+        let variable = Variable::hidden(whole.to_string(), ROOT, place);
+        self.shape.variables.push(Variable { decimals, ..variable });
+        self.shape.totals.push(Total { result, ..total });
+        Ok(Term { expr: Expr::Variable(result), decimals })
+    }
+}
+
+impl Total {
+    fn new(source: Id, measure: Measure) -> Total {
+        Total { result: 0, source, measure, may_be_of_a_row: false, is_per_test: false }
     }
 }

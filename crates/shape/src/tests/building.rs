@@ -70,6 +70,8 @@ pub const SHAPES: &[&str] = &[
     "N / N times: A[i] / 1 <= N <= 50 / 1 <= A_{i,j} <= i (1 <= j <= i <= N) / A is distinct",
     "N / N-1 times: D[N-i] / 1 <= N <= 50 / 1 <= D_{i,j} <= j (1 <= i < j <= N)",
     "N / N times: i times: x / 1 <= N <= 50 / 0 <= x <= 9 / sum x <= 99",
+    "N / N times: S / 1 <= N <= 50 / S in \"0-9\" / letters of S are distinct",
+    "K / S / 1 <= K <= 30 / S in \"a-z\" / |S| <= 99 / count distinct letters of S = K",
     "이름 / 1 <= |이름| <= 4 / 이름 in \"가-힣\"",
 ];
 

@@ -1,8 +1,11 @@
 //! What is said of a whole array or graph, judged both by a shape and by its definition.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::*;
+use crate::Request;
 
 const LAYOUT: &str = "T / T times: /   N K /   A[N] /   V E /   E times: u v / 1 <= u, v <= V";
 
@@ -103,5 +106,29 @@ fn a_property_holds_where_its_definition_does() {
             verdicts[usize::from(is_valid)] += 1;
         }
         assert!(verdicts.iter().all(|&count| count > 20), "{rule}: {verdicts:?}");
+    }
+}
+
+#[test]
+fn different_letters_are_counted_in_each_word() {
+    type Holds = fn(usize, usize) -> bool;
+    let rules: [(&str, Holds); 3] = [
+        ("letters of S are distinct", |different, length| different == length),
+        ("count distinct letters of S_i >= 3", |different, _| different >= 3),
+        ("count distinct letters of S <= 2", |different, _| different <= 2),
+    ];
+    let mut rng = Rng::with_seed(1);
+    for (rule, holds) in rules {
+        let shape = shape(&format!("2 times: S / S in \"a-d\" / |S| = 3 / {rule}"));
+        let is_kept = |input: &str| {
+            input.lines().all(|word| holds(BTreeSet::from_iter(word.chars()).len(), word.len()))
+        };
+        for seed in 0..100 {
+            let letter = |at| if at % 4 == 3 { '\n' } else { rng.char('a'..='d') };
+            let input = String::from_iter((0..8).map(letter));
+            assert_eq!(shape.check(&input).is_ok(), is_kept(&input), "{rule}\n{input}");
+            let input = shape.attempt(&Request::new(seed, 9), 0).ok().unwrap();
+            assert!(is_kept(&shrink_freely(&shape, input, &|text| assert!(is_kept(text)))));
+        }
     }
 }

@@ -115,6 +115,8 @@ pub enum Formula {
     Count(Box<Cell>, Mention, Place),
     /// `count distinct A`
     Distinct(Mention, Place),
+    /// `count distinct letters of S`
+    DistinctLetters(Mention, Place),
     /// A sum with `per test` after it.
     PerTest(Box<Formula>),
     /// `count x`: how often x repeats.

@@ -112,6 +112,7 @@ impl Formula {
             Formula::Name(mention)
             | Formula::Count(_, mention, _)
             | Formula::Distinct(mention, _)
+            | Formula::DistinctLetters(mention, _)
             | Formula::Repetitions(mention) => mention.visit_names(visit),
             Formula::Negative(inner)
             | Formula::Size(inner)

@@ -296,6 +296,7 @@ impl Display for Formula {
             Formula::Count(cell, mention, _) => write!(f, "count {cell} in {mention}"),
             Formula::Repetitions(mention) => write!(f, "count {mention}"),
             Formula::Distinct(mention, _) => write!(f, "count distinct {mention}"),
+            Formula::DistinctLetters(word, _) => write!(f, "count distinct letters of {word}"),
             Formula::PerTest(total) => write!(f, "{total} per test"),
             Formula::Dots => write!(f, "..."),
             Formula::Binary(operator, operands, _) => {
