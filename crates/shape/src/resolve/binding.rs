@@ -5,18 +5,31 @@ use judge_common::Sorting;
 
 use super::Resolver;
 use super::elements::{Element, Subscript, index_is_a_name};
-use super::ending::Range;
+use super::ending::{Ending, Range};
 use crate::expr::{Comparison, Condition, Expr, Operator};
 use crate::indices::Rounds;
 use crate::parse::USUAL_LETTERS;
 use crate::{Id, Mistake, Place, ROOT, Shape};
 
-#[derive(Default)]
 struct Binding {
     rounds: Vec<Rounds>,
-    /// The condition need not hold where one of these does.
-    excuses: Vec<Comparison>,
+    /// Each index, in terms of the round that it counts.
     letters: Vec<(char, Expr)>,
+    ending: Ending,
+}
+
+impl Binding {
+    fn value_of(&self, letter: char) -> Option<&Expr> {
+        self.letters.iter().find(|(own, _)| *own == letter).map(|(_, value)| value)
+    }
+
+    /// The condition need not hold where one of these does.
+    fn excuses(&self) -> Vec<Comparison> {
+        let is_bound = |letter| self.value_of(letter).is_some();
+        let others =
+            self.ending.others.iter().filter(|own| own.letters().into_iter().any(is_bound));
+        others.cloned().map(Comparison::negated).collect()
+    }
 }
 
 /// The loops of one depth, which go in step.
@@ -42,29 +55,29 @@ impl Resolver<'_> {
             return self.pair(any_of, elements);
         }
         let used = Vec::from_iter(any_of.iter().flatten().flat_map(Comparison::letters));
-        let Binding { rounds, excuses, letters } = self.bind(elements, &used)?;
-        let any_of = excuses.into_iter().map(|excuse| vec![excuse]).chain(any_of);
+        let binding = self.bind(elements, &used)?;
+        let any_of = binding.excuses().into_iter().map(|excuse| vec![excuse]).chain(any_of);
         let without_slot = |leaf: &Expr| {
             let element =
                 self.slots.iter().flatten().find(|own| leaf.as_variable() == Some(own.slot));
             element.map(|element| Expr::Variable(element.variable))
         };
         let spelled_out = |all: Vec<Comparison>| {
-            all.iter().map(|own| own.given(&letters).replace(without_slot)).collect()
+            all.iter().map(|own| own.given(&binding.letters).replace(without_slot)).collect()
         };
         let any_of: Vec<Vec<Comparison>> = any_of.map(spelled_out).collect();
         if let Some(letter) = any_of.iter().flatten().flat_map(Comparison::letters).next() {
             return Err(place.mistake(format!("`{letter}` is no index of the names that are compared here; give each constraint a line and a range of its own")));
         }
         let named = elements.iter().map(|element| element.variable);
-        self.shape.add_condition(Condition::new(rule, rounds, any_of, named))
+        self.shape.add_condition(Condition::new(rule, binding.rounds, any_of, named))
     }
 
     /// For what can only be said of all of a name's values.
     pub fn check_is_of_all(&mut self, elements: &[Element]) -> Result<(), Mistake> {
-        let Binding { rounds, excuses, .. } = self.bind(elements, &[])?;
+        let binding = self.bind(elements, &[])?;
         match elements.iter().find(|element| !element.subscripts.is_empty()) {
-            Some(element) if rounds.len() + excuses.len() > 0 => Err(element.place.mistake(
+            Some(element) if binding.rounds.len() + binding.excuses().len() > 0 => Err(element.place.mistake(
                 "this is about every element; remove the subscript and its range, or use a `validate` program",
             )),
             _ => Ok(()),
@@ -73,51 +86,36 @@ impl Resolver<'_> {
 
     /// `used` are the letters whose values matter.
     fn bind(&mut self, elements: &[Element], used: &[char]) -> Result<Binding, Mistake> {
-        let (mut binding, one) = (Binding::default(), Expr::Number(1));
+        let mut binding =
+            Binding { rounds: Vec::new(), letters: Vec::new(), ending: self.ending.clone() };
         for Level { scope, element, subscript } in self.levels(elements)? {
-            let (index, place) = (self.shape.loops[scope].index, element.place);
             let (range, letter) = match subscript {
                 None => continue,
                 Some(Subscript::Fixed(position)) => (Range::only(position), None),
                 Some(&Subscript::Running(letter, offset)) => {
-                    let range = self.range_in(scope, letter, &binding, place)?.plus(offset);
-                    let is_from_one =
-                        self.shape.start_of_whole(scope, &range).is_none_or(|start| start == one);
-                    match binding.letters.iter().find(|(known, _)| *known == letter) {
-                        // The diagonal, `A_{i,i}`.
-                        Some((_, row @ Expr::Variable(_))) if is_from_one => {
-                            (Range::only(&row.clone().plus(offset)), None)
-                        }
-                        Some(_) => {
-                            return Err(place.mistake(
-                                "count rows and columns from 1 here, or write `diagonal of`",
-                            ));
-                        }
-                        None => (range, Some((letter, offset))),
-                    }
+                    let range =
+                        self.range_of(letter, offset, scope, &mut binding, element.place)?;
+                    (range, binding.value_of(letter).is_none().then_some((letter, offset)))
                 }
             };
-            if letter.is_some_and(|(_, offset)| offset != 0) && range.first.is_none() {
-                return Err(place.mistake("where this index starts is not known; write `A_i`, or add its range, as in `(1 <= i < N)`"));
-            }
             let renumbered = self.shape.start_of_whole(scope, &range).filter(|_| letter.is_some());
             let rounds = match renumbered {
                 Some(_) => None,
                 None => self.shape.rounds_in(scope, range, element, letter.is_some())?,
             };
-            let start = renumbered.unwrap_or(one.clone());
+            let start = renumbered.unwrap_or(Expr::Number(1));
             let is_used = letter.is_some_and(|(letter, _)| {
                 used.contains(&letter)
                     || self.ending.others.iter().any(|other| other.letters().contains(&letter))
             });
-            if is_used || rounds.is_some() || start != one {
+            if is_used || rounds.is_some() || start != Expr::Number(1) {
                 for peer in Vec::from_iter(self.shape.peers(scope, elements)) {
-                    self.shape.number_from(peer, &start, place)?;
+                    self.shape.number_from(peer, &start, element.place)?;
                 }
             }
             binding.rounds.extend(rounds);
             binding.letters.extend(letter.map(|(letter, offset)| {
-                let round = Expr::Variable(index);
+                let round = Expr::Variable(self.shape.loops[scope].index);
                 let value = match start.plus(-1 - offset) {
                     Expr::Number(shift) => round.plus(shift),
                     shift => round.join(Operator::Add, shift),
@@ -125,28 +123,42 @@ impl Resolver<'_> {
                 (letter, value)
             }));
         }
-        let is_bound = |letter: &char| binding.letters.iter().any(|(own, _)| own == letter);
-        let others = self.ending.others.iter().filter(|other| other.letters().iter().any(is_bound));
-        binding.excuses = others.cloned().map(Comparison::negated).collect();
         Ok(binding)
     }
 
-    /// In a triangle, `i < j <= N` starts the columns of row i at i+1. Any range there must number
-    /// whole rows, since which of their elements it leaves out would be open to doubt.
-    fn range_in(
+    /// The numbers that a subscript such as `i+1` takes in one loop.
+    fn range_of(
         &self,
-        scope: Id,
         letter: char,
-        outer: &Binding,
+        offset: i128,
+        scope: Id,
+        binding: &mut Binding,
         place: Place,
     ) -> Result<Range, Mistake> {
-        let is_new = outer.letters.iter().all(|(known, _)| *known != letter);
-        if !(self.shape.loops[scope].is_ragged && is_new && self.ending.has(letter)) {
-            return Ok(self.ending.range(letter));
+        let is_in_a_triangle = self.shape.loops[scope].is_ragged && self.ending.has(letter);
+        if is_in_a_triangle {
+            binding.ending.settle(letter, &binding.letters);
         }
-        let range = self.ending.given(&outer.letters).range(letter);
-        let remedy = "in a triangle, a range takes in whole rows, as `(1 <= j <= i <= N)` does for `A[i]`; correct it, or remove it";
-        place.ensure(self.shape.start_of_whole(scope, &range).is_some(), remedy).map(|()| range)
+        let range = binding.ending.range(letter).plus(offset);
+        let start = self.shape.start_of_whole(scope, &range);
+        let refusal = match binding.value_of(letter) {
+            // The diagonal, `A_{i,i}`.
+            Some(row @ Expr::Variable(_))
+                if start.as_ref().is_none_or(|own| *own == Expr::Number(1)) =>
+            {
+                return Ok(Range::only(&row.clone().plus(offset)));
+            }
+            Some(_) => "count rows and columns from 1 here, or write `diagonal of`",
+            // Which of a row's elements another range leaves out would be open to doubt.
+            None if is_in_a_triangle && start.is_none() => {
+                "in a triangle, a range takes in whole rows, as `(1 <= j <= i <= N)` does for `A[i]`; correct it, or remove it"
+            }
+            None if offset != 0 && range.first.is_none() => {
+                "where this index starts is not known; write `A_i`, or add its range, as in `(1 <= i < N)`"
+            }
+            None => return Ok(range),
+        };
+        Err(place.mistake(refusal))
     }
 
     fn levels<'e>(&self, elements: &'e [Element]) -> Result<Vec<Level<'e>>, Mistake> {

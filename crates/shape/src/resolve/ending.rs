@@ -10,7 +10,7 @@ use crate::parse::{NO_RANGE, ONLY_A_RANGE, USUAL_LETTERS};
 use crate::tree::{self, Formula};
 use crate::{Mistake, Place};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ending {
     ranges: Vec<(char, Range)>,
     /// What is no end of a range, such as `i < j` or `i != K`.
@@ -56,26 +56,34 @@ impl Ending {
     }
 
     /// Once i has a value, `i < j` is an end of the range of j.
-    pub fn given(&self, letters: &[(char, Expr)]) -> Ending {
-        let mut given = Ending { ranges: self.ranges.clone(), others: Vec::new() };
-        self.others.iter().for_each(|other| given.add(other.given(letters)));
-        given
+    pub fn settle(&mut self, letter: char, given: &[(char, Expr)]) {
+        self.others.retain(|other| {
+            let end = as_an_end(&other.given(given)).filter(|(own, _)| *own == letter);
+            end.map(|end| self.ranges.push(end)).is_none()
+        });
     }
 
     fn add(&mut self, comparison: Comparison) {
-        let Comparison(left, relation, right) = &comparison;
-        let (letter, end, is_upper) = match (left, right) {
-            _ if *relation == Relation::Unequal => return self.others.push(comparison),
-            (&Expr::Letter(letter), end) if end.letters().is_empty() => (letter, end, true),
-            (end, &Expr::Letter(letter)) if end.letters().is_empty() => (letter, end, false),
-            _ => return self.others.push(comparison),
-        };
-        let inwards = i128::from(*relation == Relation::Below) * if is_upper { -1 } else { 1 };
-        let end = |applies: bool| {
-            (applies || *relation == Relation::Equal).then(|| end.clone().plus(inwards))
-        };
-        self.ranges.push((letter, Range { first: end(!is_upper), last: end(is_upper) }));
+        match as_an_end(&comparison) {
+            Some(end) => self.ranges.push(end),
+            None => self.others.push(comparison),
+        }
     }
+}
+
+/// The letter that it bounds, and how.
+fn as_an_end(Comparison(left, relation, right): &Comparison) -> Option<(char, Range)> {
+    let (letter, end, is_upper) = match (left, right) {
+        _ if *relation == Relation::Unequal => return None,
+        (&Expr::Letter(letter), end) if end.letters().is_empty() => (letter, end, true),
+        (end, &Expr::Letter(letter)) if end.letters().is_empty() => (letter, end, false),
+        _ => return None,
+    };
+    let inwards = i128::from(*relation == Relation::Below) * if is_upper { -1 } else { 1 };
+    let end = |applies: bool| {
+        (applies || *relation == Relation::Equal).then(|| end.clone().plus(inwards))
+    };
+    Some((letter, Range { first: end(!is_upper), last: end(is_upper) }))
 }
 
 impl Resolver<'_> {
