@@ -33,11 +33,9 @@ impl Copy {
         }
         // Without the other members and the tests' dependencies, Cargo needs no registry.
         let manifest = fs::read_to_string(root().join("Cargo.toml")).unwrap();
-        let manifest = manifest
-            .split("[profile")
-            .next()
-            .unwrap()
-            .replace(r#""xtask", "crates/common", "crates/harness", "crates/shape", "#, "");
+        let settings = manifest.split("[profile").next().unwrap();
+        let members = settings.lines().find(|line| line.starts_with("members")).unwrap();
+        let manifest = settings.replace(members, r#"members = ["crates/kit", "crates/solvers/*"]"#);
         fs::write(copy.path("Cargo.toml"), manifest).unwrap();
         for solver in fs::read_dir(copy.path("crates/solvers")).unwrap() {
             let path = solver.unwrap().path().join("Cargo.toml");

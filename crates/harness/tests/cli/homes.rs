@@ -109,6 +109,8 @@ fn a_subfolder_of_cases_keeps_its_problems_rules() {
         .write("validate.sh", "grep -q 1");
     sandbox.case("big/1", "1", "1.0").case("2", "1", "7");
     assert_eq!(judged(&sandbox, "judge big", 0), "big 1");
+    sandbox.pipe("add big --from main.sh", "11").code(2).stderr(contains("main.sh fails 2"));
+    sandbox.write("2.out", "1");
     sandbox.pipe("add big --from main.sh", "2").code(2).stderr(contains("the validator rejects"));
     sandbox.pipe("add big --from main.sh", "11").success().stdout(contains("big/2.in"));
 }

@@ -218,6 +218,6 @@ fn a_range_is_enforced_and_a_stray_index_is_refused() {
     with("A_i < i (2 <= i <= N)").run("validate .").success();
     with("B_i < i (2 <= i <= N)").run("validate .").code(1);
     with("A_0 = 1").refuses("validate .", "line 4, column 1: positions count from 1");
-    with("A_i != B_j")
-        .refuses("validate .", "line 4, column 8: names are compared at one position");
+    with("A_i != B_j").run("validate .").success();
+    with("A_i > B_j").run("validate .").failure();
 }
