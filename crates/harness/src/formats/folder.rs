@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::draft::Draft;
-use super::{Home, SETTINGS_FILE, Settings, beside, cases, lookup};
+use super::{Home, SETTINGS_FILE, Settings, cases, lookup, naming};
 use crate::model::{Helper, Manifest, Nested, Origin, Program, names};
 use crate::sys::{files, manifest, shell, text};
 
@@ -93,11 +93,11 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
     });
     loose.into_iter().for_each(|program| draft.add_program(program));
     // One solution may be there in several languages.
-    let stem = |solution: &Program| solution.source().map(beside::name_of);
+    let stem = |solution: &Program| solution.source().map(naming::name_of);
     let mut stems = HashSet::<_>::from_iter(draft.solutions.iter().filter_map(stem));
     // Beside `Main.hs`, which cannot be run, `make.py` is not the only solution.
     let at_the_top = draft.strays.iter().filter(|stray| !stray.contains('/')).map(Path::new);
-    stems.extend(at_the_top.filter(|it| beside::is_in_some_language(it)).map(beside::name_of));
+    stems.extend(at_the_top.filter(|it| naming::is_in_some_language(it)).map(naming::name_of));
     if stems.len() > 1 {
         stems.remove("brute");
     }
@@ -107,10 +107,6 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn role_of(name: &str) -> Option<Helper> {
-    Helper::ALL.into_iter().find(|role| role.name() == name)
 }
 
 /// The sources at the top of a folder, and the subfolders that have a role's name and sources.
@@ -130,9 +126,9 @@ fn leave_out_other_problems(draft: &mut Draft, home: &Home) {
     let is_a_sign = |(folder, file): &(&str, &str)| {
         [SETTINGS_FILE, "problem.yaml", "problem.xml"].contains(file)
             || has_main
-                && beside::name_of(file.as_ref()) == "main"
+                && naming::name_of(file.as_ref()) == "main"
                 && (home.is_source)(file.as_ref())
-                && !beside::is_case_folder(folder)
+                && !naming::is_case_folder(folder)
     };
     let signs = draft.strays.iter().filter_map(|stray| stray.rsplit_once('/')).filter(is_a_sign);
     let signs = HashMap::<_, _>::from_iter(signs);

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::folder::role_of;
 use super::{SETTINGS_FILE, SHAPE_FILE};
 use crate::model::check::Check;
 use crate::model::{Helper, Rules, Sorting};
@@ -64,7 +63,7 @@ fn name_meant(path: &Path) -> Option<String> {
     };
     let is_a_helper = plain != lowercase
         && plain.contains('.')
-        && role_of(&files::stem(plain.as_ref())).is_some();
+        && Helper::named(&files::stem(plain.as_ref())).is_some();
     SETTINGS_FILES.into_iter().find(is_near).or(is_a_helper.then_some(plain)).map(String::from)
 }
 
@@ -85,7 +84,7 @@ impl Draft {
             "problem.yaml" => self.dir.join("data").is_dir(),
             "testdata.yaml" | "test_group.yaml" | ".timelimit" => self.is_package(),
             _ => matches!(
-                role_of(&files::stem(meant.as_ref())),
+                Helper::named(&files::stem(meant.as_ref())),
                 Some(Helper::Checker | Helper::Interactor)
             ),
         };

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::beside::{self, Neighbours};
 use super::draft::Draft;
-use super::{Home, Site, folder, icpc, polygon};
-use crate::model::Storage;
+use super::{Home, Site, icpc, naming, polygon};
+use crate::model::{Helper, Storage};
 use crate::sys::files::{self, RealPath};
 
 /// How far above a part its problem is looked for.
@@ -79,7 +79,7 @@ impl Home<'_> {
         };
         let has_roles = |above: &Path| {
             self.has_a_main(above)
-                || sources(above).iter().any(|it| folder::role_of(&files::stem(it)).is_some())
+                || sources(above).iter().any(|it| Helper::named(&files::stem(it)).is_some())
         };
         let is_problem = |above: &&Path| {
             let is_filed = is_filed_in(above, dir);
@@ -95,12 +95,12 @@ impl Home<'_> {
     }
 
     fn has_a_main(&self, dir: &Path) -> bool {
-        self.sources_in(dir).unwrap_or_default().iter().any(|it| beside::name_of(it) == "main")
+        self.sources_in(dir).unwrap_or_default().iter().any(|it| naming::name_of(it) == "main")
     }
 }
 
 /// Whether `dir` is, or lies in, a folder of `above` that has a name such as `tests`.
 fn is_filed_in(above: &Path, dir: &Path) -> bool {
     let first = dir.strip_prefix(above).ok().and_then(|below| below.iter().next());
-    first.is_some_and(|first| beside::is_case_folder(&first.to_string_lossy()))
+    first.is_some_and(|first| naming::is_case_folder(&first.to_string_lossy()))
 }

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::beside::{self, Neighbours};
-use super::{Home, Site, cases, folder, icpc, polygon};
+use super::{Home, Site, cases, icpc, naming, polygon};
+use crate::model::Helper;
 use crate::sys::files::{self, RealPath};
 
 /// They hold other people's code, or what a build made, unless a problem has that name.
@@ -90,7 +91,7 @@ impl Search<'_> {
             let loose = cases::right_in(&real);
             let is_filed = |it: &Entry| {
                 files::parent(it.site.path()) == dir
-                    && beside::is_case_folder(&files::name(it.site.path()))
+                    && naming::is_case_folder(&files::name(it.site.path()))
             };
             if !has_problems && (!loose.is_empty() || unclaimed.any(is_filed)) {
                 return Ok(vec![itself(Standing::LacksSource)]);
@@ -105,10 +106,10 @@ impl Search<'_> {
         let is_searched = |child: &Path| {
             let name = files::name(child);
             let serves_the_sources =
-                beside::is_case_folder(&name) || folder::role_of(&name).is_some();
+                naming::is_case_folder(&name) || Helper::named(&name).is_some();
             let has_cases = || {
                 let filed =
-                    files::children_where(child, &|it| beside::is_case_folder(&files::name(it)));
+                    files::children_where(child, &|it| naming::is_case_folder(&files::name(it)));
                 let mut all = filed.unwrap_or_default().into_iter().chain([child.into()]);
                 all.any(|dir| !cases::right_in(&dir).is_empty())
             };
@@ -146,7 +147,7 @@ fn entries_of(dir: &Path, real: &Path, neighbours: &Rc<Neighbours>) -> Vec<Entry
         // Judging it will ask which source is meant.
         false => {
             !neighbours.has_owners()
-                && here.iter().any(|it| neighbours.has_undecided_cases(&beside::name_of(it)))
+                && here.iter().any(|it| neighbours.has_undecided_cases(&naming::name_of(it)))
         }
     };
     if is_whole && !here.is_empty() && neighbours.base == real {
@@ -154,7 +155,7 @@ fn entries_of(dir: &Path, real: &Path, neighbours: &Rc<Neighbours>) -> Vec<Entry
     }
     let has_main = neighbours.names.contains("main");
     let standing = |source: &Path| {
-        let name = beside::name_of(source);
+        let name = naming::name_of(source);
         let is_contested = neighbours.belongings(&name).is_some_and(|it| !it.contested.is_empty());
         if neighbours.is_owner(source) || is_contested || is_whole && (!has_main || name == "main")
         {
@@ -164,7 +165,7 @@ fn entries_of(dir: &Path, real: &Path, neighbours: &Rc<Neighbours>) -> Vec<Entry
         (neighbours.has_owners() && !is_an_alternative).then_some(Standing::LacksCases)
     };
     let foreign = neighbours.foreign.iter().filter(is_here).filter(|source| {
-        neighbours.is_owner(source) && !neighbours.names.contains(&beside::name_of(source))
+        neighbours.is_owner(source) && !neighbours.names.contains(&naming::name_of(source))
     });
     let entry = |source: &PathBuf| {
         let site = Site::Source(typed(dir, source), neighbours.clone());

@@ -7,52 +7,13 @@ use anyhow::{Result, bail};
 
 use super::beside::{self, Neighbours};
 use super::search::{Entry, Standing};
-use super::{Home, icpc, polygon, problem_meant_by};
+use super::site::{Site, with_plain_spaces};
+use super::{Home, icpc, naming, polygon, problem_meant_by};
 use crate::model::names;
 use crate::sys::files::{self, RealPath};
 
-/// Paths are as the user would type them.
-pub enum Site {
-    /// A problem of the workspace.
-    Named(String),
-    Folder(PathBuf),
-    /// A folder that a search has found, and that is no part of a problem above it.
-    Found(PathBuf),
-    Source(PathBuf, Rc<Neighbours>),
-}
-
-impl Site {
-    pub(super) fn path(&self) -> &Path {
-        match self {
-            Site::Named(name) => name.as_ref(),
-            Site::Folder(path) | Site::Found(path) | Site::Source(path, _) => path,
-        }
-    }
-    /// Its path with dashes, and each ending of that: `atcoder/abc400/a.py` is `abc400-a` too.
-    fn names(&self) -> Vec<String> {
-        let path = match self {
-            Site::Named(name) => return vec![name.clone()],
-            Site::Folder(path) | Site::Found(path) => path.clone(),
-            Site::Source(path, _) => path.with_extension(""),
-        };
-        let mut parts = Vec::from_iter(path.iter().map(|part| part.to_string_lossy()));
-        parts.retain(|part| !["src", "bin", "."].contains(&&**part));
-        let endings = (0..parts.len()).map(|first| parts[first..].join("-"));
-        let number_and_title = beside::baekjoon_hub_title(&path).map(<[String; 2]>::from);
-        endings
-            .chain(number_and_title.into_iter().flatten())
-            .map(|name| with_plain_spaces(&name))
-            .collect()
-    }
-}
-
 fn is_a_glob(target: &Path) -> bool {
     target.to_string_lossy().contains(['*', '?', '[', '{'])
-}
-
-/// BaekjoonHub writes U+2005, which nobody can type.
-fn with_plain_spaces(name: &str) -> String {
-    name.replace(char::is_whitespace, " ")
 }
 
 impl Home<'_> {
@@ -135,7 +96,7 @@ impl Home<'_> {
             _ => site.path(),
         };
         let is_repeated = |source: &PathBuf| {
-            beside::name_of(source) == "main" || folder.join(files::name(source)).exists()
+            naming::name_of(source) == "main" || folder.join(files::name(source)).exists()
         };
         Ok(folder != dir && self.sources_in(dir)?.iter().any(is_repeated))
     }
@@ -146,14 +107,14 @@ impl Home<'_> {
         let first = solutions.first().map(|it| if it.exists() { it.clone() } else { dir.join(it) });
         let Some(source) = first.filter(|path| path.is_file()) else { return Ok(None) };
         let neighbours = Neighbours::in_folder(self, &real)?;
-        let name = beside::name_of(&source);
+        let name = naming::name_of(&source);
         let is_here = files::parent(&source).real_path()?.join(files::name(&source));
         let is_meant = neighbours.sources.contains(&is_here)
             && neighbours.is_owner(&source)
             && !neighbours.is_one_problem
             && !neighbours.has_undecided_cases(&name)
             && (neighbours.has_other_owners(&name) || !neighbours.is_alone(&name))
-            && solutions.iter().all(|it| !neighbours.is_owner(it) || beside::name_of(it) == name);
+            && solutions.iter().all(|it| !neighbours.is_owner(it) || naming::name_of(it) == name);
         Ok(is_meant.then(|| Site::Source(source, neighbours.into())))
     }
 
@@ -169,7 +130,7 @@ impl Home<'_> {
         let has_settings = neighbours.records().next().is_some() && !neighbours.is_one_problem
             || beside::own_folders(only, &neighbours).iter().any(|own| super::is_marked(own));
         let is_clear =
-            neighbours.is_one_problem || !neighbours.has_undecided_cases(&beside::name_of(only));
+            neighbours.is_one_problem || !neighbours.has_undecided_cases(&naming::name_of(only));
         let is_meant = has_settings && is_clear && neighbours.base == real;
         Ok(is_meant.then(|| Site::Source(files::shown(only).into(), neighbours.clone())))
     }

@@ -1,6 +1,8 @@
 //! Plain data and the rules about it. Nothing here touches a file, a clock or a process.
 
-pub mod check;
+mod award;
+mod case;
+mod case_result;
 pub mod diff;
 pub mod event;
 mod expectation;
@@ -21,16 +23,21 @@ pub mod statistics;
 pub mod stress;
 mod text;
 pub mod tokens;
+mod verdict;
 mod workspace;
 
+pub use case::Case;
+pub use case_result::{CaseResult, FailureContext};
 pub use event::{Event, Events};
 pub use expectation::{Expectation, Requirement};
+pub use judge_check as check;
 pub use judge_common::Sorting;
-pub use outcome::{Outcome, Verdict};
-pub use problem::{Case, Findings, Nested, Plan, Problem, Storage};
+pub use outcome::Outcome;
+pub use problem::{Findings, Nested, Plan, Problem, Storage};
 pub use program::{Helper, Origin, Program};
 pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
 pub use run::{Exit, Limit, Limits, Run, Usage};
-pub use sheet::{CaseResult, FailureContext, Sheet, Status};
+pub use sheet::{Sheet, Status};
 pub use text::{names, preview, styled, units};
+pub use verdict::Verdict;
 pub use workspace::{Manifest, Workspace};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Program, Rules, Verdict};
+use super::{Case, Program, Rules, Verdict};
 
 pub struct Problem {
     pub name: String,
@@ -40,16 +40,6 @@ pub struct Storage {
     pub prefix: String,
     /// Whether the folder may hold other problems' cases too.
     pub is_shared: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    /// The input's path below the problem's folder, without its extension.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    /// For a Kattis checker, or the `icpc` check.
-    pub flags: Vec<String>,
 }
 
 /// What was noticed while a problem was read. Each command decides which of it to tell.

@@ -66,6 +66,10 @@ impl Helper {
         ["gen", "validate", "check", "interact"][self as usize]
     }
 
+    pub fn named(name: &str) -> Option<Helper> {
+        Helper::ALL.into_iter().find(|role| role.name() == name)
+    }
+
     pub fn noun(self) -> &'static str {
         ["generator", "validator", "checker", "interactor"][self as usize]
     }

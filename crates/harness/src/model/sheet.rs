@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::score::{self, Score, Scoring};
-use super::text::styled::Line;
-use super::{Case, Limits, Outcome, Problem, Program, Verdict};
+use super::{Case, CaseResult, Limits, Outcome, Problem, Program, Verdict};
 
 /// The exit code of a command that ran to its end. The worst of several is their maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,38 +35,6 @@ pub struct Sheet {
     /// What was required of the solution and did not happen.
     pub unmet: Option<String>,
     scoring: Arc<Scoring>,
-}
-
-#[derive(Clone)]
-pub struct CaseResult {
-    pub problem: String,
-    pub solution: String,
-    /// A compile error has none.
-    pub case: Option<String>,
-    pub outcome: Outcome,
-    /// Whether the solution is allowed this verdict here.
-    pub expected: bool,
-    pub score: Option<f64>,
-    /// In a heuristic problem, the best score that any run has reached on the case.
-    pub best: Option<f64>,
-    /// For any verdict but `AC`.
-    pub context: Option<FailureContext>,
-}
-
-/// What helps to follow up a failure.
-#[derive(Clone)]
-pub struct FailureContext {
-    pub input: PathBuf,
-    /// The whole input, if it is short.
-    pub short_input: Option<Vec<Line>>,
-    /// A character of the input that is not what it seems.
-    pub lookalike: Option<String>,
-    pub saved_output: Option<PathBuf>,
-    pub output_bytes: u64,
-    pub rerun: String,
-    pub objection: Option<String>,
-    /// The file which says that the input was made from a guess.
-    pub guess_mark: Option<PathBuf>,
 }
 
 impl Status {
@@ -101,9 +68,6 @@ impl CaseResult {
     /// Its share of the best score. A failure has none.
     pub fn relative(&self) -> f64 {
         self.score.zip(self.best).map_or(0.0, |(own, best)| score::relative(own, best))
-    }
-    pub fn verdict(&self) -> Verdict {
-        self.outcome.verdict
     }
 }
 

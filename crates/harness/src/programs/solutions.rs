@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::builder::Builder;
-use super::built::{Built, Executable, does_not_compile};
+use super::built::{Built, Executable};
 use super::mode::Mode;
 use super::{entrants, projects, scripts};
 use crate::model::{Event, Helper, Limits, Origin, Program};

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 
+use crate::model::check::tidy_lines;
 use crate::model::preview::Excerpt;
 use crate::model::preview::{self, Preview};
 use crate::model::styled;
@@ -115,33 +116,6 @@ pub fn tidy(source: impl Read, sink: &mut impl Write) -> io::Result<()> {
         Some(0xef..) => tidy_lines(&mut BufReader::with_capacity(BLOCK, decode(source)), sink),
         _ => tidy_lines(&mut source, sink),
     }
-}
-
-fn tidy_lines(source: &mut dyn BufRead, sink: &mut dyn Write) -> io::Result<()> {
-    let (mut tidied, mut returns, mut line_open) = (Vec::new(), 0, false);
-    while let chunk @ [.., last] = source.fill_buf()? {
-        line_open = *last != b'\n';
-        if returns == 0 && bytecount::count(chunk, b'\r') == 0 {
-            sink.write_all(chunk)?;
-        } else {
-            // A carriage return is held back until it is known not to end a line.
-            for (index, piece) in chunk.split(|&byte| byte == b'\r').enumerate() {
-                returns += usize::from(index > 0);
-                if let Some(&next) = piece.first() {
-                    if next != b'\n' {
-                        tidied.resize(tidied.len() + returns, b'\r');
-                    }
-                    tidied.extend_from_slice(piece);
-                    returns = 0;
-                }
-            }
-            sink.write_all(&tidied)?;
-            tidied.clear();
-        }
-        let length = chunk.len();
-        source.consume(length);
-    }
-    sink.write_all(if line_open { b"\n" } else { b"" })
 }
 
 /// Whether [`tidy`] would surely leave the file as it is.

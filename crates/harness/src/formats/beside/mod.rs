@@ -4,7 +4,6 @@
 mod belongings;
 mod compete;
 pub mod cph;
-mod naming;
 mod neighbours;
 mod record;
 
@@ -13,11 +12,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use belongings::{Belongings, Finds, Kept};
-use naming::CASE_FOLDERS;
-pub use naming::{is_case_folder, is_in_some_language, name_of};
 pub use neighbours::Neighbours;
 
 use super::draft::Draft;
+use super::naming::{self, CASE_FOLDERS, name_of};
 use super::{Home, SETTINGS_FILE, Settings, folder, is_marked, lookup};
 use crate::model::{Case, Helper, Origin, Program, Storage, names, units};
 use crate::sys::{files, shell};

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::belongings::{Belongings, Finds, Kept};
-use super::naming::{self, Label, NamedFor, is_case_folder, name_of};
 use super::{compete, cph};
 use crate::formats::cases::{self, Found};
-use crate::formats::{Home, folder, near_misses};
+use crate::formats::naming::{self, Label, NamedFor, is_case_folder, name_of};
+use crate::formats::{Home, near_misses};
+use crate::model::Helper;
 use crate::sys::{files, manifest};
 
 pub struct Neighbours {
@@ -143,7 +144,7 @@ impl Neighbours {
     }
 
     fn sort_sources(&mut self, all: Vec<PathBuf>) {
-        let is_role = |word: &str| word == "brute" || folder::role_of(word).is_some();
+        let is_role = |word: &str| word == "brute" || Helper::named(word).is_some();
         let stems = HashSet::<_>::from_iter(all.iter().map(|source| name_of(source)));
         let is_the_only = stems.len() == 1;
         for source in all {
@@ -199,7 +200,7 @@ impl Neighbours {
         let top = parts.next().unwrap_or_default().to_string_lossy().to_lowercase();
         let has_a_solution = || {
             let sources = home.sources_in(folder).unwrap_or_default();
-            sources.iter().any(|source| folder::role_of(&files::stem(source)).is_none())
+            sources.iter().any(|source| Helper::named(&files::stem(source)).is_none())
         };
         let is_likely = parts.next().is_some()
             || self.names.contains(&top)

@@ -5,28 +5,14 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
-use super::layout;
 use super::pairing::{File, list_misnamed, pair};
-use crate::formats::icpc;
+use super::{Found, layout, package_names};
 use crate::model::{Case, Sorting};
 use crate::sys::{files, process};
 
 const MOST_ENTRIES: usize = 1_000_000;
 /// The folders of a package's `data` on which no solution is judged.
 const NOT_FOR_SOLUTIONS: [&str; 5] = ["invalid", "valid_output", "bad", "fuzz", "testing_tool"];
-
-#[derive(Default)]
-pub struct Found {
-    /// In natural order.
-    pub cases: Vec<Case>,
-    /// Cases that cannot be used, each with a message. Judging without them could pass a wrong solution.
-    pub faults: Vec<(String, String)>,
-    /// What may be a case and is not taken for one, each with the reason.
-    pub left_out: Vec<(String, String)>,
-    pub warnings: Vec<String>,
-    /// Files that belong to no case.
-    pub strays: Vec<String>,
-}
 
 /// Finds the cases at any depth below `root`. A missing folder has none.
 pub fn discover(root: &Path, in_package: bool) -> Result<Found> {
@@ -158,8 +144,8 @@ fn is_in_package(file: &File, left_out: &mut Vec<(String, String)>) -> bool {
     let objection =
         if !["data/sample/", "data/secret/"].iter().any(|it| file.relative.starts_with(it)) {
             "a package's cases are in data/sample and data/secret; move it there".into()
-        } else if !file.relative.split('/').all(icpc::is_valid_name) {
-            icpc::ignored("it")
+        } else if !file.relative.split('/').all(package_names::is_valid_name) {
+            package_names::ignored("it")
         } else {
             return true;
         };

@@ -2,13 +2,16 @@
 
 pub mod archive;
 mod discover;
+mod found;
 mod journal;
 mod layout;
 mod misnamed;
+pub mod package_names;
 mod pairing;
 mod store;
 
-pub use discover::{Found, discover, discover_where, is_scratch, right_in};
+pub use discover::{discover, discover_where, is_scratch, right_in};
+pub use found::Found;
 pub use journal::mend;
 pub use layout::{describe_layouts, is_case_extension};
 pub use store::{Refusal, Store, check_name};

@@ -13,6 +13,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Settings;
+use super::cases::package_names::{ignored, is_valid_name};
 use super::draft::Draft;
 use super::yaml::Document;
 use crate::model::units::MIB;
@@ -25,18 +26,6 @@ const KNOWN_VERSIONS: [&str; 6] =
 pub fn is_package(dir: &Path) -> bool {
     dir.join("data").is_dir()
         && (dir.join("problem.yaml").is_file() || dir.join("submissions").is_dir())
-}
-
-/// The format treats a file or a folder with any other name as if it were not there.
-pub fn is_valid_name(name: &str) -> bool {
-    !name.starts_with(['-', '.'])
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
-}
-
-pub fn ignored(name: &str) -> String {
-    format!(
-        "{name} is ignored, as the package format asks; name it with only letters, digits, `_`, `.` and `-`, and no `-` first"
-    )
 }
 
 pub fn read(problem: &mut Draft) -> Result<()> {

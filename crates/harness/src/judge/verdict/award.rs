@@ -1,6 +1,6 @@
 //! The points in a checker's reply, and whether they are full marks.
 
-use super::protocol::Reply;
+use super::reply::Reply;
 use crate::model::score::{Award, Marks, Scale};
 use crate::model::{Exit, Protocol, preview};
 

@@ -3,6 +3,7 @@
 mod award;
 pub mod dialogue;
 pub mod protocol;
+mod reply;
 #[cfg(test)]
 mod tests;
 

@@ -2,34 +2,10 @@
 
 use super::Ran;
 use super::award::{self, Credit};
-use crate::model::score::{Award, Marks, Scale};
+pub use super::reply::{Feedback, Reply};
+use crate::model::score::{Award, Marks};
 use crate::model::{Exit, Helper, Limits, Outcome, Protocol, Run, Verdict, preview};
 use crate::programs::Executable;
-
-/// All that a checker or an interactor left behind.
-#[derive(Default)]
-pub struct Reply {
-    pub run: Run,
-    pub stdout: Vec<u8>,
-    pub feedback: Feedback,
-    /// What follows the last `Score =`.
-    pub score_line: Option<String>,
-    pub marks: Marks,
-    pub scale: Option<Scale>,
-    pub is_last_pass: bool,
-}
-
-/// The files that the Kattis protocol has it write.
-#[derive(Default)]
-pub struct Feedback {
-    pub message: Vec<u8>,
-    pub error: Vec<u8>,
-    pub score: Vec<u8>,
-    pub score_multiplier: Vec<u8>,
-    pub asks_for_another_pass: bool,
-    /// As in [`Outcome::matched_messages`].
-    pub matched_messages: Vec<String>,
-}
 
 pub struct Ruling {
     pub verdict: Verdict,

@@ -1,10 +1,11 @@
-//! Points: what a checker awards on a case, and what a solution's cases add up to.
+//! What a solution's points on its cases add up to.
 
 mod group;
 
 pub use group::{Aggregation, Group, Legacy};
 use serde::{Deserialize, Serialize};
 
+pub use super::award::{Award, Marks, Scale};
 use super::{CaseResult, Verdict};
 
 #[derive(Clone, Default)]
@@ -24,40 +25,6 @@ pub enum Objective {
     Min,
 }
 
-/// What the number in a testlib checker's `quitp` is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scale {
-    Absolute,
-    /// Of the case's worth.
-    Percent,
-}
-
-/// What a checker gave.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Award {
-    /// Of full marks, from 0 to 1.
-    Share(f64),
-    Points(f64),
-}
-
-/// What a checker may give on a case.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Marks {
-    /// The case has no worth of its own.
-    #[default]
-    Unstated,
-    /// So many points are full marks, and more are no fault.
-    Worth(f64),
-    Nothing,
-    UpTo(f64),
-    /// It must give points.
-    Unbounded,
-    /// It may give points, and the case is accepted whatever they are.
-    Any,
-    Heuristic,
-}
-
 pub struct Score {
     pub total: f64,
     pub most: Option<f64>,
@@ -65,13 +32,6 @@ pub struct Score {
     pub relative: Option<f64>,
     /// Each subtask's name, its points, and the most that it has.
     pub parts: Vec<(String, f64, Option<f64>)>,
-}
-
-impl Award {
-    pub fn number(self) -> f64 {
-        let (Award::Share(number) | Award::Points(number)) = self;
-        number
-    }
 }
 
 impl Objective {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::timing::{Contender, totals};
+use super::contender::{Contender, totals};
 use crate::judge::Trial;
 use crate::model::{Limits, statistics};
 use crate::programs::Executable;

@@ -1,6 +1,7 @@
 //! Judging several solutions on the same cases, and ranking the right ones by speed.
 
 mod caveats;
+mod contender;
 pub mod growth;
 mod heats;
 mod scores;
@@ -9,7 +10,8 @@ mod timing;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use timing::{Contender, Race};
+use contender::Contender;
+use timing::Race;
 
 use crate::judge::{Judge, Trial};
 use crate::model::event::{Answers, Comparison};

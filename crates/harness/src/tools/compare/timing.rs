@@ -6,85 +6,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::caveats::{Caveat, caveats};
-use super::heats::{Runner, next_heat};
+use super::contender::{Contender, as_ranked, totals};
+use super::heats::next_heat;
 use crate::judge::Trial;
 use crate::model::event::Ranked;
 use crate::model::statistics::{self, median, spread};
-use crate::model::{Case, CaseResult, Program, Sheet, Sorting, Usage, Verdict};
-use crate::programs::Executable;
+use crate::model::{Case, CaseResult, Sheet, Sorting, Verdict};
 
 /// For judging and timing together. However long the judging takes, timing gets half of it.
 const BUDGET: Duration = Duration::from_secs(10);
-
-pub struct Contender<'a> {
-    pub solution: &'a Program,
-    pub program: &'a Executable,
-    /// The seconds for which it ran when it was judged.
-    warm_up: f64,
-    /// Until it is timed by itself, its one round is that of its judging.
-    is_timed: bool,
-    /// For each round, the usage on each case.
-    rounds: Vec<Vec<Usage>>,
-    /// For each round, the wall time of all the cases, in seconds.
-    totals: Vec<f64>,
-}
 
 pub struct Race {
     pub ranking: Vec<Ranked>,
     pub caveats: Vec<Caveat>,
     pub had_flake: bool,
-}
-
-impl<'a> Contender<'a> {
-    pub fn new(
-        trial: &Trial,
-        solution: &'a Program,
-        program: &'a Executable,
-        judged: &Sheet,
-    ) -> Self {
-        let usages = || judged.results.iter().map(|result| result.outcome.usage);
-        let warm_up = usages().map(|usage| usage.wall.as_secs_f64()).sum();
-        let mut contender = Contender {
-            solution,
-            program,
-            warm_up,
-            is_timed: false,
-            rounds: Vec::new(),
-            totals: Vec::new(),
-        };
-        contender.add_round(usages().map(|usage| as_ranked(trial, usage)).collect());
-        contender
-    }
-
-    fn add_round(&mut self, usages: Vec<Usage>) {
-        self.totals.push(usages.iter().map(|usage| usage.wall.as_secs_f64()).sum());
-        self.rounds.push(usages);
-    }
-
-    fn runner(&self) -> Runner<'_> {
-        Runner { pace: self.warm_up, totals: &self.totals, is_timed: self.is_timed }
-    }
-
-    /// The index of the case whose median is largest, and that median.
-    pub fn slowest(&self, measure: fn(&Usage) -> Duration) -> (usize, Duration) {
-        let typical = |case: usize| {
-            median(
-                &self
-                    .rounds
-                    .iter()
-                    .map(|round| measure(&round[case]).as_secs_f64())
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let medians =
-            (0..self.rounds[0].len()).map(|case| (case, Duration::from_secs_f64(typical(case))));
-        medians.max_by_key(|(_, time)| *time).unwrap_or_default()
-    }
-}
-
-/// In a dialogue, the wall time is largely the interactor's.
-fn as_ranked(trial: &Trial, usage: Usage) -> Usage {
-    if trial.judge.task.is_interactive() { Usage { wall: usage.cpu, ..usage } } else { usage }
 }
 
 /// The contenders have passed every case, which was also their warm-up. A failure now takes the
@@ -153,17 +88,9 @@ fn run_heat(
         }
     }
     for index in heat {
-        let contender = &mut contenders[index];
-        if !std::mem::replace(&mut contender.is_timed, true) {
-            (contender.rounds, contender.totals) = Default::default();
-        }
-        contender.add_round(std::mem::take(&mut usages[index]));
+        contenders[index].add_timed_round(std::mem::take(&mut usages[index]));
     }
     Ok(flaky)
-}
-
-pub fn totals<'a>(contenders: &'a [Contender]) -> Vec<&'a [f64]> {
-    contenders.iter().map(|contender| contender.totals.as_slice()).collect()
 }
 
 fn ranking(contenders: &[Contender], cases: &[Case]) -> Vec<Ranked> {

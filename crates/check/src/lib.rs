@@ -1,15 +1,27 @@
 //! Deciding whether an output matches the expected one, in one pass and constant memory.
+//!
+//! These loops see every byte of a case, so this crate is optimised where the judge is not.
+//!
+//! ```
+//! use judge_check::Check;
+//!
+//! let mismatch = Check::Lines.compare(&mut &b"1 2\n3\n"[..], &mut &b"1 2 \r\n4"[..])?;
+//! assert_eq!(mismatch.map(|found| found.place.line), Some(2));
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 mod lines;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod tokens;
 
 use std::io::{self, Read};
 
 use stream::Stream;
 pub use stream::{Excerpt, Place};
+pub use tidy::tidy_lines;
 pub use tokens::TokenRules;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

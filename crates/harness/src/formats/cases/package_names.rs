@@ -1,0 +1,13 @@
+//! The names that an ICPC package may give its files.
+
+/// The format treats a file or a folder with any other name as if it were not there.
+pub fn is_valid_name(name: &str) -> bool {
+    !name.starts_with(['-', '.'])
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+pub fn ignored(name: &str) -> String {
+    format!(
+        "{name} is ignored, as the package format asks; name it with only letters, digits, `_`, `.` and `-`, and no `-` first"
+    )
+}
