@@ -23,7 +23,7 @@ struct Source {
 }
 
 /// The crates below the harness. Each counts as a layer.
-const LIBRARIES: [&str; 3] = ["check", "common", "shape"];
+const LIBRARIES: [&str; 4] = ["check", "common", "shape", "statement"];
 
 fn sources() -> Vec<Source> {
     let harness = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{Json, Options, Reports, Selection};
+use super::options::{Constraints, Json, Options, Reports, Selection};
 use crate::model::units::parse_time;
 
 #[derive(Args)]
@@ -97,7 +97,7 @@ pub struct Add {
 pub struct Import {
     /// The problem that gets the cases; it is made if it is new
     pub problem: String,
-    /// A folder of cases, an ICPC package, or a zip of either
+    /// A folder of cases, an ICPC package or a zip of either; or a statement, as a file, `-` or a URL
     pub source: PathBuf,
     #[command(flatten)]
     pub language: Language,
@@ -137,10 +137,12 @@ pub struct Stress {
     /// A problem's name, a source file or any folder
     pub target: PathBuf,
     #[command(flatten)]
+    pub constraints: Constraints,
+    #[command(flatten)]
     pub suspect: Suspect,
     /// The generator, called as `gen SEED SIZE` or with arguments of its own, as in
-    /// 'gen.cpp -n {size} {seed}' [default: gen, else input.shape, else a guess from the cases]
-    #[arg(long = "gen", value_name = "NAME|FILE")]
+    /// 'gen.cpp -n {size} {seed}' [default: gen, else input.shape, the statement or a guess]
+    #[arg(long = "gen", value_name = "NAME|FILE", conflicts_with = "narrowing")]
     pub generator: Option<PathBuf>,
     /// The first seed [default: a new one each time]
     #[arg(long, value_name = "N")]
@@ -161,6 +163,8 @@ pub struct Stress {
 pub struct Shrink {
     /// A problem's name, a source file or any folder
     pub target: PathBuf,
+    #[command(flatten)]
+    pub constraints: Constraints,
     /// The case that fails
     #[arg(long, value_name = "NAME", required_unless_present = "input")]
     pub case: Option<String>,
@@ -193,8 +197,10 @@ pub struct Suspect {
 
 #[derive(Args)]
 pub struct Harden {
-    /// A problem's name, or any folder with an input.shape or a generator
+    /// A problem's name, or any folder with an input.shape, a statement or a generator
     pub target: PathBuf,
+    #[command(flatten)]
+    pub constraints: Constraints,
     /// The right solution that gives the answers [default: main]
     #[arg(long, value_name = "SOLUTION")]
     pub from: Option<PathBuf>,
@@ -223,7 +229,9 @@ pub struct Harden {
 pub struct Shape {
     /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
-    /// Save the guess as input.shape, to be corrected
+    #[command(flatten)]
+    pub constraints: Constraints,
+    /// Save it as input.shape, to be corrected
     #[arg(long)]
     pub write: bool,
     /// Replace the input.shape that is there
@@ -237,6 +245,8 @@ pub struct Shape {
 pub struct Generate {
     /// A problem's name, a source file or any folder
     pub target: PathBuf,
+    #[command(flatten)]
+    pub constraints: Constraints,
     /// The same seed gives the same input [default: a new one each time]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -252,6 +262,8 @@ pub struct Generate {
 pub struct Validate {
     /// A problem's name, a source file or any folder of cases
     pub target: PathBuf,
+    #[command(flatten)]
+    pub constraints: Constraints,
     #[command(flatten)]
     pub report: Json,
 }

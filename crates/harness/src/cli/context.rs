@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::{Options, Selection};
 use super::{Cli, select};
 use crate::formats::scaffold::Starter;
-use crate::formats::{self, Home, Site};
+use crate::formats::{self, Home, Overrides, Site};
 use crate::judge::{Rerun, Trial};
 use crate::model::{Events, Origin, Plan, Problem, Status};
 use crate::programs::Builder;
@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub events: &'a Events,
     pub home: Home<'a>,
     pub options: &'a Options,
+    /// Whether the command has limits and a check to keep to.
+    pub runs_solutions: bool,
     rerun: Box<Rerun>,
 }
 
@@ -54,6 +56,7 @@ pub fn with_context(
             events,
             home,
             options,
+            runs_solutions: cli.options().is_some(),
             rerun: rerun(cli.invocation, options.words()),
         });
         builder.prune_the_cache();
@@ -65,18 +68,28 @@ pub fn with_context(
 impl Context<'_> {
     /// With the options laid over the problem's own settings.
     pub fn load(&self, target: &Path) -> Result<Problem> {
-        self.home.load(target, &self.options.overrides()).inspect(|problem| self.warn_of(problem))
+        self.load_for(target, None)
     }
 
     /// In a folder of many problems, the solution that the user has named tells which is meant.
     pub fn load_for(&self, target: &Path, solution: Option<&Path>) -> Result<Problem> {
+        self.load_with(target, solution, &self.options.overrides())
+    }
+
+    pub fn load_with(
+        &self,
+        target: &Path,
+        solution: Option<&Path>,
+        overrides: &Overrides,
+    ) -> Result<Problem> {
         let sites = solution
             .filter(|_| target.is_dir())
             .map(|named| self.home.sites(target, &[named.into()], true));
-        match sites.transpose()?.and_then(|(mut sites, _)| sites.pop()) {
-            Some(site) => self.load_site(&site),
-            None => self.load(target),
-        }
+        let problem = match sites.transpose()?.and_then(|(mut sites, _)| sites.pop()) {
+            Some(site) => self.home.load_site(&site, overrides),
+            None => self.home.load(target, overrides),
+        };
+        problem.inspect(|problem| self.warn_of(problem))
     }
 
     fn load_site(&self, site: &Site) -> Result<Problem> {

@@ -6,6 +6,7 @@ mod context;
 mod help;
 mod options;
 mod select;
+mod statement;
 mod watch;
 
 use arguments::*;
@@ -48,7 +49,7 @@ pub enum Command {
     Run(Run),
     /// Store a new case, and judge the main solution on it
     Add(Add),
-    /// Copy in the cases of a folder, a zip or an ICPC package
+    /// Copy in a statement, or the cases of a folder, a zip or a package
     Import(Import),
     /// Receive problems from the Competitive Companion browser extension
     Listen(Listen),
@@ -60,7 +61,7 @@ pub enum Command {
     Shrink(Shrink),
     /// Write the test cases that a problem lacks
     Harden(Harden),
-    /// Show what a problem's inputs look like, guessing from the cases if need be
+    /// Show what a problem's inputs look like, by its statement or its cases
     #[command(long_about = include_str!("../../templates/shape-help.txt"))]
     Shape(Shape),
     /// Print a new input

@@ -97,6 +97,16 @@ pub struct Reports {
     pub csv: Option<PathBuf>,
 }
 
+#[derive(Args, Default)]
+pub struct Constraints {
+    /// The problem's statement, as a saved page, a paste or an address [default: one in the problem's folder]
+    #[arg(long, value_name = "FILE|-|URL")]
+    pub statement: Option<PathBuf>,
+    /// One more constraint for this run, such as 'N >= 2'; may be repeated
+    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    pub narrowing: Vec<String>,
+}
+
 #[derive(Args)]
 pub struct Json {
     /// Write the result for scripts; `-` is stdout
@@ -141,6 +151,7 @@ impl Options {
                 output_file: self.output_file.clone(),
                 ..Settings::default()
             },
+            stated: Settings::default(),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             time_scale: self.time_scale,
@@ -166,6 +177,18 @@ impl Options {
         ];
         let pairs = valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
         pairs.flatten().chain(self.debug.then(|| "--debug".into())).collect()
+    }
+}
+
+impl Constraints {
+    /// As the user would type them again.
+    pub fn words(&self) -> Vec<String> {
+        let statement =
+            self.statement.iter().map(|place| ["--statement".into(), place.display().to_string()]);
+        statement
+            .chain(self.narrowing.iter().map(|constraint| ["--where".into(), constraint.clone()]))
+            .flatten()
+            .collect()
     }
 }
 

@@ -16,6 +16,8 @@ use crate::sys::{file_names, files};
 #[derive(Default)]
 pub struct Overrides {
     pub settings: Settings,
+    /// A statement's limits and check, for a problem that has none.
+    pub stated: Settings,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub time_scale: Option<f64>,
@@ -25,6 +27,7 @@ impl Draft {
     pub fn finish(mut self, home: &Home, overrides: &Overrides) -> Result<Problem> {
         self.lay_over(overrides)?;
         self.fall_back_on_cph();
+        self.fall_back_on(&overrides.stated);
         let scoring = self.scoring()?;
         let rules = self.rules(scoring, overrides.time_scale.unwrap_or(1.0))?;
         if matches!(*rules.scoring, Scoring::Heuristic(_)) && rules.task.programs().next().is_none()
@@ -64,6 +67,8 @@ impl Draft {
             shape: Some(self.dir.join(super::SHAPE_FILE))
                 .filter(|path| path.symlink_metadata().is_ok()),
             validators: self.helpers.remove(&Helper::Validator).unwrap_or_default(),
+            statement: None,
+            narrowing: Vec::new(),
             is_read_only: self.is_read_only,
             is_partial: self.is_partial,
             other_cases: self.other_cases,
@@ -121,6 +126,19 @@ impl Draft {
         {
             *protocol = Some(Protocol::Cph);
             self.helpers.insert(Helper::Checker, vec![checker]);
+        }
+    }
+
+    fn fall_back_on(&mut self, stated: &Settings) {
+        if self.is_package() {
+            return;
+        }
+        let own = &mut self.settings;
+        own.time_limit = own.time_limit.or(stated.time_limit);
+        own.memory_limit = own.memory_limit.or(stated.memory_limit);
+        if !own.has_a_check() && !self.helpers.contains_key(&Helper::Checker) {
+            (own.check, own.tolerance) = (stated.check, stated.tolerance);
+            own.flags = stated.flags.clone();
         }
     }
 

@@ -21,6 +21,7 @@ mod settings;
 mod site;
 mod sites;
 mod source;
+pub mod statement;
 mod subtasks;
 mod yaml;
 

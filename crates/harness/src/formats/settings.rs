@@ -96,6 +96,10 @@ impl Settings {
         Ok(toml::to_string(&Settings { version: Some(VERSION), ..self.clone() })?)
     }
 
+    pub fn has_a_check(&self) -> bool {
+        self.check.is_some() || self.tolerance.is_some() || self.flags.is_some()
+    }
+
     pub fn check_rule(&self) -> Result<CheckRule> {
         let implied = if self.tolerance.is_some() { CheckKind::Tokens } else { CheckKind::Lines };
         let kind = self.check.unwrap_or(implied);

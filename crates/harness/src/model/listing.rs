@@ -35,6 +35,8 @@ pub struct Validation {
     pub problem: String,
     pub cases: usize,
     pub invalid: usize,
+    /// Those that only the reading of a statement rejects.
+    pub doubtful: usize,
 }
 
 pub struct StoredCase {

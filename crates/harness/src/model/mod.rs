@@ -33,7 +33,7 @@ pub use expectation::{Expectation, Requirement};
 pub use judge_check as check;
 pub use judge_common::Sorting;
 pub use outcome::Outcome;
-pub use problem::{Findings, Nested, Plan, Problem, Storage};
+pub use problem::{Findings, Nested, Page, Plan, Problem, Storage};
 pub use program::{Helper, Origin, Program};
 pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
 pub use run::{Exit, Limit, Limits, Run, Usage};

@@ -1,4 +1,4 @@
-//! A problem as every format hands it over. Nothing changes it afterwards.
+//! A problem as every format hands it over. Nothing below the command line changes it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,10 @@ pub struct Problem {
     pub validators: Vec<Program>,
     /// The file of its shape, which is read only by the commands that need it.
     pub shape: Option<PathBuf>,
+    /// Only the commands that make or check inputs look for one.
+    pub statement: Option<Page>,
+    /// Constraints that the user has added to its shape, for this run.
+    pub narrowing: Vec<String>,
     /// By a solution's name, for one that is given as a file too.
     pub expected_verdicts: BTreeMap<String, Verdict>,
     /// Nothing is written into a package's folder.
@@ -31,6 +35,16 @@ pub struct Problem {
     pub other_cases: Vec<Case>,
     pub storage: Storage,
     pub findings: Findings,
+}
+
+/// A statement, and where it was read from.
+pub struct Page {
+    /// A path or a URL, for messages.
+    pub name: String,
+    /// What the user typed for it, if it was not found among the problem's files.
+    pub typed: Option<String>,
+    pub text: String,
+    pub statement: judge_statement::Statement,
 }
 
 /// Where new cases go.
@@ -88,6 +102,18 @@ impl Findings {
 impl Problem {
     pub fn helpers(&self) -> impl Iterator<Item = &Program> {
         self.generator.iter().chain(&self.validators).chain(self.rules.task.programs())
+    }
+
+    /// What the user typed for the statement, which then counts for more than the problem's files.
+    pub fn named_statement(&self) -> Option<&str> {
+        self.statement.as_ref()?.typed.as_deref()
+    }
+
+    /// Whether its statement allows answers that its check would reject.
+    pub fn lacks_a_checker(&self) -> bool {
+        let allows_several =
+            self.statement.iter().any(|page| page.statement.allows_several_answers);
+        allows_several && self.rules.task.programs().next().is_none()
     }
 
     pub fn default_solutions(&self) -> impl Iterator<Item = &Program> {

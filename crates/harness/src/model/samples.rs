@@ -42,6 +42,8 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         solutions: solutions.iter().map(solution).collect(),
         generator: None,
         shape: None,
+        statement: None,
+        narrowing: Vec::new(),
         validators: Vec::new(),
         expected_verdicts: Default::default(),
         is_read_only: false,

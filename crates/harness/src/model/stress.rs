@@ -12,6 +12,9 @@ use super::styled::Line;
 /// A shape, as a command has used it.
 #[derive(Clone, Serialize)]
 pub struct ShapeInUse {
+    /// Of the file or the page that it comes from.
+    #[serde(skip)]
+    pub name: String,
     pub text: String,
     pub origin: ShapeOrigin,
     /// The constraints that come from the samples alone.
@@ -27,6 +30,7 @@ pub struct ShapeInUse {
 #[serde(rename_all = "lowercase")]
 pub enum ShapeOrigin {
     Written,
+    Statement,
     Guess,
 }
 
@@ -87,6 +91,8 @@ pub struct Counterexample {
     pub bytes_before_shrinking: u64,
     /// Why the input may be invalid.
     pub doubts: Vec<String>,
+    /// If there is no doubt, what has shown it to be valid.
+    pub valid_by: Option<String>,
     /// A larger failing input, which is like the samples in every way.
     pub typical_input: Option<(PathBuf, Vec<Line>)>,
     pub path: PathBuf,

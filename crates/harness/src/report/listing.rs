@@ -46,10 +46,13 @@ pub fn invalid(InvalidCase { case, line, message }: &InvalidCase) -> String {
     format!("{}: {line}{message}", files::shown(&case.input))
 }
 
-pub fn validation(Validation { problem, cases, invalid }: &Validation) -> String {
+pub fn validation(Validation { problem, cases, invalid, doubtful }: &Validation) -> String {
     let cases = units::count(*cases, "case");
-    match invalid {
-        0 => format!("{problem}: {cases}, all valid"),
+    match (invalid, doubtful) {
+        (0, 0) => format!("{problem}: {cases}, all valid"),
+        (0, _) => format!(
+            "{problem}: {cases}, {doubtful} in doubt; a reading may be wrong, so it rejects none until `shape --write` saves it"
+        ),
         _ => format!(
             "{problem}: {cases}, {invalid} invalid; correct each case, or the rule that it breaks"
         ),

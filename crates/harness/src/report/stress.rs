@@ -12,15 +12,30 @@ const SHOWN_COUNTS: usize = 6;
 /// Among so many different inputs, a single answer is suspicious.
 const MANY_INPUTS: usize = 10;
 
-/// Says that what follows rests on a guess, if it does, and shows that without its comments.
-pub fn guess(shape: &ShapeInUse) -> Vec<Line> {
-    if shape.origin == ShapeOrigin::Written {
-        return Vec::new();
-    }
-    let lines = shape.text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let title =
-        format!("guessing the input's shape from the samples ({} saves it)", shape.saved_by);
-    preview::section(&title, &Vec::from_iter(lines.map(|line| Line::new(Role::Command, line))))
+/// Says which shape is in use. One that the user has not written is shown, without its comments.
+pub fn shape(shape: &ShapeInUse) -> Vec<Line> {
+    let title = match shape.origin {
+        ShapeOrigin::Written => {
+            return vec![Line::new(Role::Plain, format!("using the written shape {}", shape.name))];
+        }
+        ShapeOrigin::Statement => {
+            format!("reading the input's shape from the statement in {}", shape.name)
+        }
+        ShapeOrigin::Guess => {
+            format!("guessing the input's shape from the samples ({} saves it)", shape.saved_by)
+        }
+    };
+    let line = |text: &str| match shape.origin == ShapeOrigin::Statement
+        && shape.guessed.iter().any(|guessed| guessed == text)
+    {
+        true => Line::new(Role::Command, text).then(Role::Caution, "  (guessed)"),
+        false => Line::new(Role::Command, text),
+    };
+    let lines =
+        shape.text.lines().filter(|text| !text.is_empty() && !text.starts_with('#')).map(line);
+    let unread =
+        shape.unread.iter().map(|sentence| Line::new(Role::Caution, format!("unread: {sentence}")));
+    preview::section(&title, &Vec::from_iter(lines.chain(unread)))
 }
 
 pub fn start(start: &SearchStart) -> Line {
@@ -88,7 +103,7 @@ fn what_was_covered(search: &SearchSummary) -> Vec<String> {
         lines.push("every input had the same answer, so this shows little".into());
     }
     lines.extend(search.guess_saved_by.iter().map(|command| {
-        format!("to look further, give more --time, or save the guess with {command} and put in the statement's limits")
+        format!("to look further, give more --time, or the statement with --statement, or save the guess with {command} and put in the statement's limits")
     }));
     lines
 }
@@ -98,6 +113,7 @@ pub fn counterexample(found: &Counterexample) -> Vec<Line> {
     if found.bytes < found.bytes_before_shrinking {
         size += &format!(", shrunk from {}", found.bytes_before_shrinking);
     }
+    size.extend(found.valid_by.iter().map(|source| format!(", valid by {source}")));
     let heading = Line::new(Role::Fail, found.outcome.verdict.code())
         .then(Role::Heading, format!(" {}", found.solution))
         .then(Role::Plain, size);

@@ -56,6 +56,9 @@ impl Terminal {
             }
             Event::ShapeShown { shape, written_to: None } if self.shows_products => {
                 let printable = |line: &str| styled::printable(&line.replace('\t', " ")) + "\n";
+                if !shape.name.is_empty() {
+                    screen.print_aside(&plain(&format!("from {}:", shape.name)));
+                }
                 screen.data(String::from_iter(shape.text.lines().map(printable)).as_bytes())
             }
             _ if lines.is_empty() => {}
@@ -105,7 +108,7 @@ impl Terminal {
                 super::growth::findings(growth),
             ]
             .concat(),
-            Event::ShapeChosen(shape) => stress::guess(shape),
+            Event::ShapeChosen(shape) => stress::shape(shape),
             Event::SearchStarted(start) => vec![stress::start(start)],
             Event::SearchEnded(summary) => stress::summary(summary),
             Event::Found(found) => stress::counterexample(found),

@@ -19,6 +19,7 @@ mod pool;
 pub mod process;
 pub mod shell;
 pub mod text;
+pub mod web;
 mod worker;
 
 pub use machine::{Machine, once};

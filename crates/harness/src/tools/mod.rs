@@ -16,3 +16,4 @@ pub mod listen;
 pub mod run;
 pub mod shape;
 pub mod stress;
+pub mod validate;

@@ -38,6 +38,7 @@ mod sandbox;
 mod scores;
 mod shapes;
 mod shrink;
+mod statements;
 mod stress;
 mod totals;
 mod trust;

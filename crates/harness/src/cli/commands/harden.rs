@@ -7,7 +7,7 @@ use crate::model::{Status, Verdict};
 use crate::tools::harden::{self, Request};
 
 pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
-    let problem = context.load(&arguments.target)?;
+    let problem = context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
     problem.findings.ensure_no_faults()?;
     let trusted = match &arguments.from {
         Some(wanted) => lookup::program(&problem, wanted)?,
@@ -22,7 +22,10 @@ pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
         trusted.name
     );
     let from = arguments.from.iter().flat_map(|path| ["--from".into(), path.display().to_string()]);
-    let words = ["harden".into(), problem.target.clone()].into_iter().chain(from);
+    let words = ["harden".into(), problem.target.clone()]
+        .into_iter()
+        .chain(from)
+        .chain(arguments.constraints.words());
     let flags = ["--seed".into(), arguments.seed.to_string(), "--dry-run".into()];
     context
         .events

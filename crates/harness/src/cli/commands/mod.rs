@@ -14,9 +14,10 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use super::context::Context;
+use super::options::Constraints;
 use super::{Cli, Command, select};
 use crate::formats::lookup;
-use crate::model::{Event, Status};
+use crate::model::{Event, Problem, Status};
 use crate::tools;
 use crate::tools::inputs::Recipe;
 
@@ -54,6 +55,8 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
             let problem = context
                 .load_for(&arguments.target, selection.solutions.first().map(AsRef::as_ref))?;
             if arguments.growth {
+                let named = selection.solutions.first().map(AsRef::as_ref);
+                let problem = context.with_statement(problem, named, &Constraints::default())?;
                 let solutions = select::solutions(&problem, &selection, false)?;
                 anyhow::ensure!(!solutions.is_empty(), lookup::no_main_solution(&problem, "-s"));
                 builder.prefetch(solutions.iter().chain(problem.helpers()))?;
@@ -69,26 +72,31 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         Command::Stress(arguments) => stress::stress(context, arguments),
         Command::Shrink(arguments) => stress::shrink(context, arguments),
         Command::Harden(arguments) => harden::harden(context, arguments),
+        Command::Shape(arguments) if arguments.write => {
+            let problem = Problem { shape: None, ..context.load(&arguments.target)? };
+            let problem = context.with_statement(problem, None, &arguments.constraints)?;
+            tools::shape::write(&problem, context.events, arguments.force).map(|()| Status::Passed)
+        }
         Command::Shape(arguments) => {
-            let problem = context.load(&arguments.target)?;
-            match arguments.write {
-                true => tools::shape::write_guess(&problem, context.events, arguments.force)?,
-                false => tools::shape::show(&problem, context.events)?,
-            }
-            Ok(Status::Passed)
+            let problem =
+                context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
+            tools::shape::show(&problem, context.events).map(|()| Status::Passed)
         }
         Command::Generate(arguments) => {
+            let problem =
+                context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
             let seed = seed_or_new(arguments.seed);
             let recipe = if arguments.largest {
                 Recipe::largest(seed)
             } else {
                 Recipe::new(seed, arguments.size)
             };
-            tools::shape::generate(builder, &context.load(&arguments.target)?, recipe)
-                .map(|()| Status::Passed)
+            tools::shape::generate(builder, &problem, recipe).map(|()| Status::Passed)
         }
         Command::Validate(arguments) => {
-            tools::shape::validate(builder, &context.load(&arguments.target)?)
+            let problem =
+                context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
+            tools::validate::validate(builder, &problem)
         }
         Command::Bundle(arguments) => bundle::bundle(context, arguments),
         Command::Completions(arguments) => {

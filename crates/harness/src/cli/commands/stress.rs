@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use crate::cli::context::Context;
+use crate::cli::options::Constraints;
 use crate::cli::{self, select};
 use crate::formats::lookup;
 use crate::model::stress::SearchStart;
@@ -22,19 +23,27 @@ const SEARCH_TIME: Duration = Duration::from_secs(10);
 struct Session<'a> {
     context: &'a Context<'a>,
     suspect: &'a cli::Suspect,
+    constraints: &'a Constraints,
     solution: Program,
     references: Vec<Program>,
     tester: Tester<'a>,
     /// The reference, if its answer is to be stored.
     author: Option<Author<'a>>,
+    /// Whether `stress --where` would work, as it does not with a generator or changed samples.
+    can_be_narrowed: bool,
 }
 
 pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let suspect = &arguments.suspect;
-    let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
+    let problem = context.load_with_statement(
+        &arguments.target,
+        suspect.solution.as_deref(),
+        &arguments.constraints,
+    )?;
     let generator =
         arguments.generator.as_deref().map(|typed| generator(&problem, typed)).transpose()?;
-    let Some(session) = Session::start(context, &problem, suspect)? else {
+    let Some(mut session) = Session::start(context, &problem, suspect, &arguments.constraints)?
+    else {
         return Ok(Status::Failed);
     };
     let (builder, tester) = (context.builder, &session.tester);
@@ -71,12 +80,17 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
         ),
     ];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
+    session.can_be_narrowed = matches!(source, InputSource::Known(_) | InputSource::Guessed(_));
     session.conclude(&finding, session.rerun("stress", flags), format!("stress-{seed}"))
 }
 
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
     let suspect = &arguments.suspect;
-    let problem = context.load_for(&arguments.target, suspect.solution.as_deref())?;
+    let problem = context.load_with_statement(
+        &arguments.target,
+        suspect.solution.as_deref(),
+        &arguments.constraints,
+    )?;
     let (case, flag) = match (&arguments.case, &arguments.input) {
         (Some(name), _) => (select::one_case(&problem, name)?, ("--case", name.clone())),
         (None, path) => {
@@ -87,7 +101,8 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
             )
         }
     };
-    let Some(mut session) = Session::start(context, &problem, suspect)? else {
+    let Some(mut session) = Session::start(context, &problem, suspect, &arguments.constraints)?
+    else {
         return Ok(Status::Failed);
     };
     let Some(finding) = stress::shrink(&mut session.tester, &case, suspect.shrink_time)? else {
@@ -111,6 +126,7 @@ impl<'a> Session<'a> {
         context: &'a Context,
         problem: &'a Problem,
         suspect: &'a cli::Suspect,
+        constraints: &'a Constraints,
     ) -> Result<Option<Session<'a>>> {
         if let Some(name) = &suspect.save {
             tools::add::check_addable(problem, Some(name), false)?;
@@ -123,7 +139,16 @@ impl<'a> Session<'a> {
             Some(_) => stress::author(context.builder, &tester)?,
             None => stress::check_reference(&tester).map(|()| None)?,
         };
-        Ok(Some(Session { context, suspect, solution, references, tester, author }))
+        Ok(Some(Session {
+            context,
+            suspect,
+            constraints,
+            solution,
+            references,
+            tester,
+            author,
+            can_be_narrowed: problem.generator.is_none(),
+        }))
     }
 
     /// The words of the command that finds the same input again.
@@ -138,6 +163,7 @@ impl<'a> Session<'a> {
             programs.map(|(flag, path)| (flag, path.display().to_string())).chain(own_flags);
         let mut words = vec![command.into(), self.tester.problem.target.clone()];
         words.extend(flags.flat_map(|(flag, value)| [flag.into(), value]));
+        words.extend(self.constraints.words());
         words.extend(self.context.options.words());
         words
     }
@@ -151,6 +177,13 @@ impl<'a> Session<'a> {
     ) -> Result<Status> {
         let Session { context, tester, .. } = self;
         let input = finding.show(tester, &self.solution.name, context.command_line(&rerun))?;
+        if !finding.validity.doubts.is_empty() && self.can_be_narrowed {
+            let constraint = finding.validity.ruled_out_by.clone().unwrap_or("CONSTRAINT".into());
+            let words = self.rerun("stress", []).into_iter().chain(["--where".into(), constraint]);
+            context
+                .events
+                .note(format!("  if it is invalid, go on with: {}", context.command_line(words)));
+        }
         if let Some(name) = &self.suspect.save {
             finding.save(tester, self.author.as_ref(), name)?;
         } else if !tester.problem.is_read_only {

@@ -22,6 +22,12 @@ pub struct Unpacked {
     pub rejected: Vec<String>,
 }
 
+/// Whatever its name: an ICPC package may be called `.kpp`.
+pub fn is_one(path: &Path) -> bool {
+    path.is_file()
+        && files::open(path).is_ok_and(|file| ZipArchive::new(BufReader::new(file)).is_ok())
+}
+
 pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
     let shown = zip.display();
     let mut archive = ZipArchive::new(BufReader::new(files::open(zip)?)).with_context(|| {

@@ -1,6 +1,7 @@
 //! Running solutions on inputs of rising size.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -28,7 +29,7 @@ const SMALL_CASE: u64 = 4 * KIB;
 const SEEDS: u64 = 4;
 
 enum Ladder {
-    Shape { shape: Box<Shape>, scale: Scale, is_guess: bool },
+    Shape { shape: Arc<Shape>, scale: Scale, is_guess: bool },
     Generator(Box<InputSource>),
 }
 
@@ -67,7 +68,8 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
         let Some((made, size)) = ladder.make(worker, &validator, step)? else { continue };
         if size > last + last / 4 {
             last = size;
-            status = status.max(run_all(trial, worker, &made, size, &programs, &mut curves)?);
+            status =
+                status.max(run_all(trial, &ladder, worker, &made, size, &programs, &mut curves)?);
             files::move_over(&made.path, &kept.path().join(size.to_string()))?;
         }
     }
@@ -94,6 +96,7 @@ pub fn growth(trial: &Trial, solutions: &[Program]) -> Result<Status> {
 /// Adds a point to each curve that has not stopped, or stops it.
 fn run_all(
     trial: &Trial,
+    ladder: &Ladder,
     worker: &mut Worker,
     made: &InputFile,
     size: u64,
@@ -112,7 +115,14 @@ fn run_all(
                 outcome.verdict,
                 Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
             ) {
-                status = tell_of_a_failure(trial, &curve.solution, &answered_by, &outcome, made)?;
+                status = tell_of_a_failure(
+                    trial,
+                    ladder,
+                    &curve.solution,
+                    &answered_by,
+                    &outcome,
+                    made,
+                )?;
             }
             continue;
         } else if answered_by.is_empty() && round.case.answer.is_some() {
@@ -157,13 +167,13 @@ fn repeat_quick_runs(
 
 fn tell_of_a_failure(
     trial: &Trial,
+    ladder: &Ladder,
     name: &str,
     other: &str,
     outcome: &Outcome,
     made: &InputFile,
 ) -> Result<Status> {
-    let is_guessed = shapes::is_unsure(trial.problem)
-        || trial.problem.shape.is_none() && trial.problem.generator.is_none();
+    let is_guessed = matches!(ladder, Ladder::Shape { is_guess: true, .. });
     let kept = finds::keep(trial.judge.machine, trial.problem, &made.path, is_guessed)?;
     let what = if outcome.verdict == Verdict::WrongAnswer && !other.is_empty() {
         format!("disagrees with {other}")
@@ -185,14 +195,14 @@ impl Ladder {
     fn of(Trial { builder, problem, .. }: &Trial) -> Result<Ladder> {
         let source = InputSource::choose(builder, problem, Need::ToMeasure)?;
         source.announce(builder.events, problem)?;
-        let is_guess = source.is_guess();
+        let is_guess = source.may_be_invalid();
         let shape = match source {
             InputSource::Generator(_) => return Ok(Ladder::Generator(Box::new(source))),
-            InputSource::Written(file) => Some(file.shape),
-            InputSource::Guessed(stages) => stages.vast(),
+            InputSource::Known(known) => Some(known.shape),
+            InputSource::Guessed(stages) => stages.vast().map(Arc::new),
             InputSource::Mutated(_) => None,
         };
-        let found = shape.and_then(|shape| Some((shape.scale()?, Box::new(shape))));
+        let found = shape.and_then(|shape| Some((shape.scale()?, shape)));
         let (scale, shape) = found.with_context(|| {
             format!("nothing in the input is known to grow; {}", shapes::how_to_write(problem))
         })?;

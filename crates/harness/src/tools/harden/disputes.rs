@@ -96,7 +96,7 @@ impl Campaign<'_> {
         } else {
             SHARE_OF_TIME
         };
-        let origin = made_for.map(|wanted| self.inputs.origin(wanted));
+        let origin = self.inputs.shrinker_of(*made_for);
         match stress::shrink_valid(
             &tester,
             &case.input,

@@ -1,4 +1,4 @@
-//! Making the inputs: at the edges of a written shape, and at random from it or the generator.
+//! Making the inputs: at the edges of a shape, and at random from it or the generator.
 
 use anyhow::{Result, bail};
 use judge_shape::{Edge, Profile, Shape};
@@ -18,7 +18,7 @@ const SIZES: [u64; 16] = [4, 40, 8, 2, 55, 12, 6, 25, 3, 70, 10, 5, 33, 7, 16, 1
 const SEEDS_PER_RUN: u64 = 1000;
 
 pub struct Inputs {
-    /// The written shape, the generator or both.
+    /// The shape, the generator or both.
     sources: Vec<InputSource>,
     pub edges: Vec<Edge>,
     first_seed: u64,
@@ -40,42 +40,50 @@ impl Wanted {
 
 impl Inputs {
     pub fn choose(builder: &Builder, problem: &Problem, seed: u64) -> Result<Inputs> {
-        if problem.shape.is_none() && problem.generator.is_none() && problem.cases.is_empty() {
-            bail!(
-                "{} has no shape and no generator; {}",
-                problem.name,
-                shapes::how_to_write(problem)
-            );
-        }
         let source = InputSource::choose(builder, problem, Need::ToMeasure)?;
         source.announce(builder.events, problem)?;
         let edges = match &source {
             InputSource::Generator(_) => Vec::new(),
-            InputSource::Written(file) => {
-                if shapes::is_unsure(problem) {
-                    builder.events.warn(format!("{} still has a guess's `# Unsure` lines, so new cases are marked as guessed; check each against the statement, and delete it", file.name));
-                }
-                file.shape.edges()
+            InputSource::Known(known) if !known.shape.is_unsure() => known.shape.edges(),
+            InputSource::Known(known) if known.is_written => {
+                builder.events.warn(format!("{} still has `# Unsure` or `# Unread` lines, so new cases are marked as guessed; check each against the statement, and delete it", known.name));
+                known.shape.edges()
             }
             // A stored input that is invalid would fail right solutions for good.
+            InputSource::Known(_) => bail!(
+                "nothing was stored, because a part of the statement is unread or guessed, so inputs may be invalid\nrun {}, and put that part into the file; then harden again, with no --statement",
+                shapes::saving_command(problem)
+            ),
             InputSource::Guessed(_) | InputSource::Mutated(_) => bail!(
-                "nothing was stored, because a guess may give invalid inputs\nrun {}, check that file against the statement and put in its constraints; then harden again",
+                "nothing was stored, because a guess may give invalid inputs\ngive the statement with --statement; or run {}, check that file against the statement and put in its constraints",
                 shapes::saving_command(problem)
             ),
         };
         let mut sources = vec![source];
         if problem.generator.is_some() && !sources[0].is_generator() {
-            sources.push(InputSource::choose(builder, problem, Need::Random)?);
+            let random = InputSource::choose(builder, problem, Need::Random)?;
+            if random.is_generator() {
+                random.announce(builder.events, problem)?;
+                sources.push(random);
+            }
         }
         Ok(Inputs { sources, edges, first_seed: seed.wrapping_mul(SEEDS_PER_RUN) })
     }
 
     pub fn shape(&self) -> Option<&Shape> {
-        if let InputSource::Written(file) = &self.sources[0] { Some(&file.shape) } else { None }
+        if let InputSource::Known(known) = &self.sources[0] { Some(&known.shape) } else { None }
     }
 
-    /// The source that makes an input, and can shrink it.
-    pub fn origin(&self, wanted: Wanted) -> (&InputSource, Recipe) {
+    pub fn may_be_invalid(&self) -> bool {
+        self.sources[0].may_be_invalid()
+    }
+
+    /// A shape can shrink any input, and a generator only its own.
+    pub fn shrinker_of(&self, made_for: Option<Wanted>) -> Option<(&InputSource, Recipe)> {
+        self.shape().map(|_| Wanted::first_at(0)).or(made_for).map(|wanted| self.origin(wanted))
+    }
+
+    fn origin(&self, wanted: Wanted) -> (&InputSource, Recipe) {
         let (Wanted::AtEdge { number, .. }
         | Wanted::Random { number }
         | Wanted::Largest { number }) = wanted;
@@ -119,7 +127,7 @@ impl Inputs {
                 continue;
             };
             let file = InputFile::of_text(worker, &input.text)?;
-            match validator.objection_of_programs(worker, &file.path)? {
+            match source.objection(worker, validator, &file)? {
                 None => return Ok((Generated::Valid(file), Some(shape.profile(&input)))),
                 Some(objection) => last_objection = objection,
             }

@@ -23,7 +23,7 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use corpus::Corpus;
 use disputes::Disputes;
 use faulty::FaultyPrograms;
@@ -83,6 +83,10 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     if !request.is_dry_run {
         add::check_addable(problem, None, false)?;
     }
+    ensure!(
+        !problem.lacks_a_checker(),
+        "nothing was stored, because the statement allows several answers, and all but one would fail; write a program called `check`"
+    );
     builder
         .prefetch(problem.solutions.iter().chain([&request.trusted]).chain(problem.helpers()))?;
     let inputs = Inputs::choose(builder, problem, request.seed)?;

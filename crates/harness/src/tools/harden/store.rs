@@ -13,7 +13,6 @@ use crate::model::{Event, Sorting, names, preview};
 use crate::sys::cancel::{Cancel, Cancelled};
 use crate::sys::{guess_mark, text};
 use crate::tools::author::Author;
-use crate::tools::inputs::shapes;
 
 impl Campaign<'_> {
     /// Returns why an answer that would be stored cannot be trusted. Then none can.
@@ -123,7 +122,7 @@ impl Campaign<'_> {
         Entry { case, .. }: &Entry,
     ) -> Result<Option<String>> {
         let name = store.free_name(name);
-        guess_mark::set(&case.input, shapes::is_unsure(self.tester.problem))?;
+        guess_mark::set(&case.input, self.inputs.may_be_invalid())?;
         match store.add(&name, &case.input, case.answer.as_deref(), false) {
             Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => Ok(None),
             added => added.map(|_| Some(name)),

@@ -1,6 +1,7 @@
 //! Copying a source's cases into a problem, with the rules that they are judged by.
 
 mod helpers;
+mod statement;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -11,10 +12,10 @@ use anyhow::{Result, ensure};
 
 use super::case_batch::CaseBatch;
 use crate::formats::scaffold::{Naming, Plot, Starter};
-use crate::formats::{Home, Overrides, SETTINGS_FILE, Settings, Source, cases};
+use crate::formats::{self, Home, Overrides, SETTINGS_FILE, Settings, Source, cases};
 use crate::judge::Judge;
 use crate::model::score::Scoring;
-use crate::model::{Helper, Problem, Status, TimeLimit};
+use crate::model::{Events, Helper, Problem, Status, TimeLimit};
 use crate::programs::Builder;
 use crate::sys::{files, shell};
 
@@ -42,7 +43,7 @@ pub fn import(
 ) -> Result<Status> {
     let events = builder.events;
     ensure!(
-        path.exists() || !Path::new(name).exists(),
+        path.exists() || statement::is_one(home, path) || !Path::new(name).exists(),
         "there is no {}; the problem comes first, as in `{}`",
         path.display(),
         shell::join(home.invocation, ["import", &path.to_string_lossy(), name])
@@ -54,6 +55,9 @@ pub fn import(
         plot => Some(plot?).filter(|plot| !is_known || plot.target == Path::new(name)),
     };
     let target = plot.as_ref().map_or(name.as_ref(), |plot| &*plot.target);
+    if statement::is_one(home, path) {
+        return statement::import(home, builder, target, plot.as_ref(), path);
+    }
     let scratch = builder.machine.scratch_dir()?;
     let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
     source.problem.findings.warnings.iter().for_each(|warning| events.warn(warning));
@@ -101,6 +105,18 @@ pub fn import(
     import.left_out.iter().for_each(|what| events.warn(format!("left out {what}")));
     events.note(format!("{name}: {}", batch.summary()));
     Ok(Status::passed_if(batch.rejected == 0 && import.left_out.is_empty()))
+}
+
+/// Gives the problem whichever of these settings it lacks, and returns why it cannot take the others.
+fn add_settings(events: &Events, settings: &Settings, problem: &Problem) -> Result<Vec<String>> {
+    let merged = settings.add_to_file(&problem.dir)?;
+    if !merged.added.is_empty() {
+        events.note(format!("{SETTINGS_FILE} now sets {}", merged.added.join(", ")));
+    }
+    let differing = merged.differing.iter().filter(|key| !HARMLESS_KEYS.contains(&key.as_str()));
+    Ok(differing
+        .map(|key| format!("`{key}`: {SETTINGS_FILE} keeps its own, which differs"))
+        .collect())
 }
 
 impl Import<'_> {
@@ -186,6 +202,10 @@ impl Import<'_> {
                 format!("that the {} is in {language}: its copy goes by its extension", role.noun())
             }));
         }
+        // A statement decides no verdict, so nothing is lost where the problem has another.
+        if let Some(page) = formats::statement::find(theirs, events) {
+            statement::store(self.builder, problem, &page)?;
+        }
         if let Some(shape) = &theirs.shape {
             let (text, copy) = (files::read(shape)?, problem.dir.join(files::name(shape)));
             if files::create(&copy, &text)? {
@@ -197,18 +217,9 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// Gives the problem whichever of these settings it lacks.
     fn adopt(&mut self, settings: &Settings, problem: &Problem) -> Result<()> {
-        let merged = settings.add_to_file(&problem.dir)?;
-        if !merged.added.is_empty() {
-            self.builder
-                .events
-                .note(format!("{SETTINGS_FILE} now sets {}", merged.added.join(", ")));
-        }
-        for key in merged.differing.iter().filter(|key| !HARMLESS_KEYS.contains(&key.as_str())) {
-            self.left_out.push(format!("`{key}`: {SETTINGS_FILE} keeps its own, which differs"));
-        }
-        Ok(())
+        add_settings(self.builder.events, settings, problem)
+            .map(|others| self.left_out.extend(others))
     }
 
     /// Flags and subtasks, which can be written only once the cases have their names.

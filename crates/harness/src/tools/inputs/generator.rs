@@ -12,6 +12,7 @@ use crate::programs::{Builder, Executable};
 use crate::sys::{Worker, shell};
 
 pub struct Generator {
+    pub name: String,
     executable: Executable,
     /// With `{seed}` and `{size}` to be filled in.
     arguments: Vec<String>,
@@ -33,6 +34,7 @@ impl Generator {
             arguments.into()
         };
         Ok(Generator {
+            name: program.name.clone(),
             executable: builder.helper(Helper::Generator, program, &limits)?,
             arguments,
             limits,

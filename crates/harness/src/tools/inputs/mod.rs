@@ -8,13 +8,14 @@ pub mod shapes;
 use anyhow::{Context, Result, bail, ensure};
 pub use file::InputFile;
 pub use generator::Generator;
+pub use shapes::KnownShape;
 
+use crate::judge::Validator;
 use crate::judge::verdict::Ran;
-use crate::judge::{ShapeFile, Validator};
-use crate::model::{Events, Problem, preview};
+use crate::model::{Event, Events, Problem, preview};
 use crate::programs::Builder;
 use crate::sys::{Worker, text};
-use judge_shape::guess::{self, Guess, Stages};
+use judge_shape::guess::{self, Stages};
 use judge_shape::{Request, Shape};
 
 /// Sizes and magnitudes go from 0 to this.
@@ -22,7 +23,7 @@ pub const FULL_SIZE: u64 = 100;
 
 pub enum InputSource {
     Generator(Generator),
-    Written(ShapeFile),
+    Known(KnownShape),
     Guessed(Box<Stages>),
     /// Samples that no layout fits, of which a few tokens are changed.
     Mutated(Vec<String>),
@@ -69,8 +70,7 @@ impl Recipe {
 }
 
 impl InputSource {
-    /// The generator, or else the written shape, or else a guess. Inputs that are made to measure
-    /// come from the written shape if it can make any.
+    /// The generator, or else the written shape, or else the statement, or else a guess.
     pub fn choose(builder: &Builder, problem: &Problem, need: Need) -> Result<InputSource> {
         InputSource::choose_readable(builder, problem, need, &|_| Ok(true))
     }
@@ -82,27 +82,27 @@ impl InputSource {
         need: Need,
         can_read: &dyn Fn(&InputSource) -> Result<bool>,
     ) -> Result<InputSource> {
-        let wants_the_shape = need == Need::ToMeasure || problem.generator.is_none();
-        let written = if wants_the_shape { shapes::written(problem)? } else { None };
-        let (source, why) = match (written, &problem.generator) {
-            (Some(file), None) => {
-                file.shape.check_bounds().with_context(|| file.name.clone())?;
-                (InputSource::Written(file), "the written shape, since there is no generator")
-            }
-            (Some(file), Some(_)) if file.shape.check_bounds().is_ok() => {
-                (InputSource::Written(file), "the written shape, which can make them to measure")
-            }
-            (_, Some(program)) => (
-                InputSource::Generator(Generator::build(builder, problem, program, &[])?),
-                "the generator",
-            ),
-            (None, None) => (
-                InputSource::guess(problem, can_read)?,
-                "a guess, since there is no generator and no shape",
-            ),
+        let is_about_the_shape =
+            problem.named_statement().is_some() || !problem.narrowing.is_empty();
+        let Some(generator) = &problem.generator else {
+            return match shapes::known(problem, builder.events)? {
+                Some(known) => known.check_bounds().map(|()| InputSource::Known(known)),
+                None => InputSource::guess(problem, can_read),
+            };
         };
-        builder.events.trace(|| format!("inputs come from {why}"));
-        Ok(source)
+        // A shape goes before the generator only for what a generator cannot do.
+        if (is_about_the_shape || need == Need::ToMeasure && problem.shape.is_some())
+            && let Some(known) = shapes::known(problem, builder.events)?
+            && known.check_bounds().is_ok()
+        {
+            return Ok(InputSource::Known(known));
+        }
+        ensure!(
+            problem.narrowing.is_empty(),
+            "--where narrows a shape, and the inputs come from {}; put the constraint into that",
+            generator.name
+        );
+        Generator::build(builder, problem, generator, &[]).map(InputSource::Generator)
     }
 
     fn guess(
@@ -112,12 +112,17 @@ impl InputSource {
         let samples = shapes::samples(problem)?;
         ensure!(
             !samples.is_empty(),
-            "{} has no generator, no shape and no case to guess one from; add a sample, write a program called `gen`, or {}",
+            "{} has no generator, no shape and no case to guess one from; add a sample, write a program called `gen`, {}",
             problem.name,
             shapes::how_to_write(problem)
         );
         let mut likeliest = None;
-        for stages in Guess::ranked(&samples).filter_map(Stages::new) {
+        for stages in shapes::guesses(problem, &samples) {
+            // A less likely layout may lack a name that `--where` has.
+            let stages = match stages {
+                Err(_) if likeliest.is_some() => break,
+                stages => stages?,
+            };
             let is_the_last = !stages.guess.has_rival();
             let source = InputSource::Guessed(Box::new(stages));
             if is_the_last && likeliest.is_none() || can_read(&source)? {
@@ -128,24 +133,40 @@ impl InputSource {
                 break;
             }
         }
-        Ok(likeliest.unwrap_or(InputSource::Mutated(samples)))
+        ensure!(
+            likeliest.is_some() || problem.narrowing.is_empty(),
+            "--where narrows a shape, and no layout fits the samples; {}",
+            shapes::how_to_write(problem)
+        );
+        Ok(likeliest.unwrap_or_else(|| InputSource::Mutated(samples.clone())))
     }
 
-    /// Tells which shape is in use, if any is.
+    /// Tells which source it is.
     pub fn announce(&self, events: &Events, problem: &Problem) -> Result<()> {
         match self {
-            InputSource::Guessed(stages) => shapes::announce_guess(events, problem, &stages.guess),
+            InputSource::Generator(generator) => events.note(format!("inputs come from the generator {}", generator.name)),
+            InputSource::Known(known) => known.announce(problem, events)?,
+            InputSource::Guessed(stages) => events.emit(Event::ShapeChosen(shapes::guess_in_use(problem, stages))),
             InputSource::Mutated(_) => events.note(format!(
                 "no layout fits the samples, so inputs are guessed by changing a few of their tokens\nfor better ones, {}",
                 shapes::how_to_write(problem)
             )),
-            InputSource::Generator(_) | InputSource::Written(_) => shapes::announce_written(events, problem)?,
         }
         Ok(())
     }
 
     pub fn is_guess(&self) -> bool {
         matches!(self, InputSource::Guessed(_) | InputSource::Mutated(_))
+    }
+
+    /// Whether anything about it is guessed or unread.
+    pub fn may_be_invalid(&self) -> bool {
+        self.is_guess() || matches!(self, InputSource::Known(known) if known.shape.is_unsure())
+    }
+
+    /// Whether the user has written it, and so vouches for its inputs.
+    pub fn is_written(&self) -> bool {
+        self.is_generator() || matches!(self, InputSource::Known(known) if known.is_written)
     }
 
     pub fn is_generator(&self) -> bool {
@@ -165,10 +186,7 @@ impl InputSource {
             let Some(input) = self.generate_unchecked(worker, Recipe { seed, ..recipe })? else {
                 continue;
             };
-            let objection = match self.is_generator() {
-                true => validator.objection(worker, &input.path)?.map(|it| it.to_string()),
-                false => validator.objection_of_programs(worker, &input.path)?,
-            };
+            let objection = self.objection(worker, validator, &input)?;
             let Some(objection) = objection else { return Ok(Generated::Valid(input)) };
             if self.is_generator() {
                 let fault = format!(
@@ -179,6 +197,23 @@ impl InputSource {
             last_objection = objection;
         }
         Ok(Generated::Invalid(last_objection))
+    }
+
+    /// The written shape need not read what it has made.
+    pub fn objection(
+        &self,
+        worker: &mut Worker,
+        validator: &Validator,
+        input: &InputFile,
+    ) -> Result<Option<String>> {
+        match self {
+            InputSource::Known(known) if known.is_written => {
+                validator.objection_of_programs(worker, &input.path)
+            }
+            _ => {
+                Ok(validator.objection(worker, &input.path)?.map(|objection| objection.to_string()))
+            }
+        }
     }
 
     /// `None` if a guess's rules cannot be met.
@@ -193,7 +228,7 @@ impl InputSource {
             Ok(InputFile { sizes: shape.sizes(&input), ..InputFile::of_text(worker, &input.text)? })
         };
         match self {
-            InputSource::Written(ShapeFile { shape, name, .. }) => {
+            InputSource::Known(KnownShape { shape, name, .. }) => {
                 as_file(shape, shape.generate(&request).with_context(|| name.clone())?).map(Some)
             }
             InputSource::Guessed(stages) => stages
@@ -220,7 +255,7 @@ impl InputSource {
     pub fn with_input(&self, complaint: String, input: &InputFile, recipe: Recipe) -> String {
         let source = match self {
             InputSource::Generator(generator) => format!("`{}`", generator.call(recipe)),
-            InputSource::Written(file) => file.name.clone(),
+            InputSource::Known(known) => known.name.clone(),
             InputSource::Guessed(_) | InputSource::Mutated(_) => "the guess".into(),
         };
         let lines = text::preview(&input.path, 12).map(|preview| preview.lines).unwrap_or_default();

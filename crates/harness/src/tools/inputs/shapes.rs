@@ -1,24 +1,58 @@
-//! A problem's shape: the one that is written down, or a guess from its cases.
+//! A problem's shape: the one that is written down, or the one that its statement gives.
 
-use anyhow::{Result, bail};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use judge_shape::guess::{Guess, Stages};
+use judge_shape::{Mistake, Shape};
 
 use crate::formats::SHAPE_FILE;
 use crate::judge::{ShapeFile, read_input};
 use crate::model::stress::{ShapeInUse, ShapeOrigin};
-use crate::model::{Case, Event, Events, Problem, Sorting};
+use crate::model::{Case, Event, Events, Page, Problem, Sorting};
 use crate::sys::{files, guess_mark, shell, text};
-use judge_shape::guess::Guess;
 
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
 const MOST_CASES: usize = 200;
 
-/// A shape that rejects a sample is wrong, and so would be all that came of it.
-pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
-    let Some(file) = ShapeFile::of(problem)? else { return Ok(None) };
-    let is_sample = |case: &&Case| {
-        ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word))
+/// A shape that is no mere guess from the samples.
+#[derive(Clone)]
+pub struct KnownShape {
+    /// Of its file or its page.
+    pub name: String,
+    pub is_written: bool,
+    pub shape: Arc<Shape>,
+    /// Without the constraints that the user has added.
+    pub original: Arc<Shape>,
+    text: String,
+}
+
+/// The statement that the user has named, or else the written shape, or else the statement that
+/// was found. It has the constraints that the user has added.
+pub fn known(problem: &Problem, events: &Events) -> Result<Option<KnownShape>> {
+    ensure_that_the_samples_fit(problem)?;
+    as_it_is(problem, events)
+}
+
+/// As [`known`], though a written shape may reject a sample.
+pub fn as_it_is(problem: &Problem, events: &Events) -> Result<Option<KnownShape>> {
+    let read = problem.statement.as_ref().map(|page| of_statement(problem, page, events));
+    let known =
+        read.transpose()?.flatten().map_or_else(|| written(problem), |read| Ok(Some(read)))?;
+    known.map(|known| problem.narrowing.iter().try_fold(known, KnownShape::narrowed)).transpose()
+}
+
+fn written(problem: &Problem) -> Result<Option<KnownShape>> {
+    let (Some(file), Some(path)) = (ShapeFile::of(problem)?, &problem.shape) else {
+        return Ok(None);
     };
+    Ok(Some(KnownShape::new(file.name, true, file.shape, text::read(path)?)))
+}
+
+/// A written shape that rejects a sample is wrong, and so would be all that came of it.
+fn ensure_that_the_samples_fit(problem: &Problem) -> Result<()> {
+    let Some(file) = ShapeFile::of(problem)? else { return Ok(()) };
     let samples = Vec::from_iter(problem.cases.iter().filter(is_sample));
     for case in smallest(if samples.is_empty() { problem.cases.iter().collect() } else { samples })?
     {
@@ -31,18 +65,127 @@ pub fn written(problem: &Problem) -> Result<Option<ShapeFile>> {
             );
         }
     }
-    Ok(Some(file))
+    Ok(())
 }
 
-/// Whether the written shape is a saved guess that nobody has finished.
-pub fn is_unsure(problem: &Problem) -> bool {
-    problem.shape.iter().any(|path| text::read(path).is_ok_and(|text| text.contains("# Unsure")))
+/// `None`, and a warning, if the statement gives no layout that fits its samples.
+fn of_statement(problem: &Problem, page: &Page, events: &Events) -> Result<Option<KnownShape>> {
+    let mut samples =
+        Vec::from_iter(page.statement.samples.iter().map(|sample| sample.input.clone()));
+    samples.extend(texts(smallest(problem.cases.iter().filter(is_sample).collect())?)?);
+    if samples.is_empty() {
+        samples = self::samples(problem)?;
+    }
+    let (name, shape) = (page.name.clone(), page.statement.shape(&samples));
+    let shape = shape.inspect_err(|why| events.warn_once(&format!("{name} gives no shape: {why}")));
+    Ok(shape.ok().map(|shape| {
+        let text = format!("# Read from the statement. `shape --help` has the language.\n{shape}");
+        KnownShape::new(name, false, shape, text)
+    }))
+}
+
+fn is_sample(case: &&Case) -> bool {
+    ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word))
+}
+
+impl KnownShape {
+    fn new(name: String, is_written: bool, shape: Shape, text: String) -> KnownShape {
+        let shape = Arc::new(shape);
+        KnownShape { name, is_written, original: shape.clone(), shape, text }
+    }
+
+    fn narrowed(self, constraint: &String) -> Result<KnownShape> {
+        let names = self.shape.tree().names().join(", ");
+        let shape = self
+            .shape
+            .narrowed(constraint)
+            .map_err(|mistake| refusal(constraint, &mistake, &names))?;
+        Ok(KnownShape { text: shape.to_string(), shape: shape.into(), ..self })
+    }
+
+    pub fn check_bounds(&self) -> Result<()> {
+        self.shape.check_bounds().with_context(|| self.name.clone())
+    }
+
+    pub fn in_use(&self, problem: &Problem) -> ShapeInUse {
+        let origin = if self.is_written { ShapeOrigin::Written } else { ShapeOrigin::Statement };
+        ShapeInUse {
+            name: self.name.clone(),
+            text: self.text.clone(),
+            ..in_use(problem, &self.shape, origin)
+        }
+    }
+
+    pub fn announce(&self, problem: &Problem, events: &Events) -> Result<()> {
+        events.emit(Event::ShapeChosen(self.in_use(problem)));
+        self.warn_of_a_rejected_case(problem, events)
+    }
+
+    /// A statement's reading may be at fault, so it gets to do no more than that.
+    pub fn warn_of_a_rejected_case(&self, problem: &Problem, events: &Events) -> Result<()> {
+        for case in smallest(problem.cases.iter().filter(|_| !self.is_written).collect())? {
+            if let Ok(Err(fault)) = read_input(&case.input).map(|text| self.original.check(&text)) {
+                events.warn_once(&format!(
+                    "{} does not keep to the statement as it was read: {fault}",
+                    files::shown(&case.input)
+                ));
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Why a constraint that the user has added cannot be used.
+fn refusal(constraint: &str, mistake: &Mistake, names: &str) -> anyhow::Error {
+    anyhow!(
+        "--where {}: {}\nthe shape's names are {names}",
+        shell::quote(constraint),
+        mistake.message()
+    )
+}
+
+pub fn guess_in_use(problem: &Problem, stages: &Stages) -> ShapeInUse {
+    let text = if problem.narrowing.is_empty() {
+        stages.guess.printed()
+    } else {
+        stages.first().to_string()
+    };
+    ShapeInUse { text, ..in_use(problem, stages.first(), ShapeOrigin::Guess) }
+}
+
+/// The guesses that fit these inputs, the likeliest first, with the constraints that the user has added.
+pub fn guesses<'a>(
+    problem: &'a Problem,
+    inputs: &'a [String],
+) -> impl Iterator<Item = Result<Stages>> {
+    let narrowed = |stages: Stages, constraint: &String| {
+        let names = stages.first().tree().names().join(", ");
+        stages.narrowed(constraint).map_err(|mistake| refusal(constraint, &mistake, &names))
+    };
+    Guess::ranked(inputs)
+        .filter_map(Stages::new)
+        .map(move |stages| problem.narrowing.iter().try_fold(stages, narrowed))
+}
+
+fn in_use(problem: &Problem, shape: &Shape, origin: ShapeOrigin) -> ShapeInUse {
+    ShapeInUse {
+        name: String::new(),
+        text: String::new(),
+        origin,
+        guessed: shape.guessed().map(ToString::to_string).collect(),
+        unread: shape.tree().unread.clone(),
+        saved_by: saving_command(problem),
+    }
 }
 
 /// The inputs to guess from.
 pub fn samples(problem: &Problem) -> Result<Vec<String>> {
-    let texts =
-        smallest(problem.cases.iter().collect())?.into_iter().map(|case| read_input(&case.input));
+    texts(smallest(problem.cases.iter().collect())?)
+}
+
+fn texts(cases: Vec<&Case>) -> Result<Vec<String>> {
+    let texts = cases.into_iter().map(|case| read_input(&case.input));
     texts.filter(|text| !text.as_ref().is_ok_and(|text| text.trim().is_empty())).collect()
 }
 
@@ -68,31 +211,16 @@ fn smallest(cases: Vec<&Case>) -> Result<Vec<&Case>> {
         .collect())
 }
 
-pub fn announce_guess(events: &Events, problem: &Problem, guess: &Guess) {
-    events.emit(Event::ShapeChosen(in_use(problem, guess.printed(), ShapeOrigin::Guess)));
-}
-
-pub fn announce_written(events: &Events, problem: &Problem) -> Result<()> {
-    if let Some(path) = &problem.shape {
-        events.emit(Event::ShapeChosen(in_use(problem, text::read(path)?, ShapeOrigin::Written)));
-    }
-    Ok(())
-}
-
-pub fn in_use(problem: &Problem, text: String, origin: ShapeOrigin) -> ShapeInUse {
-    let constraints = text.lines().skip_while(|line| !line.is_empty());
-    let constraints = constraints.filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let guessed = constraints.filter(|_| origin == ShapeOrigin::Guess).map(String::from).collect();
-    ShapeInUse { text, origin, guessed, unread: Vec::new(), saved_by: saving_command(problem) }
-}
-
 pub fn saving_command(problem: &Problem) -> String {
-    shell::hint("shape", problem, &["--write"])
+    match problem.named_statement() {
+        Some(typed) => shell::hint("shape", problem, &["--statement", typed, "--write"]),
+        None => shell::hint("shape", problem, &["--write"]),
+    }
 }
 
 pub fn how_to_write(problem: &Problem) -> String {
     let path = files::shown(&problem.dir.join(SHAPE_FILE));
     format!(
-        "write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
+        "give the statement with --statement, or write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
     )
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::shrinker::Shrinker;
 use super::tester::{Failure, Tester};
-use crate::formats::SHAPE_FILE;
+use super::validity::Validity;
 use crate::formats::cases::{Refusal, Store};
 use crate::model::stress::Counterexample;
 use crate::model::{Case, Event, Verdict};
@@ -14,7 +14,7 @@ use crate::sys::cancel::Cancel;
 use crate::sys::{files, guess_mark, text};
 use crate::tools::author::Author;
 use crate::tools::case_batch;
-use crate::tools::inputs::{InputFile, finds, shapes};
+use crate::tools::inputs::{InputFile, finds};
 
 /// An input of up to so many bytes is shown at length. Nobody reads a longer one.
 const READABLE_INPUT: u64 = 2000;
@@ -22,13 +22,15 @@ const LINES_IF_READABLE: usize = 40;
 const LINES_IF_LONG: usize = 8;
 const LINES_OF_TYPICAL_INPUT: usize = 10;
 
+const SEVERAL_ANSWERS: &str =
+    "the statement allows several answers, so both may be right; write a program called `check`";
+
 pub struct Finding {
     pub failure: Failure,
     bytes_before_shrinking: u64,
     /// Whether the same command finds the same input, which it may not if a clock had a say.
     pub is_repeatable: bool,
-    /// Why the input may be invalid.
-    pub doubts: Vec<String>,
+    pub validity: Validity,
     /// Another failing input, which is like the samples where this one is not.
     typical: Option<String>,
 }
@@ -40,33 +42,34 @@ impl Finding {
         bytes_before_shrinking: u64,
         ended: Result<()>,
     ) -> Option<Finding> {
-        let (has_finished, mut doubts, mut typical) =
-            (shrinker.has_finished(ended), Vec::new(), None);
-        if let Some(guess) = shrinker.guess {
-            let departures = guess.doubts(&shrinker.text().unwrap_or_default());
-            doubts.extend(
-                departures.into_iter().map(|departure| format!("{departure}; check the statement")),
-            );
-            match doubts.is_empty() {
-                true => doubts
-                    .push("this breaks no guessed rule, but the statement may have others".into()),
-                false => typical = shrinker.typical,
-            }
-        }
-        if shapes::is_unsure(shrinker.tester.problem) {
-            doubts.push(format!(
-                "{SHAPE_FILE} still has a guess's `# Unsure` lines; check the statement"
-            ));
-        }
+        let (has_finished, input) =
+            (shrinker.has_finished(ended), shrinker.text().unwrap_or_default());
+        let mut validity = match (&shrinker.known, shrinker.guess) {
+            (Some(known), _) => Validity::under(known, &input),
+            (None, Some(guess)) => Validity::under_a_guess(guess, &input),
+            (None, None) => Validity::default(),
+        };
+        let typical = shrinker.typical.filter(|typical| *typical != input);
         let failure = shrinker.smallest?;
+        if failure.outcome.verdict == Verdict::WrongAnswer
+            && shrinker.tester.problem.lacks_a_checker()
+        {
+            validity.doubts.push(SEVERAL_ANSWERS.into());
+            validity.valid_by = None;
+        }
         let is_repeatable = has_finished && failure.outcome.verdict != Verdict::TimeLimit;
-        Some(Finding { failure, bytes_before_shrinking, is_repeatable, doubts, typical })
+        Some(Finding { failure, bytes_before_shrinking, is_repeatable, validity, typical })
     }
 
     /// Copies the input and any answer to where they outlast this run, and returns the input's path.
     pub fn show(&self, tester: &Tester, solution: &str, reproduce: String) -> Result<PathBuf> {
         let (failure, machine) = (&self.failure, tester.judge.machine);
-        let path = finds::keep(machine, tester.problem, &failure.input(), !self.doubts.is_empty())?;
+        let path = finds::keep(
+            machine,
+            tester.problem,
+            &failure.input(),
+            !self.validity.doubts.is_empty(),
+        )?;
         if let Some(answer) = failure.answer() {
             files::replace(&path.with_extension("out"), &files::read(&answer)?)?;
         }
@@ -88,7 +91,8 @@ impl Finding {
             output: excerpt(failure.output().as_deref())?,
             bytes: failure.bytes,
             bytes_before_shrinking: self.bytes_before_shrinking,
-            doubts: self.doubts.clone(),
+            doubts: self.validity.doubts.clone(),
+            valid_by: self.validity.valid_by.clone(),
             typical_input,
             path: path.clone(),
             reproduce,
@@ -105,7 +109,7 @@ impl Finding {
         {
             bail!("nothing was stored, because {doubt}");
         }
-        guess_mark::set(&case.input, !self.doubts.is_empty())?;
+        guess_mark::set(&case.input, !self.validity.doubts.is_empty())?;
         // Ctrl-C may have ended the shrinking, and what it found is still to be saved.
         let mut store = Store::open(tester.problem, &Cancel::default())?;
         match store.add(name, &case.input, case.answer.as_deref(), false) {

@@ -10,10 +10,10 @@ use anyhow::{Context, Result};
 use super::shrinker::{Shrinker, Tried};
 use super::{draws, schedule};
 use crate::judge::read_input;
-use crate::model::Sorting;
+use crate::model::{Event, Problem, Sorting};
 use crate::sys::Worker;
-use crate::tools::inputs::{FULL_SIZE, InputFile, InputSource, Recipe, shapes};
-use judge_shape::guess::{Guess, Stages};
+use crate::tools::inputs::{FULL_SIZE, InputFile, InputSource, KnownShape, Recipe, shapes};
+use judge_shape::guess::Stages;
 use judge_shape::shrink::Oracle;
 use judge_shape::{Input, Request, Shape};
 
@@ -40,8 +40,8 @@ pub fn minimise<'a>(
     guess: Option<&'a OnceCell<Stages>>,
 ) -> Result<()> {
     let generator = match source {
-        InputSource::Written(file) => {
-            return by_shape(shrinker, &file.shape, &shrinker.text()?, None);
+        InputSource::Known(known) => {
+            return by_known_shape(shrinker, known, &shrinker.text()?, None);
         }
         InputSource::Mutated(_) => return by_seeds(shrinker, source, recipe),
         InputSource::Guessed(stages) => {
@@ -55,11 +55,20 @@ pub fn minimise<'a>(
     if draws::shrink(generator, recipe, shrinker)? {
         return Ok(());
     }
-    match (shrinker.text(), &shrinker.tester.validator.shape, guess) {
-        (Ok(text), Some(file), _) => by_shape(shrinker, &file.shape, &text, None),
-        (Ok(_), None, Some(guess)) => by_guess_of_generator(shrinker, source, recipe, guess),
-        // What a shape cannot read, it would not write back as it was.
-        _ => by_seeds(shrinker, source, recipe),
+    // What a shape cannot read, it would not write back as it was.
+    let Ok(text) = shrinker.text() else { return by_seeds(shrinker, source, recipe) };
+    let is_usable = |known: &KnownShape| {
+        known.is_written
+            || known.shape.check(&text).is_ok() && (guess.is_some() || !known.shape.is_unsure())
+    };
+    match (shapes::known(shrinker.tester.problem, shrinker.tester.events)?.filter(is_usable), guess)
+    {
+        (Some(known), _) => {
+            known.announce(shrinker.tester.problem, shrinker.tester.events)?;
+            by_known_shape(shrinker, &known, &text, None)
+        }
+        (None, Some(guess)) => by_guess_of_generator(shrinker, source, recipe, guess),
+        (None, None) => by_seeds(shrinker, source, recipe),
     }
 }
 
@@ -76,19 +85,32 @@ fn by_guess_of_generator<'a>(
         seeds < SEEDS_FOR_A_GUESS
     })?;
     samples.extend(shapes::samples(problem)?);
-    let Some(stages) = guess_for(&shrinker.text()?, samples) else {
+    let Some(stages) = guess_for(problem, &shrinker.text()?, samples)? else {
         return by_seeds(shrinker, source, recipe);
     };
-    shapes::announce_guess(shrinker.tester.events, problem, &stages.guess);
+    shrinker.tester.events.emit(Event::ShapeChosen(shapes::guess_in_use(problem, &stages)));
     by_guess(shrinker, guess.get_or_init(|| stages), &shrinker.text()?, None)
 }
 
 /// The likeliest guess that fits this input too.
-pub fn guess_for(input: &str, mut samples: Vec<String>) -> Option<Stages> {
+pub fn guess_for(
+    problem: &Problem,
+    input: &str,
+    mut samples: Vec<String>,
+) -> Result<Option<Stages>> {
     samples.push(input.into());
-    Guess::ranked(&samples)
-        .filter_map(Stages::new)
-        .find(|stages| stages.first().check(input).is_ok())
+    let fits = |stages: &Stages| stages.first().check(input).is_ok();
+    shapes::guesses(problem, &samples).find(|stages| stages.as_ref().map_or(true, fits)).transpose()
+}
+
+pub fn by_known_shape(
+    shrinker: &mut Shrinker,
+    known: &KnownShape,
+    input: &str,
+    focus: Option<f64>,
+) -> Result<()> {
+    shrinker.known = Some(known.clone());
+    by_shape(shrinker, &known.shape, input, focus)
 }
 
 pub fn by_guess<'a>(
@@ -104,12 +126,7 @@ pub fn by_guess<'a>(
 }
 
 /// `focus` is how far into the input the fault seems to lie, from 0 to 1.
-pub fn by_shape(
-    shrinker: &mut Shrinker,
-    shape: &Shape,
-    input: &str,
-    focus: Option<f64>,
-) -> Result<()> {
+fn by_shape(shrinker: &mut Shrinker, shape: &Shape, input: &str, focus: Option<f64>) -> Result<()> {
     let mut input = shape.read(input)?;
     loop {
         shape.shrink(input, focus, shrinker)?;

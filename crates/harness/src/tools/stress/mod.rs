@@ -15,6 +15,7 @@ mod tally;
 mod tester;
 #[cfg(test)]
 mod tests;
+mod validity;
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -59,7 +60,7 @@ pub fn stress(
     if let (InputSource::Mutated(_), Some(finding)) = (source, &mut finding) {
         let doubt =
             "this is a sample with some tokens changed, and may be invalid; check the statement";
-        finding.doubts.push(doubt.into());
+        finding.validity.doubts.push(doubt.into());
     }
     Ok(finding.map(|finding| (finding, recipe.index + 1)))
 }

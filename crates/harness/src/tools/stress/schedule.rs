@@ -63,7 +63,7 @@ impl<'a> Schedule<'a> {
     pub fn recipe(&self, index: usize) -> Recipe {
         let size = match self.source {
             InputSource::Generator(_) => size_at(index, self.largest_size()),
-            InputSource::Written(_) if !self.seeks_wrong_answers => {
+            InputSource::Known(_) if !self.seeks_wrong_answers => {
                 size_at(index, self.largest_size())
             }
             _ => mostly_tiny_size_at(index, self.largest_size()),

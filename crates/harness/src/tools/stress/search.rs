@@ -98,7 +98,7 @@ fn fault_of_the_helpers(
     can_go_below: bool,
 ) -> Option<String> {
     let outcome = match tested {
-        _ if source.is_guess() => return None,
+        _ if source.may_be_invalid() || !source.is_written() => return None,
         Tested::Unjudged(reason) => return Some(reason.clone()),
         Tested::ReferenceFailed(outcome) => outcome,
         Tested::ReferenceTooSlow(outcome) if !can_go_below => outcome,

@@ -10,10 +10,10 @@ use super::minimise;
 use super::shrinker::Shrinker;
 use super::tester::{Failure, Tested, Tester};
 use crate::judge::read_input;
-use crate::model::{Case, Verdict, units};
+use crate::model::{Case, Event, Verdict, units};
 use crate::sys::cancel::Cancelled;
 use crate::sys::{files, shell};
-use crate::tools::inputs::{InputSource, Recipe, shapes};
+use crate::tools::inputs::{InputSource, KnownShape, Recipe, shapes};
 
 /// By the problem's shape, or else by a guess. `None` if the solution is right on the input.
 pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Option<Finding>> {
@@ -67,13 +67,18 @@ fn shrink_text(
     if shrinker.smallest.is_none() {
         shrinker.filter.note_too_slow(bytes);
     }
-    let ended = if let Some(file) = &tester.validator.shape {
-        shapes::announce_written(tester.events, problem)?;
-        minimise::by_shape(&mut shrinker, &file.shape, input, focus)
+    let ended = if let Some(known) = shape_that_reads(tester, name, input)? {
+        known.announce(problem, tester.events)?;
+        minimise::by_known_shape(&mut shrinker, &known, input, focus)
     } else {
-        guess = minimise::guess_for(input, shapes::samples(problem)?)
-            .with_context(|| format!("no layout fits {name}; {}", shapes::how_to_write(problem)))?;
-        shapes::announce_guess(tester.events, problem, &guess.guess);
+        let remedy = if problem.narrowing.is_empty() {
+            shapes::how_to_write(problem)
+        } else {
+            "it may break what --where says".into()
+        };
+        guess = minimise::guess_for(problem, input, shapes::samples(problem)?)?
+            .with_context(|| format!("no layout fits {name}; {remedy}"))?;
+        tester.events.emit(Event::ShapeChosen(shapes::guess_in_use(problem, &guess)));
         minimise::by_guess(&mut shrinker, &guess, input, focus)
     };
     let pieces = units::count(shrinker.tries, "piece");
@@ -87,8 +92,19 @@ fn shrink_text(
     )
 }
 
-/// Makes no guess, so that a valid input stays valid. `origin` is what made it. `None` if the solution
-/// does not fail on it.
+/// A statement's reading may be wrong, so an input that it rejects is shrunk by a guess.
+fn shape_that_reads(tester: &Tester, name: &str, input: &str) -> Result<Option<KnownShape>> {
+    let Some(known) = shapes::known(tester.problem, tester.events)? else { return Ok(None) };
+    let Err(fault) = known.shape.check(input) else { return Ok(Some(known)) };
+    ensure!(known.original.check(input).is_err(), "{name} breaks what --where says: {fault}");
+    tester.events.warn(format!(
+        "{name} does not keep to the statement as it was read, and may be invalid: {fault}"
+    ));
+    Ok(None)
+}
+
+/// Makes no guess, so that a valid input stays valid. `origin` is what can shrink it. `None` if the
+/// solution does not fail on it.
 pub fn shrink_valid(
     tester: &Tester,
     input: &Path,
@@ -100,12 +116,8 @@ pub fn shrink_valid(
     };
     let bytes = failure.bytes;
     let mut shrinker = Shrinker::new(tester, Some(*failure), budget);
-    let ended = match (&tester.validator.shape, origin) {
-        (Some(file), _) => read_input(input)
-            .and_then(|text| minimise::by_shape(&mut shrinker, &file.shape, &text, None)),
-        (None, Some((source, recipe))) => minimise::minimise(&mut shrinker, source, recipe, None),
-        (None, None) => Ok(()),
-    };
+    let ended = origin
+        .map_or(Ok(()), |(source, recipe)| minimise::minimise(&mut shrinker, source, recipe, None));
     // An early end gets no warning, since the caller has no --shrink-time to suggest.
     Ok(Finding::new(shrinker, bytes, ended.or(Err(Cancelled.into()))))
 }

@@ -13,7 +13,7 @@ use super::tester::{Failure, Tested, Tester};
 use crate::judge::read_input;
 use crate::sys::Worker;
 use crate::sys::cancel::Cancelled;
-use crate::tools::inputs::InputFile;
+use crate::tools::inputs::{InputFile, KnownShape};
 use judge_shape::Input;
 use judge_shape::guess::Stages;
 use judge_shape::shrink::{Candidate, Oracle};
@@ -33,6 +33,8 @@ pub struct Shrinker<'a> {
     pub tester: &'a Tester<'a>,
     /// `None` while the reference has been too slow to show any failure.
     pub smallest: Option<Failure>,
+    /// What the candidates are made by, if by a shape or a guess.
+    pub known: Option<KnownShape>,
     pub guess: Option<&'a Stages>,
     /// Under a guess, the last failing input that was in every way like the samples.
     pub typical: Option<String>,
@@ -66,6 +68,7 @@ impl<'a> Shrinker<'a> {
         Shrinker {
             tester,
             smallest,
+            known: None,
             guess: None,
             typical: None,
             tries: 0,
