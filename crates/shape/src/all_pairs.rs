@@ -55,8 +55,12 @@ impl<'a> Sides<'a> {
         }
     }
 
+    /// Whether `!=` forbids the value.
+    pub fn other_has(&self, id: Id, value: i128) -> bool {
+        self.side(id).is_some_and(|side| self.values[1 - side].contains(&value))
+    }
+
     pub fn allow(&self, id: Id, value: i128) -> bool {
-        self.span_for(id).contains(value)
-            && self.side(id).is_none_or(|side| !self.values[1 - side].contains(&value))
+        self.span_for(id).contains(value) && !self.other_has(id, value)
     }
 }

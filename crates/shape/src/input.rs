@@ -118,6 +118,16 @@ impl Shape {
         values
     }
 
+    pub(super) fn values_of<'n>(
+        &self,
+        id: Id,
+        items: &[Item],
+        nodes: &'n mut [Node],
+    ) -> Vec<&'n mut Node> {
+        let values = self.values_mut(items, nodes).into_iter();
+        values.filter(|(own, _)| *own == id).map(|(_, node)| node).collect()
+    }
+
     fn gather<'n>(
         &self,
         items: &[Item],

@@ -167,6 +167,8 @@ enum Measure {
     Distinct,
     /// How many different letters one word has.
     DistinctLetters,
+    /// How often a choice takes its line with this index.
+    Lines(usize),
 }
 
 /// A place in a shape's text. All are equal, so that two trees are if they say the same.
@@ -240,6 +242,13 @@ impl Loop {
 
     fn slot_of(&self, variable: Id) -> Option<usize> {
         self.body.iter().position(|item| matches!(item.part, Part::Value(id) if id == variable))
+    }
+}
+
+impl Measure {
+    /// Whether each value or letter adds 1 or nothing, whatever the others are.
+    fn counts_cells(&self) -> bool {
+        matches!(self, Measure::Letters(_) | Measure::Equal(_) | Measure::Lines(_))
     }
 }
 

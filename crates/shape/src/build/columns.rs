@@ -64,17 +64,18 @@ impl Builder<'_> {
         if let Property::Parents { first, has_one_root } = group.property {
             return self.plant(id, first, has_one_root, cells);
         }
-        let (span, variable) = (self.domains.spans[id], &self.shape.variables[id]);
+        let (variable, whole) = (&self.shape.variables[id], self.domains.spans[id]);
+        let span = self.span_within_sides(id, whole);
         let (start, sums) = (self.domains.spans.clone(), self.sums.clone());
         for (index, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| ***cell == Node::Free)
         {
-            self.open.last_mut().expect("the root is always open").position = (index, count);
+            self.here_mut().position = (index, count);
             **cell = match (variable.spelling(), group.property) {
                 (None, _) => Node::Number(self.draw(id, span)),
                 (Some(_), Property::Distinct) => continue,
                 (Some(_), _) => self.value(id, &Node::Free).unwrap_or_default(),
             };
-            self.domains.spans[id] = span;
+            self.domains.spans[id] = whole;
         }
         (self.domains.spans, self.sums) = (start, sums);
         let mut order = Vec::from_iter(0..count);
@@ -88,10 +89,10 @@ impl Builder<'_> {
             None => order.sort_by_cached_key(|&index| cells[index].number()),
         }
         let mut values = Vec::from_iter(order.iter().map(|&index| std::mem::take(cells[index])));
-        if variable.spelling.is_none()
-            && !matches!(group.property, Property::Ordered { strictly: false, .. })
-        {
-            spread(&mut values, span, variable.traits.step);
+        if variable.spelling.is_none() {
+            let may_repeat = matches!(group.property, Property::Ordered { strictly: false, .. });
+            let is_taken = |value| self.sides.iter().any(|sides| sides.other_has(id, value));
+            spread(&mut values, span, variable.traits.step, may_repeat, is_taken);
         }
         if let Property::Ordered { descends, .. } = group.property {
             order.order_by_key(|&index| if descends { count - index } else { index });
@@ -100,17 +101,30 @@ impl Builder<'_> {
     }
 }
 
-/// Makes sorted numbers differ, by moving them up and then, from the top of the span, down.
-fn spread(values: &mut [Node], span: Span, (step, remainder): (i128, i128)) {
+/// Moves sorted numbers up, and then down from the top of the span, until none is taken or repeats.
+fn spread(
+    values: &mut [Node],
+    span: Span,
+    (step, remainder): (i128, i128),
+    may_repeat: bool,
+    is_taken: impl Fn(i128) -> bool,
+) {
     let align = |value: i128| value - (value - remainder).rem_euclid(step);
+    let free = |mut value: i128, step: i128| {
+        while is_taken(value) {
+            value += step;
+        }
+        value
+    };
+    let gap = if may_repeat { 0 } else { step };
     let mut least = align(span.low.saturating_add(step - 1));
     for value in values.iter_mut() {
-        *value = Node::Number(align(value.number()).max(least));
-        least = value.number() + step;
+        *value = Node::Number(free(align(value.number()).max(least), step));
+        least = value.number() + gap;
     }
     let mut most = align(span.high);
     for value in values.iter_mut().rev() {
-        *value = Node::Number(value.number().min(most));
-        most = value.number() - step;
+        *value = Node::Number(free(value.number().min(most), -step));
+        most = value.number() - gap;
     }
 }

@@ -49,16 +49,15 @@ impl<'a> Domains<'a> {
 
     /// Changes nothing if it fails.
     pub fn assign(&mut self, id: Id, value: i128) -> Result<(), Unmet> {
-        self.saved.clone_from(&self.spans);
-        self.spans[id] = Span::of(value);
-        self.pending.clear();
-        self.pending.extend(&self.shape.variables[id].conditions);
-        self.settle().inspect_err(|_| self.undo())
+        self.restrict(id, Span::of(value))
     }
 
-    /// Takes back the last `assign`.
-    pub fn undo(&mut self) {
-        self.spans.clone_from(&self.saved);
+    pub fn restrict(&mut self, id: Id, span: Span) -> Result<(), Unmet> {
+        self.saved.clone_from(&self.spans);
+        self.spans[id] = span;
+        self.pending.clear();
+        self.pending.extend(&self.shape.variables[id].conditions);
+        self.settle().inspect_err(|_| self.spans.clone_from(&self.saved))
     }
 
     /// What a variable may be, if a term of which it is a part is to lie in `target`.

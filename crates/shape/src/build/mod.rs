@@ -170,6 +170,10 @@ impl Builder<'_> {
         self.open.last().expect("the root is always open")
     }
 
+    fn here_mut(&mut self) -> &mut Open {
+        self.open.last_mut().expect("the root is always open")
+    }
+
     /// One round of the innermost open loop.
     fn round(&mut self, wishes: &[Node], nodes: &mut Vec<Node>) -> Result<(), Unmet> {
         let (repeat, index, start) =
@@ -187,6 +191,7 @@ impl Builder<'_> {
         }
         let scope = self.here().id;
         self.sides.iter_mut().for_each(|sides| sides.start_round(scope));
+        self.keep_sizes_within_sums(repeat)?;
         self.block(&repeat.body, wishes, nodes)?;
         for tie in self.shape.ties.iter().filter(|tie| tie.scope == scope) {
             tie.mend(self.shape, &mut nodes[start..]);
@@ -215,7 +220,9 @@ impl Builder<'_> {
                         Node::Choice(taken, wishes) => (*taken as usize, &wishes[..]),
                         _ => (self.label(*id, lines.len()), &[][..]),
                     };
-                    let mut nodes = Vec::new();
+                    let (wished, taken) = (taken, self.line_within_counts(*id, taken, lines.len()));
+                    let (wishes, mut nodes) =
+                        (if taken == wished { wishes } else { &[] }, Vec::new());
                     self.block(&lines[taken], wishes, &mut nodes)?;
                     Node::Choice(taken as u32, nodes)
                 }

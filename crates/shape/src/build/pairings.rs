@@ -10,9 +10,15 @@ impl Builder<'_> {
         Arrival { shape: self.shape, variable, value, recalled: &self.recalled, looks_ahead: true }
     }
 
+    /// Unless nothing would be left.
+    pub(super) fn span_within_sides(&self, id: Id, span: Span) -> Span {
+        let narrower = self.sides.iter().fold(span, |span, own| span.within(own.span_for(id)));
+        if narrower.is_empty() { span } else { narrower }
+    }
+
     /// Where nothing would be left, the span stays, and `check_pairings` names the rule.
     pub(super) fn span_within_pairings(&self, id: Id, span: Span) -> Span {
-        let mut narrower = self.sides.iter().fold(span, |span, own| span.within(own.span_for(id)));
+        let mut narrower = self.span_within_sides(id, span);
         let mut spans = self.domains.spans.clone();
         for pairing in &self.shape.pairings {
             pairing.holds_at(self.arrival(id, narrower), &mut spans, |spans, slot| {

@@ -28,78 +28,63 @@ impl<'a> Builder<'a> {
         if let Some(counter) = repeat.counter() {
             self.number(counter, wishes.map(|wishes| (wishes.len() / width) as i128))?;
         }
-        let count = repeat
-            .count
-            .span(&self.domains.spans)
-            .single()
-            .filter(|count| (0..=1 << 25).contains(count))
-            .ok_or(Unmet(0))? as usize;
+        let count = repeat.count.span(&self.domains.spans).single();
+        let count = count.filter(|count| (0..=1 << 25).contains(count)).ok_or(Unmet(0))? as usize;
         if shape.table_of(id) == id {
             self.restyle(id);
         }
         repeat.inner.iter().for_each(|&inner| self.recalled[inner].clear());
-        let (start, room) = (self.domains.spans.clone(), self.here().room);
+        let mut nodes = self.rows(id, count, wishes.unwrap_or_default())?;
+        // What is said of all the rows of a table is met last.
+        for group in repeat.groups.iter().map(|&group| &shape.groups[group]) {
+            if let [cell] = group.variables[..]
+                && repeat.slot_of(cell).is_none()
+            {
+                self.arrange(group, shape.values_of(cell, &repeat.body, &mut nodes));
+            }
+        }
+        for table in shape.tables.iter().filter(|table| table.over == id) {
+            table.mend(shape, &mut nodes);
+        }
+        self.fix_finished_sums(repeat)?;
+        Ok(Node::List(nodes))
+    }
+
+    fn rows(&mut self, id: Id, count: usize, wishes: &[Node]) -> Result<Vec<Node>, Unmet> {
+        let (shape, repeat) = (self.shape, &self.shape.loops[id]);
+        let (start, room, width) =
+            (self.domains.spans.clone(), self.here().room, repeat.body.len());
         let size = self.dice.as_ref().map_or(0, |dice| dice.size);
         let has_sizes = repeat.inner.iter().any(|&inner| shape.variables[inner].traits.is_size);
         // Of many tests, one may be large and the rest tiny.
-        let favoured = self
-            .dice
-            .as_mut()
-            .filter(|dice| has_sizes && !dice.is_largest && count > 0)
-            .and_then(|dice| dice.chance(0.3).then(|| dice.rng.usize(..count)));
+        let dice = self.dice.as_mut().filter(|dice| has_sizes && !dice.is_largest && count > 0);
+        let favoured = dice.and_then(|dice| dice.chance(0.3).then(|| dice.rng.usize(..count)));
         self.open.push(Open { id, position: (0, count), room, is_favoured: false });
-        let mut wishes = Cow::from(wishes.unwrap_or_default());
+        let (mut wishes, mut nodes) = (Cow::from(wishes), Vec::with_capacity(count * width));
         let mut watched = self.plan(repeat, count, &mut wishes);
-        let mut nodes = Vec::with_capacity(count * width);
         let plain = shape.is_plain_array(repeat).then_some(repeat.index + 1);
         for index in 0..count {
+            self.here_mut().position.0 = index;
+            let wishes = wishes.get(index * width..).unwrap_or_default();
             if let Some(element) = plain {
-                self.open.last_mut().expect("it was pushed").position.0 = index;
-                let wish = if let Some(&Node::Number(wish)) = wishes.get(index) {
-                    wish
-                } else {
-                    self.draw(element, start[element])
+                let wish = match wishes {
+                    [Node::Number(wish), ..] => *wish,
+                    _ => self.draw(element, start[element]),
                 };
                 nodes.push(Node::Number(start[element].nearest(wish)));
                 self.values_made += 1.0;
                 continue;
             }
-            let is_favoured = favoured == Some(index);
-            *self.open.last_mut().expect("it was pushed") = Open {
-                id,
-                position: (index, count),
-                room: if is_favoured { room } else { room / count as f64 },
-                is_favoured,
-            };
-            self.dice.iter_mut().for_each(|dice| {
-                dice.size = if favoured.is_none() || is_favoured { size } else { size.min(2) }
-            });
-            self.row(
-                repeat,
-                wishes.get(index * width..).unwrap_or_default(),
-                &start,
-                &mut watched,
-                &mut nodes,
-            )?;
+            let (open, is_favoured) = (self.here_mut(), favoured == Some(index));
+            (open.room, open.is_favoured) =
+                (if is_favoured { room } else { room / count as f64 }, is_favoured);
+            let own_size = if favoured.is_none() || is_favoured { size } else { size.min(2) };
+            self.dice.iter_mut().for_each(|dice| dice.size = own_size);
+            self.row(repeat, wishes, &start, &mut watched, &mut nodes)?;
         }
         self.dice.iter_mut().for_each(|dice| dice.size = size);
         self.open.pop();
-        for group in repeat
-            .groups
-            .iter()
-            .map(|&group| &shape.groups[group])
-            .filter(|group| repeat.slot_of(group.variables[0]).is_none())
-        {
-            let cells = shape
-                .values_mut(&repeat.body, &mut nodes)
-                .into_iter()
-                .filter(|(id, _)| group.variables == [*id]);
-            self.arrange(group, cells.map(|(_, node)| node).collect());
-        }
-        for table in shape.tables.iter().filter(|table| table.over == id) {
-            table.mend(shape, &mut nodes);
-        }
-        Ok(Node::List(nodes))
+        Ok(nodes)
     }
 
     /// Leaves the loop's variables as they were at its `start`.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::{Builder, Unmet};
 use crate::expr::{Expr, LARGEST};
 use crate::spelling::Alphabet;
-use crate::tables::Feature;
-use crate::{Id, Item, Measure, Node, Span, Spelling, Total};
+use crate::tables::{Feature, Table};
+use crate::{Id, Item, Loop, Measure, Node, Part, Shape, Span, Spelling, Total, Variable};
 
 impl<'a> Builder<'a> {
     fn sums_of(&self, id: Id) -> impl Iterator<Item = (Id, &'a Total, &'a Expr)> + use<'a> {
@@ -53,6 +53,21 @@ impl<'a> Builder<'a> {
         span
     }
 
+    /// What is left of `sum M` also limits an N that comes first, if `N-1 <= M`.
+    pub(super) fn keep_sizes_within_sums(&mut self, repeat: &Loop) -> Result<(), Unmet> {
+        for item in repeat.body.iter().skip(1) {
+            if let Part::Value(id) = item.part
+                && let Variable { totals, traits, .. } = &self.shape.variables[id]
+                && traits.is_size
+                && !totals.is_empty()
+            {
+                let span = self.span_within_sums(id, false);
+                self.domains.restrict(id, span)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn add_to_sums(&mut self, id: Id) {
         for (index, _, term) in self.sums_of(id).filter(|(_, total, _)| total.source == id) {
             self.sums[index] = self.sums[index].saturating_add(term.span(&self.domains.spans).low);
@@ -73,6 +88,40 @@ impl<'a> Builder<'a> {
         Some((whole - 1) / each.max(1) + 1)
     }
 
+    /// Once its last term has come, a sum bounds what follows, as in `sum A = sum B`.
+    pub(super) fn fix_finished_sums(&mut self, repeat: &Loop) -> Result<(), Unmet> {
+        let shape = self.shape;
+        for &index in &shape.loops[repeat.parent].totals {
+            let Total { result, source, measure, .. } = &shape.totals[index];
+            if matches!(measure, Measure::Sum(_)) && repeat.inner.contains(source) {
+                self.domains.assign(*result, self.sums[index])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The line that a choice takes: the wished one, or the next with which its counts can be met.
+    pub(super) fn line_within_counts(&mut self, id: Id, wished: usize, lines: usize) -> usize {
+        let (shape, (round, rounds)) = (self.shape, self.here().position);
+        let totals = &shape.variables[id].totals;
+        let can_be_met = |&line: &usize| {
+            let mut missing = 0;
+            totals.iter().all(|&index| {
+                let (total, so_far) = (&shape.totals[index], self.sums[index]);
+                let count = so_far + total.measure.of(&Node::Choice(line as u32, Vec::new()), &[]);
+                let wanted = self.domains.spans[total.result];
+                missing += wanted.low.saturating_sub(count).max(0);
+                count <= wanted.high && missing < (rounds - round) as i128
+            })
+        };
+        let line = (wished..lines).chain(0..wished).find(can_be_met).unwrap_or(wished);
+        for &index in totals {
+            self.sums[index] +=
+                shape.totals[index].measure.of(&Node::Choice(line as u32, Vec::new()), &[]);
+        }
+        line
+    }
+
     /// At the end of the round that completes it.
     pub(super) fn close_total(
         &mut self,
@@ -82,64 +131,32 @@ impl<'a> Builder<'a> {
     ) -> Result<(), Unmet> {
         let (shape, total) = (self.shape, &self.shape.totals[index]);
         let (wanted, source) = (self.domains.spans[total.result], &shape.variables[total.source]);
-        let is_placed = |node: &Node| {
-            shape
-                .tables
-                .iter()
-                .any(|table| matches!(&table.feature, Feature::Filled(_, cell) if cell == node))
-        };
-        let is_taken = |node: &Node| {
-            is_placed(node)
-                || source.totals.iter().any(|&other| {
-                    // A count that is not exact and is still to come can make up for a loss.
-                    (other <= index
-                        || shape.variables[shape.totals[other].result].widest().single().is_some())
-                        && matches!(
-                            shape.totals[other].measure,
-                            Measure::Letters(_) | Measure::Equal(_)
-                        )
-                        && shape.totals[other].measure.of(node, &[]) > 0
-                })
-        };
-        let cells = if matches!(total.measure, Measure::Sum(_)) {
-            Vec::new()
-        } else {
-            shape.values_mut(items, nodes)
-        };
-        let values = cells.into_iter().filter(|(id, _)| *id == total.source).map(|(_, node)| node);
+        let is_tallied = matches!(total.measure, Measure::Sum(_) | Measure::Lines(_));
+        let values =
+            if is_tallied { Vec::new() } else { shape.values_of(total.source, items, nodes) };
         let alphabet = source.alphabet().into_iter().flat_map(Alphabet::letters);
         let value = match &total.measure {
-            Measure::Sum(_) => std::mem::take(&mut self.sums[index]),
-            Measure::Letters(counted) => {
-                let (cells, letters) = (letters_in(values), alphabet.take(100));
-                let is_taken = |letter: &char| is_taken(&Node::Word(vec![*letter]));
-                self.mend_count(
-                    cells,
-                    letters.collect(),
-                    wanted,
-                    |&letter| counted.contains(letter),
-                    is_taken,
-                )
-            }
+            Measure::Sum(_) | Measure::Lines(_) => std::mem::take(&mut self.sums[index]),
             Measure::Distinct => {
                 let span = source.spelling.is_none().then(|| self.domains.spans[total.source]);
                 let numbers = span.into_iter().flat_map(|span| span.low..=span.high);
-                mend_variety(values.collect(), wanted, numbers.map(Node::Number))
+                mend_variety(values, wanted, numbers.map(Node::Number))
             }
             Measure::DistinctLetters => mend_variety(letters_in(values), wanted, alphabet),
-            Measure::Equal(counted) => {
-                let span = source.widest();
-                let options = match source.spelling() {
-                    Some(Spelling::OneOf(words)) => words.iter().cloned().map(Node::Word).collect(),
-                    _ if !source.traits.landmarks.is_empty() => {
-                        source.traits.landmarks.iter().copied().map(Node::Number).collect()
-                    }
-                    _ => Vec::from_iter(
-                        (span.low..=span.high).take(100).map(Node::Number).chain([counted.clone()]),
-                    ),
-                };
-                self.mend_count(values.collect(), options, wanted, |node| node == counted, is_taken)
-            }
+            Measure::Letters(counted) => self.mend_count(
+                letters_in(values),
+                alphabet.take(100).collect(),
+                wanted,
+                |&letter| counted.contains(letter),
+                |&letter| shape.is_taken(&Node::Word(vec![letter]), index),
+            ),
+            Measure::Equal(counted) => self.mend_count(
+                values,
+                options_of(source, counted),
+                wanted,
+                |node| node == counted,
+                |node| shape.is_taken(node, index),
+            ),
         };
         self.domains.assign(total.result, value)
     }
@@ -187,7 +204,34 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn letters_in<'n>(words: impl Iterator<Item = &'n mut Node>) -> Vec<&'n mut char> {
+impl Shape {
+    /// Whether mending one total must leave such a cell alone, for the sake of another rule.
+    fn is_taken(&self, cell: &Node, mended: Id) -> bool {
+        let places_it =
+            |table: &Table| matches!(&table.feature, Feature::Filled(_, own) if own == cell);
+        let counts_it = |&index: &Id| {
+            let Total { result, measure, .. } = &self.totals[index];
+            // A count that is not exact and is still to come can make up for a loss.
+            let is_settled = index <= mended || self.variables[*result].widest().single().is_some();
+            is_settled && measure.counts_cells() && measure.of(cell, &[]) > 0
+        };
+        self.tables.iter().any(places_it)
+            || self.variables[self.totals[mended].source].totals.iter().any(counts_it)
+    }
+}
+
+/// Some values that a variable may have, the counted one among them.
+fn options_of(variable: &Variable, counted: &Node) -> Vec<Node> {
+    let (Span { low, high }, listed) = (variable.widest(), &variable.traits.landmarks);
+    match variable.spelling() {
+        Some(Spelling::OneOf(words)) => words.iter().cloned().map(Node::Word).collect(),
+        _ if !listed.is_empty() => listed.iter().copied().map(Node::Number).collect(),
+        _ => (low..=high).take(100).map(Node::Number).chain([counted.clone()]).collect(),
+    }
+}
+
+fn letters_in(words: Vec<&mut Node>) -> Vec<&mut char> {
+    let words = words.into_iter();
     words
         .flat_map(|node| if let Node::Word(word) = node { &mut word[..] } else { &mut [] })
         .collect()

@@ -130,6 +130,11 @@ impl Parser<'_> {
             let count =
                 if self.eat_letters_of() { Formula::DistinctLetters } else { Formula::Distinct };
             return Ok(count(self.mention()?, place));
+        } else if !self.is_at_a_name() && self.cursor.eat("lines") {
+            let remedy =
+                "give what those lines start with, as in `count lines 2` or `count lines \"pop\"`";
+            let start = self.cursor.eat_literal().ok_or_else(|| place.mistake(remedy))?;
+            return Ok(Formula::Lines(start, place));
         } else if self.cursor.peek_name().is_some() {
             return self.mention().map(Formula::Repetitions);
         }

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::lex::{Cursor, Kind, Line, unescape};
 use crate::tree::{Field, Formula, Repetition, Statement};
-use crate::{Mistake, Place, input};
+use crate::{Mistake, Place};
 
 const DEEPEST: usize = 8;
 
@@ -111,20 +111,16 @@ impl<'a> Layout<'a> {
 
     fn field(&mut self, cursor: &mut Cursor) -> Result<Field, Mistake> {
         let (start, place) = (*cursor, cursor.place());
-        let sign = if cursor.eat("-") { -1 } else { 1 };
+        if let Some(literal) = cursor.eat_literal() {
+            return Ok(Field::Literal(literal));
+        }
         let element = match cursor.advance() {
-            Some(&Kind::Number(value, decimals)) => {
-                return Ok(Field::Literal(input::show(sign * value, decimals)));
-            }
-            Some(Kind::Quoted(word)) if sign > 0 && !word.trim().is_empty() => {
-                return Ok(Field::Literal(unescape(word.trim())));
-            }
-            Some(Kind::Name(name)) if sign > 0 && !cursor.is_at("[") => {
+            Some(Kind::Name(name)) if !cursor.is_at("[") => {
                 let name = name.strip_suffix("_i").unwrap_or(name);
                 self.names.push(name.into());
                 return Ok(Field::Value(name.into(), place));
             }
-            Some(Kind::Name(_)) if sign > 0 => &start.tokens[..1],
+            Some(Kind::Name(_)) => &start.tokens[..1],
             Some(Kind::Sign("(")) => cursor.up_to(")")?,
             Some(Kind::Sign("...")) => return Err(place.mistake(
                 "write the values of a line as an array, as in `A[N]`, and lines as `N times: x`",

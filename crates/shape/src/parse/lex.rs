@@ -274,6 +274,19 @@ impl<'a> Cursor<'a> {
         self.advance().and(Some(text))
     }
 
+    /// A number or a quoted word that stands for itself.
+    pub fn eat_literal(&mut self) -> Option<String> {
+        let mut after = *self;
+        let sign = if after.eat("-") { -1 } else { 1 };
+        let literal = match after.advance()? {
+            &Kind::Number(digits, decimals) => crate::input::show(sign * digits, decimals),
+            Kind::Quoted(word) if sign > 0 && !word.trim().is_empty() => unescape(word.trim()),
+            _ => return None,
+        };
+        *self = after;
+        Some(literal)
+    }
+
     /// Takes the tokens before `closing`, and that too.
     pub fn up_to(&mut self, closing: &str) -> Result<&'a [Token], Mistake> {
         let length = self.tokens.iter().take_while(|token| !token.is(closing)).count();

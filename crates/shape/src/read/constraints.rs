@@ -57,6 +57,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    pub(super) fn add_to_totals(&mut self, id: Id, node: &Node) {
+        let shape = self.shape;
+        for &total in
+            shape.variables[id].totals.iter().filter(|&&total| shape.totals[total].source == id)
+        {
+            let added = match &shape.totals[total].measure {
+                Measure::Distinct => self.distinct[total].insert(node.clone()).into(),
+                measure => measure.of(node, &self.spans),
+            };
+            self.totals[total] = self.totals[total].saturating_add(added);
+        }
+    }
+
     pub(super) fn track(&mut self, id: Id) -> Result<(), Fault> {
         let shape = self.shape;
         for &index in &shape.variables[id].groups {
@@ -146,6 +159,9 @@ impl Measure {
                 word.iter().filter(|&&letter| counted.contains(letter)).count() as i128
             }
             (Measure::DistinctLetters, Node::Word(word)) => BTreeSet::from_iter(word).len() as i128,
+            (Measure::Lines(counted), Node::Choice(taken, _)) => {
+                (*counted == *taken as usize).into()
+            }
             (Measure::Equal(counted), _) => (counted == node).into(),
             _ => 0,
         }

@@ -16,8 +16,7 @@ use super::all_pairs::Sides;
 use super::groups::{Property::Distinct, Tracker};
 
 use super::{
-    End, Id, Input, Item, Measure, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling,
-    Variable,
+    End, Id, Input, Item, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable,
 };
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -207,13 +206,7 @@ impl<'a> Reader<'a> {
             self.check_pairings(id, node.number())?;
             self.recalled[id].push(node.number());
         }
-        for &total in variable.totals.iter().filter(|&&total| shape.totals[total].source == id) {
-            let added = match &shape.totals[total].measure {
-                Measure::Distinct => self.distinct[total].insert(node.clone()).into(),
-                measure => measure.of(&node, &self.spans),
-            };
-            self.totals[total] = self.totals[total].saturating_add(added);
-        }
+        self.add_to_totals(id, &node);
         if !variable.groups.is_empty() {
             self.latest[id] = node.clone();
             self.track(id)?;
@@ -354,7 +347,9 @@ impl<'a> Reader<'a> {
         };
         let mut nodes = Vec::new();
         self.block(&lines[taken], &mut nodes)?;
-        Ok(Node::Choice(taken as u32, nodes))
+        let node = Node::Choice(taken as u32, nodes);
+        self.add_to_totals(id, &node);
+        Ok(node)
     }
 
     fn fault(&self, message: String) -> Fault {

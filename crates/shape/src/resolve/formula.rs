@@ -129,6 +129,7 @@ impl Resolver<'_> {
             Formula::Count(cell, mention, place) => self.count(formula, cell, mention, *place)?,
             Formula::Distinct(mention, place) => self.count_distinct(formula, mention, *place)?,
             Formula::DistinctLetters(word, place) => self.count_letters(formula, word, *place)?,
+            Formula::Lines(start, place) => self.count_lines(formula, start, *place)?,
             Formula::PerTest(sum) => self.per_test(formula, sum)?,
             Formula::Repetitions(mention) => self.repetitions(mention)?,
             Formula::Dots => unreachable!("dots stand only in a chain, which takes them out"),

@@ -9,8 +9,8 @@ use crate::expr::Relation::{AtMost, Below, Equal, Unequal};
 use crate::expr::{Comparison, Condition, Expr, LARGEST};
 use crate::groups::{Group, Property};
 use crate::spelling::Spelling;
-use crate::tables::Feature;
-use crate::{End, Id, Item, Measure, Mistake, Part, ROOT, Rule, Shape, Span, read};
+use crate::tables::{Feature, Table};
+use crate::{End, Id, Item, Loop, Measure, Mistake, Part, ROOT, Rule, Shape, Span, Total, read};
 
 /// Each with the rule that it follows from.
 type Implied = Vec<(Id, Vec<Comparison>)>;
@@ -23,20 +23,29 @@ impl Shape {
         let spans = self.widest_spans()?;
         self.check_positions(&spans)?;
         self.check_overflow(&spans)?;
-        let mut implied: Implied = Vec::new();
+        let mut implied = Implied::new();
         for group in &self.groups {
-            implied.extend(
-                self.implied_by_group(group, &spans)
-                    .into_iter()
-                    .map(|comparison| (group.rule, vec![comparison])),
-            );
+            implied.extend(each_of(group.rule, self.implied_by_group(group, &spans)));
         }
-        (0..self.totals.len()).for_each(|total| self.implied_by_total(total, &spans, &mut implied));
-        implied.extend(self.all_pairs.iter().flat_map(|pairs| implied_by_pairs(pairs, &spans)));
+        implied.extend(self.of_each_total(|total| self.implied_by_total(total, &spans)));
+        for pairs in &self.all_pairs {
+            implied.extend(each_of(pairs.rule, implied_by_pairs(pairs, &spans)));
+        }
         self.imply(implied)?;
+        // Only now is a sum's limit known, if it shares one with another.
+        let spans = self.widest_spans()?;
+        self.imply(self.of_each_total(|total| self.limit_of_a_term(total, &spans)))?;
         let spans = self.widest_spans()?;
         self.find_traits(&spans);
         Ok(self)
+    }
+
+    fn of_each_total(&self, implied: impl Fn(&Total) -> Vec<Comparison>) -> Implied {
+        let of_one = |total: &Total| {
+            let condition = *self.variables[total.result].conditions.first()?;
+            Some(each_of(self.conditions[condition].rule, implied(total)))
+        };
+        self.totals.iter().filter_map(of_one).flatten().collect()
     }
 
     /// One comparison of each list must hold.
@@ -63,65 +72,53 @@ impl Shape {
         for repeat in &self.loops[1..] {
             let (rule, index) = (self.rules.len(), &self.variables[repeat.index]);
             self.rules.push(Rule::new(index.place, "this repeat's count"));
-            implied.push((rule, vec![Comparison(Expr::Number(0), AtMost, repeat.count.clone())]));
+            let (round, count) = (Expr::Variable(repeat.index), &repeat.count);
+            implied.push((rule, vec![at_most(Expr::Number(0), count.clone())]));
             if !index.conditions.is_empty() || self.is_in_a_count(repeat.index) {
-                implied.push((
-                    rule,
-                    vec![Comparison(Expr::Number(1), AtMost, Expr::Variable(repeat.index))],
-                ));
-                implied.push((
-                    rule,
-                    vec![Comparison(Expr::Variable(repeat.index), AtMost, repeat.count.clone())],
-                ));
+                let first = at_most(Expr::Number(1), round.clone());
+                implied.extend(each_of(rule, [first, at_most(round, count.clone())]));
             }
-            // No round may look like the line that ends them.
-            if let End::Mark(mark) = &repeat.end
-                && repeat.body.iter().position(|item| item.ends_line)
-                    == Some(mark.split_ascii_whitespace().count() - 1)
-            {
-                let differs = |(token, item): (&str, &Item)| match item.part {
-                    Part::Value(id) if self.variables[id].spelling.is_none() => Some(Comparison(
-                        Expr::Variable(id),
-                        Unequal,
-                        Expr::Number(read::number(token, self.variables[id].decimals)?),
-                    )),
-                    _ => None,
-                };
-                implied.extend(
-                    mark.split_ascii_whitespace()
-                        .zip(&repeat.body)
-                        .map(differs)
-                        .collect::<Option<_>>()
-                        .map(|any_of| (rule, any_of)),
-                );
-            }
+            implied.extend(self.unlike_its_mark(repeat).map(|any_of| (rule, any_of)));
         }
-        for table in self.tables.iter().filter(|table| matches!(table.feature, Feature::Symmetric))
-        {
-            let (height, scope) =
-                (&self.loops[table.over].count, self.variables[table.variable].scope);
-            let width = match scope == table.over {
-                true => Expr::Variable(table.variable),
-                false => self.loops[scope].count.clone(),
-            };
-            // With no rows, any width will do.
-            let is_empty = Comparison(height.clone(), Equal, Expr::Number(0));
-            if width != *height {
-                implied
-                    .push((table.rule, vec![Comparison(width, Equal, height.clone()), is_empty]));
-            }
-        }
+        implied.extend(self.tables.iter().filter_map(|own| Some((own.rule, self.square(own)?))));
         for (id, variable) in self.variables.iter().enumerate() {
-            if let Some((spelling, rule)) = &variable.spelling {
-                let Span { low, high } = spelling.lengths();
-                implied
-                    .push((*rule, vec![Comparison(Expr::Number(low), AtMost, Expr::Variable(id))]));
-                implied.extend((high <= LARGEST).then(|| {
-                    (*rule, vec![Comparison(Expr::Variable(id), AtMost, Expr::Number(high))])
-                }));
-            }
+            let Some((spelling, rule)) = &variable.spelling else { continue };
+            let (Span { low, high }, length) = (spelling.lengths(), Expr::Variable(id));
+            let most = (high <= LARGEST).then(|| at_most(length.clone(), Expr::Number(high)));
+            implied.extend(each_of(
+                *rule,
+                [at_most(Expr::Number(low), length)].into_iter().chain(most),
+            ));
         }
         implied
+    }
+
+    /// No round may look like the line that ends them.
+    fn unlike_its_mark(&self, repeat: &Loop) -> Option<Vec<Comparison>> {
+        let End::Mark(mark) = &repeat.end else { return None };
+        let width = repeat.body.iter().position(|item| item.ends_line)? + 1;
+        let differs = |(token, item): (&str, &Item)| match item.part {
+            Part::Value(id) if self.variables[id].spelling.is_none() => {
+                let value = read::number(token, self.variables[id].decimals)?;
+                Some(Comparison(Expr::Variable(id), Unequal, Expr::Number(value)))
+            }
+            _ => None,
+        };
+        let tokens =
+            Some(mark.split_ascii_whitespace()).filter(|own| own.clone().count() == width)?;
+        tokens.zip(&repeat.body).map(differs).collect()
+    }
+
+    /// A symmetric table is square, or has no rows.
+    fn square(&self, table: &Table) -> Option<Vec<Comparison>> {
+        let (height, scope) = (&self.loops[table.over].count, self.variables[table.variable].scope);
+        let width = match scope == table.over {
+            true => Expr::Variable(table.variable),
+            false => self.loops[scope].count.clone(),
+        };
+        let is_empty = Comparison(height.clone(), Equal, Expr::Number(0));
+        (matches!(table.feature, Feature::Symmetric) && width != *height)
+            .then(|| vec![Comparison(width, Equal, height.clone()), is_empty])
     }
 
     /// How many rounds the loops from `inner` out to `outer` make together, if that is one product.
@@ -168,7 +165,7 @@ impl Shape {
         else {
             return Vec::new();
         };
-        let at_most = |most: Expr| Comparison(rounds.clone(), AtMost, most);
+        let no_more_than = |most: Expr| at_most(rounds.clone(), most);
         let pairs = |count: Expr, more| {
             count.clone().join(Multiply, count.plus(more)).join(Divide, Expr::Number(2))
         };
@@ -191,14 +188,16 @@ impl Shape {
                 (Property::Ordered { strictly: false, .. } | Property::Parents { .. }, _) => {
                     Vec::new()
                 }
-                (_, Some(AtMost | Below)) => vec![at_most(all), at_most(pairs(widest, -1))],
+                (_, Some(AtMost | Below)) => {
+                    vec![no_more_than(all), no_more_than(pairs(widest, -1))]
+                }
                 (_, Some(Unequal)) => {
-                    vec![at_most(all.clone().join(
+                    vec![no_more_than(all.clone().join(
                         Subtract,
                         all.join(Divide, widest.plus(-1).join(Max, Expr::Number(1))),
                     ))]
                 }
-                _ => vec![at_most(all)],
+                _ => vec![no_more_than(all)],
             };
         };
         let spanning = last.join(Subtract, first);
@@ -209,81 +208,88 @@ impl Shape {
         );
         match group.property {
             Property::Connected => vec![Comparison(spanning, AtMost, rounds)],
-            Property::Forest => vec![no_loop, at_most(spanning)],
+            Property::Forest => vec![no_loop, no_more_than(spanning)],
             Property::Acyclic if !has(Property::Distinct) => vec![no_loop],
-            _ => vec![no_loop, at_most(pairs(spanning, 1))],
+            _ => vec![no_loop, no_more_than(pairs(spanning, 1))],
         }
     }
 
-    fn implied_by_total(&self, id: Id, spans: &[Span], implied: &mut Implied) {
-        let total = &self.totals[id];
+    fn implied_by_total(&self, total: &Total, spans: &[Span]) -> Vec<Comparison> {
         let (result, source) = (&self.variables[total.result], &self.variables[total.source]);
-        let Some(rule) =
-            result.conditions.first().map(|&condition| self.conditions[condition].rule)
-        else {
-            return;
-        };
         let rounds = self.rounds(source.scope, result.scope);
-        let mut at_most = |left, right| implied.push((rule, vec![Comparison(left, AtMost, right)]));
+        let times = |each| rounds.clone().map(|rounds| rounds.join(Multiply, each));
         let own = Expr::Variable(total.result);
-        if let Measure::DistinctLetters = total.measure {
-            if let Some(Spelling::Letters(alphabet)) = source.spelling() {
-                at_most(own.clone(), Expr::Number(alphabet.size() as i128));
+        let (least, most) = match &total.measure {
+            Measure::Sum(term) => {
+                let Span { low, high } = term.span(spans);
+                let least = times(Expr::Number(low)).or((low >= 0).then_some(Expr::Number(0)));
+                (least, vec![times(Expr::Number(high))])
             }
-            at_most(Expr::Number(1), own.clone());
-            return at_most(own, Expr::Variable(total.source));
-        }
-        if let Measure::Distinct = total.measure {
-            let variety = self.variety(total.source, spans);
-            let is_in_scope = |&id: &Id| self.encloses(self.variables[id].scope, result.scope);
-            if variety.variables().iter().all(is_in_scope) {
-                at_most(own.clone(), variety.join(Max, Expr::Number(0)));
+            Measure::Distinct => {
+                let is_in_scope = |&id: &Id| self.encloses(self.variables[id].scope, result.scope);
+                let variety = self.variety(total.source, spans).join(Max, Expr::Number(0));
+                let variety = Some(variety).filter(|own| own.variables().iter().all(is_in_scope));
+                (rounds.clone().map(|own| own.join(Min, Expr::Number(1))), vec![variety, rounds])
             }
-            if let Some(rounds) = rounds {
-                at_most(rounds.clone().join(Min, Expr::Number(1)), own.clone());
-                at_most(own, rounds);
+            Measure::DistinctLetters => {
+                let letters = match source.spelling() {
+                    Some(Spelling::Letters(alphabet)) => {
+                        Some(Expr::Number(alphabet.size() as i128))
+                    }
+                    _ => None,
+                };
+                (Some(Expr::Number(1)), vec![letters, Some(Expr::Variable(total.source))])
             }
-            return;
-        }
-        let Measure::Sum(term) = &total.measure else {
-            at_most(Expr::Number(0), own);
-            // Counts of different things share the cells.
-            let text = |total: Id| self.variables[self.totals[total].result].name.as_str();
-            let mut peers = Vec::from_iter(source.totals.iter().copied().filter(|&peer| {
-                matches!(self.totals[peer].measure, Measure::Letters(_) | Measure::Equal(_))
-            }));
-            peers.order_by_key(|&peer| (text(peer), peer != id));
-            peers.dedup_by_key(|peer| text(*peer));
-            let counted = peers
-                .iter()
-                .map(|&peer| Expr::Variable(self.totals[peer].result))
-                .reduce(|a, b| a.join(Add, b));
-            let letters = matches!(total.measure, Measure::Letters(_)).then(|| {
-                self.length_of(total.source).cloned().unwrap_or(Expr::Variable(total.source))
-            });
-            if let Some((counted, rounds)) = counted.zip(rounds) {
-                at_most(counted, rounds.join(Multiply, letters.unwrap_or_default()));
+            Measure::Letters(_) | Measure::Equal(_) | Measure::Lines(_) => {
+                let length = self.length_of(total.source).cloned();
+                let cells = times(match total.measure {
+                    Measure::Letters(_) => length.unwrap_or(Expr::Variable(total.source)),
+                    _ => Expr::Number(1),
+                });
+                let share = cells.map(|cells| at_most(self.counts_beside(total), cells));
+                return [at_most(Expr::Number(0), own)].into_iter().chain(share).collect();
             }
-            return;
         };
-        let each = term.span(spans);
-        if each.low >= 0 && result.scope == ROOT {
-            at_most(term.clone(), Expr::Number(spans[total.result].high));
-        }
-        if let Some(rounds) = rounds {
-            at_most(rounds.clone().join(Multiply, Expr::Number(each.low)), own.clone());
-            at_most(own, rounds.join(Multiply, Expr::Number(each.high)));
-        }
+        let below = most.into_iter().flatten().map(|most| at_most(own.clone(), most));
+        least.map(|least| at_most(least, own.clone())).into_iter().chain(below).collect()
+    }
+
+    /// Counts of different things share the cells. This is their sum.
+    fn counts_beside(&self, total: &Total) -> Expr {
+        let peers = self.variables[total.source].totals.iter().map(|&peer| &self.totals[peer]);
+        let counts = peers.filter(|peer| peer.measure.counts_cells());
+        let mut results = Vec::from_iter(counts.map(|peer| peer.result));
+        results.order_by_key(|&id| (&self.variables[id].name, id != total.result));
+        results.dedup_by_key(|id| &self.variables[*id].name);
+        results.into_iter().map(Expr::Variable).reduce(|a, b| a.join(Add, b)).unwrap_or_default()
+    }
+
+    /// No term is above the sum of all, unless another is negative.
+    fn limit_of_a_term(&self, total: &Total, spans: &[Span]) -> Vec<Comparison> {
+        let Measure::Sum(term) = &total.measure else { return Vec::new() };
+        let applies = term.span(spans).low >= 0 && self.variables[total.result].scope == ROOT;
+        Vec::from_iter(
+            applies.then(|| at_most(term.clone(), Expr::Number(spans[total.result].high))),
+        )
     }
 }
 
+fn at_most(left: Expr, right: Expr) -> Comparison {
+    Comparison(left, AtMost, right)
+}
+
+/// All of them hold.
+fn each_of(rule: Id, all: impl IntoIterator<Item = Comparison>) -> Implied {
+    all.into_iter().map(|comparison| (rule, vec![comparison])).collect()
+}
+
 /// Each side leaves the other a value.
-fn implied_by_pairs(pairs: &AllPairs, spans: &[Span]) -> Implied {
-    let &AllPairs { rule, variables: [a, b], relation: relation @ (Below | AtMost), .. } = pairs
-    else {
+fn implied_by_pairs(pairs: &AllPairs, spans: &[Span]) -> Vec<Comparison> {
+    let &AllPairs { variables: [a, b], relation: relation @ (Below | AtMost), .. } = pairs else {
         return Vec::new();
     };
-    let below = Comparison(Expr::Variable(a), relation, Expr::Number(spans[b].high));
-    let above = Comparison(Expr::Number(spans[a].low), relation, Expr::Variable(b));
-    vec![(rule, vec![below]), (rule, vec![above])]
+    vec![
+        Comparison(Expr::Variable(a), relation, Expr::Number(spans[b].high)),
+        Comparison(Expr::Number(spans[a].low), relation, Expr::Variable(b)),
+    ]
 }

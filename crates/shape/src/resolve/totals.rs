@@ -6,7 +6,7 @@ use super::formula::Term;
 use crate::expr::Expr;
 use crate::spelling::{Alphabet, Spelling};
 use crate::tree::{Cell, Formula, Mention};
-use crate::{End, Id, Measure, Mistake, Node, Place, ROOT, Total, Variable};
+use crate::{End, Id, Measure, Mistake, Node, Part, Place, ROOT, Total, Variable};
 
 impl Resolver<'_> {
     pub fn sum(&mut self, whole: &Formula, term: &Formula, place: Place) -> Result<Term, Mistake> {
@@ -66,6 +66,32 @@ impl Resolver<'_> {
         place
             .ensure(has_an_alphabet, "this is for a word with an alphabet, as in `S in \"a-z\"`")?;
         self.add_count(whole, element, Measure::DistinctLetters, false, place)
+    }
+
+    /// `count lines 2`
+    pub fn count_lines(
+        &mut self,
+        whole: &Formula,
+        start: &str,
+        place: Place,
+    ) -> Result<Term, Mistake> {
+        let mut found = Vec::new();
+        for item in self.shape.loops[1..].iter().flat_map(|repeat| &repeat.body) {
+            let Part::Choice(choice, lines) = &item.part else { continue };
+            let starts =
+                |&at: &usize| matches!(&lines[at][0].part, Part::Literal(own) if own == start);
+            found.extend((0..lines.len()).filter(starts).map(|at| (*choice, at)));
+        }
+        let [(choice, line)] = found[..] else {
+            return Err(place.mistake(format!("one of the lines that `or` offers in a repeat must start with {start}, and no other; for a name, write `count 2 in t`")));
+        };
+        self.add_total(
+            whole,
+            self.elements.len(),
+            Total::new(choice, Measure::Lines(line)),
+            0,
+            place,
+        )
     }
 
     /// A name whose letters are counted is a word, even if no line says so.

@@ -72,6 +72,10 @@ pub const SHAPES: &[&str] = &[
     "N / N times: i times: x / 1 <= N <= 50 / 0 <= x <= 9 / sum x <= 99",
     "N / N times: S / 1 <= N <= 50 / S in \"0-9\" / letters of S are distinct",
     "K / S / 1 <= K <= 30 / S in \"a-z\" / |S| <= 99 / count distinct letters of S = K",
+    "Q / Q times: 1 x or 2 or \"?\" y / 1 <= Q <= 99 / 1 <= x, y <= 9 / count lines 2 >= 1 / count lines \"?\" = 1",
+    "N M / A[N] / B[M] / 1 <= N, M <= 99 / 1 <= A, B <= N+M / A_i != B_j / A is distinct / B is increasing",
+    "N / A[N] / B[N] / 1 <= N <= 99 / 0 <= A, B <= 10^9 / sum A = sum B",
+    "N / N times: S / N times: U / 1 <= N <= 9 / S, U in \"a-z\" / sum |S| + sum |U| <= 99",
     "이름 / 1 <= |이름| <= 4 / 이름 in \"가-힣\"",
 ];
 
@@ -152,5 +156,7 @@ fn the_largest_input_reaches_the_limits() {
     let tests = TESTS.replace("^4", "^2").replace("^5", "^3");
     let inputs = Vec::from_iter((0..8).map(|seed| largest(&tests, seed)));
     assert!(inputs.iter().all(|input| input.len() as i128 == 1 + 2 * input[0] + 2000));
+    let graphs = "T / T times: /   N M /   M times: u v / 1 <= T <= 100 / 2 <= N / 1 <= u, v <= N / u v is simple, connected / sum N <= 2000 / sum M <= 2000";
+    assert!((0..12).all(|seed| largest(graphs, seed).len() > 3000));
     assert!([1, 100].iter().all(|count| inputs.iter().any(|input| input[0] == *count)));
 }

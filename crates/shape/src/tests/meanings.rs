@@ -160,6 +160,18 @@ fn a_row_may_be_as_long_as_its_index_says() {
 }
 
 #[test]
+fn the_lines_of_a_choice_are_counted_in_each_test() {
+    let layout = "2 times: /   2 times: 1 x or 2 or \"pop\"";
+    let (valid, invalid) = (["2 / pop / 1 2 / 2"], ["2 / 2 / 1 2 / pop"]);
+    assert_mean(layout, &["count lines 2 >= 1", "count lines 2 = 1"], &valid, &invalid);
+    assert_mean(layout, &["count lines \"pop\" <= count lines 2"], &valid, &invalid);
+    assert_refused(
+        layout,
+        &[("count lines 3 = 1", "must start"), ("count lines = 1", "give what")],
+    );
+}
+
+#[test]
 fn a_word_is_spelled_as_a_whole() {
     let rules = ["S matches \"^[0-9]+$\"", "S in \"0-9\" / S is an integer"];
     assert_mean("S", &rules, &["12"], &["1a"]);

@@ -62,6 +62,7 @@ impl Random {
             8 => Formula::Sum(inner(self), Place::default()),
             9 => Formula::PerTest(Box::new(Formula::Sum(inner(self), Place::default()))),
             10 => Formula::Distinct(self.mention(), Place::default()),
+            12 => Formula::Lines(self.text(), Place::default()),
             11 => Formula::DistinctLetters(self.mention(), Place::default()),
             _ => inner(self).join(self.pick(&OPERATORS).0, *inner(self)),
         }

@@ -105,6 +105,13 @@ fn queries_keep_pointing_at_their_elements() {
 }
 
 #[test]
+fn a_query_that_must_come_stays() {
+    let has_an_update = |text: &str| text.lines().skip(2).any(|line| line.starts_with("1 "));
+    let smallest = assert_shrinks(&format!("{QUERIES} / count lines 2 >= 1"), 9, has_an_update);
+    assert!(smallest.iter().all(|text| text.contains("\n2 1 1\n")), "{smallest:?}");
+}
+
+#[test]
 fn words_and_lines_with_no_count_get_short() {
     assert_eq!(
         assert_shrinks(COMMANDS, 3, |text| text

@@ -117,6 +117,8 @@ pub enum Formula {
     Distinct(Mention, Place),
     /// `count distinct letters of S`
     DistinctLetters(Mention, Place),
+    /// `count lines 2`: how often the line of a choice that starts so comes.
+    Lines(String, Place),
     /// A sum with `per test` after it.
     PerTest(Box<Formula>),
     /// `count x`: how often x repeats.

@@ -108,7 +108,7 @@ impl Constraint {
 impl Formula {
     fn visit_names(&mut self, visit: Visit) {
         match self {
-            Formula::Number(..) | Formula::Index(..) | Formula::Dots => {}
+            Formula::Number(..) | Formula::Index(..) | Formula::Lines(..) | Formula::Dots => {}
             Formula::Name(mention)
             | Formula::Count(_, mention, _)
             | Formula::Distinct(mention, _)

@@ -297,6 +297,7 @@ impl Display for Formula {
             Formula::Repetitions(mention) => write!(f, "count {mention}"),
             Formula::Distinct(mention, _) => write!(f, "count distinct {mention}"),
             Formula::DistinctLetters(word, _) => write!(f, "count distinct letters of {word}"),
+            Formula::Lines(start, _) => write!(f, "count lines {}", Field::Literal(start.clone())),
             Formula::PerTest(total) => write!(f, "{total} per test"),
             Formula::Dots => write!(f, "..."),
             Formula::Binary(operator, operands, _) => {
