@@ -80,7 +80,7 @@ impl Cli {
         let command = help::described(Cli::command(), invocation, more_help);
         let parsed = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
         let cli = parsed.unwrap_or_else(|error| help::with_tips(error, invocation).exit());
-        if let Some(mistake) = cli.style().mistake() {
+        if let Some(mistake) = cli.style().mistake().or_else(|| cli.clash_of_outputs()) {
             clap::Error::raw(
                 clap::error::ErrorKind::ValueValidation,
                 styled::printable(&mistake) + "\n",
@@ -98,6 +98,16 @@ impl Cli {
             }
             command => with_context(self, interrupt, |context| commands::run(context, command)),
         }
+    }
+
+    fn clash_of_outputs(&self) -> Option<String> {
+        let Command::Bundle(Bundle { output: Some(bundle), report, .. }) = &self.command else {
+            return None;
+        };
+        let [ours, theirs] =
+            [bundle, report.json.as_ref()?].map(|path| std::path::absolute(path).ok());
+        (ours == theirs && bundle != "-")
+            .then(|| format!("the bundle and the report cannot both go to `{}`", bundle.display()))
     }
 
     fn class(&self) -> Option<&std::path::Path> {

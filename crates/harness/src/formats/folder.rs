@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::draft::Draft;
 use super::{Home, SETTINGS_FILE, Settings, cases, lookup, naming};
 use crate::model::{Helper, Manifest, Nested, Origin, Program, names};
-use crate::sys::{files, manifest, shell, text};
+use crate::sys::{file_names, files, manifest, shell, text};
 
 /// Files in `alt/` that nobody would take for a program.
 const NOT_PROGRAMS: [&str; 8] = ["", "h", "hpp", "md", "txt", "class", "o", "bak"];
@@ -95,9 +95,16 @@ fn find_programs(draft: &mut Draft, home: &Home) -> Result<()> {
     // One solution may be there in several languages.
     let stem = |solution: &Program| solution.source().map(naming::name_of);
     let mut stems = HashSet::<_>::from_iter(draft.solutions.iter().filter_map(stem));
-    // Beside `Main.hs`, which cannot be run, `make.py` is not the only solution.
-    let at_the_top = draft.strays.iter().filter(|stray| !stray.contains('/')).map(Path::new);
-    stems.extend(at_the_top.filter(|it| naming::is_in_some_language(it)).map(naming::name_of));
+    let has_only_a_brute = stems.iter().all(|stem| stem == "brute");
+    // Beside `Main.hs`, which cannot be run, or `src/main.py`, `make.py` is not the only solution.
+    let strays = draft.strays.iter().map(Path::new);
+    let sources = strays.filter(|it| (home.is_source)(it) || file_names::is_in_some_language(it));
+    let is_a_rival = |source: &&Path| match source.parent().and_then(Path::to_str) {
+        Some("") => !(home.is_source)(source),
+        Some("src") if naming::name_of(source) == "main" => true,
+        folder => has_only_a_brute && !folder.is_some_and(naming::is_case_folder),
+    };
+    stems.extend(sources.filter(is_a_rival).map(naming::name_of));
     if stems.len() > 1 {
         stems.remove("brute");
     }

@@ -117,12 +117,9 @@ fn ask_for_one(problem: &Problem, candidates: &[&Program], example: &str) -> Str
 
 /// The first that a hint may offer as the solution.
 pub(super) fn likeliest<'a>(all: impl IntoIterator<Item = &'a Program>) -> Option<&'a Program> {
-    all.into_iter()
-        .find(|one| !is_named_like_a_reference(&one.name) && one.expectation.required().is_empty())
-}
-
-pub(super) fn is_named_like_a_reference(name: &str) -> bool {
-    ["brute", "naive", "slow"].iter().any(|word| name.to_lowercase().contains(word))
+    all.into_iter().find(|one| {
+        !names::suggests_a_brute_force(&one.name) && one.expectation.required().is_empty()
+    })
 }
 
 /// By name, then as a file, then by name with or without an extension.

@@ -46,13 +46,6 @@ pub fn name_of(source: &Path) -> String {
     files::stem(source).to_lowercase()
 }
 
-/// Whether it is a source in a language that judges take, though our table may lack it.
-pub fn is_in_some_language(path: &Path) -> bool {
-    let extensions = "clj cr d dart erl ex exs f90 fs hs jl lisp lua ml nim pas php pl r rkt scala \
-        scm swift ts vb zig";
-    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(files::extension(path)))
-}
-
 pub fn is_case_folder(name: &str) -> bool {
     CASE_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -51,7 +51,14 @@ pub fn note(draft: &mut Draft, rules: &Rules) {
 /// The files in some folders that have the name of settings or of a helper, or nearly.
 pub fn lookalikes(folders: &[PathBuf]) -> Vec<PathBuf> {
     let all = folders.iter().flat_map(|dir| std::fs::read_dir(dir).into_iter().flatten().flatten());
-    all.map(|entry| entry.path()).filter(|path| name_meant(path).is_some()).collect()
+    let unsettled =
+        folders.iter().filter(|dir| dir.ends_with("src") && !dir.join(SETTINGS_FILE).exists());
+    let above_src =
+        unsettled.map(|dir| dir.with_file_name(SETTINGS_FILE)).filter(|file| file.exists());
+    all.map(|entry| entry.path())
+        .filter(|path| name_meant(path).is_some())
+        .chain(above_src)
+        .collect()
 }
 
 /// `problem.toml` for `Problem.toml`, or for `problem.toml.txt` from an editor that hides extensions.

@@ -93,6 +93,12 @@ pub struct Plan {
 }
 
 impl Findings {
+    /// Each case or subfolder that is not among the problem's cases, with the reason.
+    pub fn left_out(&self) -> impl Iterator<Item = (&str, &str)> {
+        let nested = self.nested.iter().map(|nested| (&*nested.name, &*nested.reason));
+        self.skipped_cases.iter().map(|(case, reason)| (&**case, &**reason)).chain(nested)
+    }
+
     pub fn ensure_no_faults(&self) -> anyhow::Result<()> {
         anyhow::ensure!(self.faults.is_empty(), self.faults.join("\n"));
         Ok(())

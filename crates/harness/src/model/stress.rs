@@ -72,7 +72,7 @@ pub enum Ending {
 }
 
 /// Counts of the inputs that showed nothing about the solution.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct SetAside {
     pub references_disagree: usize,
     pub reference_failed: usize,

@@ -10,6 +10,7 @@ use super::builder::Builder;
 use super::built::Built;
 use super::cache::CachedBuilds;
 use super::compiler::Compiled;
+use super::entry;
 use super::languages::Languages;
 use super::mode::Mode;
 use super::staging::Source;
@@ -37,6 +38,19 @@ pub fn build(
     let Some(language) = languages.of_program(program, path)? else {
         return Ok(without_language(program, path, languages));
     };
+    let is_known = |file: &Path| languages.of(file).is_some();
+    // A package may mix C and C++, or have a tool among its sources.
+    let may_mix = program.language.is_some() || !program.is_entrant && !program.is_named;
+    let are_one = |one: &Path, other: &Path| may_mix || language.owns(one) && language.owns(other);
+    if let Some(rivals) = entry::rivals(&all, is_known, are_one) {
+        let [one, other] =
+            rivals.map(|file| files::with_slashes(file.strip_prefix(path).unwrap_or(&file)));
+        return Ok(Built::Unavailable(format!(
+            "{one} or {other} may be the program of {}; call the right one, and no other, `main`, at the top of that folder{}",
+            files::name(path),
+            or_as_a_class(program)
+        )));
+    }
     let key = fingerprint(path)?;
     // Python 2 and 3 share their files' extension, and so do C and C++ where a package says so.
     let is_source = |file: &&PathBuf| {
@@ -47,13 +61,10 @@ pub fn build(
     let read = |file: &PathBuf| Source::read(builder, file, language);
     let sources = all.iter().filter(is_source).map(read).collect::<Result<Vec<_>>>()?;
     if sources.is_empty() || language.uses("{source}") && Source::entry(&sources).is_none() {
-        let class = match program.is_named {
-            true => format!(", or give --solutions {} to judge each", shell::quote(&program.typed)),
-            false => String::new(),
-        };
         return Ok(Built::Unavailable(format!(
-            "cannot tell which file of {} to start; call it `main`{class}",
-            files::name(path)
+            "cannot tell which file of {} to start; call it `main`{}",
+            files::name(path),
+            or_as_a_class(program)
         )));
     }
     let mut first = Attempt::new(builder, path, language, limits, mode, sources);
@@ -73,6 +84,13 @@ pub fn build(
         attempts.push(Attempt { older_flags, caveat, ..oldest.clone() });
     }
     first_that_compiles(program, &attempts, key.finish())
+}
+
+fn or_as_a_class(program: &Program) -> String {
+    match program.is_named {
+        true => format!(", or give --solutions {} to judge each", shell::quote(&program.typed)),
+        false => String::new(),
+    }
 }
 
 fn without_language(program: &Program, path: &Path, languages: &Languages) -> Built {

@@ -44,9 +44,6 @@ fn build_apart(
     let kind = path.metadata().with_context(|| format!("cannot read {}", files::shown(path)))?;
     // Reading a pipe or a device may never end.
     ensure!(kind.is_file() || kind.is_dir(), "{} is no file or folder", files::shown(path));
-    if program.is_entrant && kind.is_dir() && !path.join("run").is_file() {
-        ensure_one_language(builder, program, path)?;
-    }
     if !needs_a_place_apart(builder, program, path)? {
         return builder.build(program, limits, builder.mode);
     }
@@ -112,21 +109,4 @@ fn copy_apart(builder: &Builder, program: &Program, path: &Path) -> Result<PathB
     }
     pruning::mark_as_used(&place);
     Ok(copy)
-}
-
-/// Otherwise a student's `gen.py` could be marked in place of their `sol.cpp`.
-fn ensure_one_language(builder: &Builder, entrant: &Program, dir: &Path) -> Result<()> {
-    let (mut sources, languages) = (files::below(dir)?, builder.languages()?);
-    sources.retain(|file| languages.of(file).is_some());
-    let is_main = |file: &PathBuf| files::stem(file).eq_ignore_ascii_case("main");
-    if sources.iter().any(is_main) {
-        sources.retain(is_main);
-    }
-    let taken = languages.of_folder(&sources);
-    ensure!(
-        taken.is_none_or(|taken| sources.iter().all(|file| taken.owns(file))),
-        "{} has sources in several languages; call the right one, and no other, `main`",
-        entrant.name
-    );
-    Ok(())
 }

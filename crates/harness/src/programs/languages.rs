@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::{Table, Value};
 
+use super::entry;
 use crate::model::{Program, names};
 use crate::sys::files::{self, RealPath};
 use crate::sys::{folders, process, text};
@@ -129,10 +130,12 @@ impl Languages {
         })
     }
 
-    /// That of the source called `main`, or else of the first.
+    /// That of the topmost source called `main`, or else of the first.
     pub fn of_folder(&self, files: &[PathBuf]) -> Option<&Language> {
-        let mains = files.iter().filter(|file| files::stem(file).eq_ignore_ascii_case("main"));
-        mains.chain(files).find_map(|file| self.of(file))
+        let sources = || files.iter().filter(|file| self.of(file).is_some());
+        let main =
+            sources().filter(|file| entry::is_main(file)).min_by_key(|file| entry::depth(file));
+        self.of(main.or(sources().next())?)
     }
 
     /// Letter case decides only between languages, as for `.c` and `.C`.

@@ -13,6 +13,7 @@ mod compiler;
 mod crates;
 mod dependencies;
 mod entrants;
+mod entry;
 mod header;
 mod java;
 mod languages;

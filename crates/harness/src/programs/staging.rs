@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::builder::Builder;
 use super::languages::Language;
-use super::{bundle, java, legacy_comments, rust_paths};
+use super::{bundle, entry, java, legacy_comments, rust_paths};
 use crate::model::tokens::Syntax;
 use crate::sys::aliases::Aliases;
 use crate::sys::{disk, files, text};
@@ -109,7 +109,7 @@ impl Source {
         aliases
     }
 
-    /// The one named `main`, or else the only one that no other mentions.
+    /// The topmost one named `main`, or else the only one that no other mentions.
     pub fn entry(sources: &[Source]) -> Option<&Source> {
         let stem = |source: &Source| files::stem(&source.original);
         let mentions = |other: &Source, name: &str| {
@@ -123,9 +123,8 @@ impl Source {
                     other.original == source.original || !mentions(other, &stem(source))
                 })
         };
-        let named = sources
-            .iter()
-            .find(|source| matches!(&*stem(source).to_lowercase(), "__main__" | "main"));
+        let mains = sources.iter().filter(|source| entry::is_main(&source.original));
+        let named = mains.min_by_key(|source| entry::depth(&source.original));
         named.or_else(|| match sources.iter().filter(is_unmentioned).collect::<Vec<_>>()[..] {
             [only] => Some(only),
             _ => None,

@@ -51,7 +51,10 @@ fn remarks(report: &Hardening) -> Vec<Line> {
     }
     if !report.left_out.is_empty() {
         let names = shorten(&report.left_out.join(", "), 200);
-        lines.push(Line::new(Role::Plain, format!("--max-cases leaves no room for {names}")));
+        lines.push(Line::new(
+            Role::Plain,
+            format!("not stored, for lack of time or of room under --max-cases: {names}"),
+        ));
     }
     let alone = report.cases.iter().filter(|case| case.vouched_by.is_empty()).count();
     let caution = match alone {
@@ -131,7 +134,7 @@ fn strength(
     let title = Line::new(Role::Heading, "strength: ");
     let rest = if untried > 0 { format!(", and no time for {untried}") } else { String::new() };
     match tried {
-        0 if untried == 0 => title.then(Role::Plain, "unknown, as there was no mutant to try"),
+        0 if untried == 0 => title.then(Role::Plain, "unknown, as no mutant was made"),
         0 => title.then(Role::Plain, format!("unknown, as no mutant was tried{rest}; more --time may help")),
         _ => title.then(Role::Plain, format!("{rejected_before} → {rejected_after} of the {known_to_differ} mutants known to differ are rejected")).then(Role::Faint, format!(" ({tried} tried{rest})")),
     }

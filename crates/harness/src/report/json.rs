@@ -138,6 +138,7 @@ fn search(search: &SearchSummary) -> Value {
         "inputs": search.inputs,
         "seconds": milliseconds(search.time).round() / 1000.0,
         "compared": search.compares,
+        "set_aside": search.set_aside,
     })
 }
 

@@ -36,6 +36,13 @@ fn is_forbidden_on_windows(name: &str) -> bool {
         || name.ends_with(['.', ' ']) && name != "."
 }
 
+/// Whether it is a source in a language that judges take, though our table may lack it.
+pub fn is_in_some_language(path: &std::path::Path) -> bool {
+    let extensions = "clj cr d dart erl ex exs f90 fs hs jl lisp lua ml nim pas php pl r rkt scala \
+        scm swift ts vb zig";
+    extensions.split(' ').any(|known| known.eq_ignore_ascii_case(super::files::extension(path)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

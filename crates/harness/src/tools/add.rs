@@ -153,6 +153,7 @@ fn answer_from(
     solution: &Program,
     case: &Case,
 ) -> Result<PathBuf> {
+    author::check_eligible(problem, solution)?;
     let (judge, name) = (Judge::prepare(builder, problem)?, &solution.name);
     ensure!(
         !judge.task.is_interactive(),

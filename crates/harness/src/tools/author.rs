@@ -4,12 +4,12 @@
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
 use super::engine::{Reference, SMALL_INPUT};
 use crate::judge::Judge;
 use crate::model::units::GIB;
-use crate::model::{Case, Outcome, Sorting, Verdict};
+use crate::model::{Case, Outcome, Problem, Program, Sorting, Verdict, names};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::cancel::Cancel;
 use crate::sys::files;
@@ -100,8 +100,27 @@ impl<'a> Author<'a> {
     }
 }
 
-/// Why a program is not shown to be right by the cases that are there. It may be too slow for some,
-/// unless they are small and it passes none.
+/// Refuses an author that is known to be wrong, or that could not be tried on every case.
+pub fn check_eligible(problem: &Problem, author: &Program) -> Result<()> {
+    let mut expected = problem.expected_verdicts.iter().filter(|(name, _)| author.is_called(name));
+    ensure!(
+        !author.expectation.required().contains(&Verdict::WrongAnswer)
+            && !expected.any(|(_, verdict)| *verdict == Verdict::WrongAnswer),
+        "{} is expected to give wrong answers; take them from a right solution",
+        author.name
+    );
+    problem.findings.ensure_no_faults()?;
+    match problem.findings.left_out().next() {
+        Some((case, reason)) => bail!(
+            "nothing can be stored, because {} cannot be tried on {case}: {reason}",
+            author.name
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Why a program is not shown to be right by the cases that are there. It may be too slow for large
+/// ones, and a brute force for any, as long as it passes one.
 pub fn fault_on<'c>(
     judge: &Judge,
     reference: &Reference,
@@ -132,6 +151,9 @@ pub fn fault_on<'c>(
             break;
         }
     }
-    let unexcused = excused.first().filter(|(is_small, ..)| *is_small && !has_passed);
+    let may_be_slow = names::suggests_a_brute_force(name)
+        || reference.program.expectation.required().contains(&Verdict::TimeLimit);
+    let unexcused =
+        excused.first().filter(|(is_small, ..)| *is_small && !(has_passed && may_be_slow));
     Ok(unexcused.map(|(_, case, outcome)| fails(case, outcome)))
 }

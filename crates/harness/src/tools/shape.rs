@@ -80,7 +80,7 @@ pub fn generate(builder: &Builder, problem: &Problem, recipe: Recipe) -> Result<
     )? {
         Generated::Valid(input) => input,
         Generated::Invalid(why) => bail!(
-            "{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try a smaller --size"
+            "{TRIES} inputs in a row were rejected, the last with: {why}\nput that constraint in {SHAPE_FILE}, or try another --size"
         ),
     };
     if source.may_be_invalid() {

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::inputs::{KnownShape, shapes};
 use crate::formats::SHAPE_FILE;
 use crate::judge::{Objection, Validator, read_input};
+use crate::model::event::Skip;
 use crate::model::listing::{InvalidCase, Validation};
 use crate::model::{Case, Event, Problem, Status};
 use crate::programs::Builder;
@@ -69,7 +70,11 @@ pub fn validate(builder: &Builder, problem: &Problem) -> Result<Status> {
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    let status = Status::passed_if(validation.invalid == 0);
+    let mut status = Status::passed_if(validation.invalid == 0);
+    for (case, reason) in problem.findings.left_out() {
+        events.skip(Skip { case: Some(case.into()), ..Skip::of(problem, reason, true) });
+        status = Status::Broken;
+    }
     events.emit(Event::Validated(validation));
     Ok(status)
 }

@@ -143,3 +143,35 @@ fn a_bundle_is_no_second_solution() {
     sandbox.run("judge submit.py").success().stdout(contains("submit.py"));
     sandbox.write("submit.py", "print(2)").refuses("judge", "none is called `main`");
 }
+
+#[test]
+fn a_folder_never_runs_its_backup() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("w/1", "1", "1")
+        .write("h/ann/main.sh", "echo 0")
+        .write("h/ann/backup/main.sh", "cat");
+    assert_eq!(sandbox.verdicts("judge w -s h/ann", 1), "WA");
+    sandbox.write("h/bob/hw.sh", "echo 0").write("h/bob/old/main.sh", "cat");
+    sandbox.write("h/cy/hw.hs", "main = print 0").write("h/cy/brute.sh", "cat");
+    assert_eq!(sandbox.verdicts("judge w --solutions h", 1), "WA CE CE");
+    sandbox.refuses("judge w -s h/bob", "old/main.sh or hw.sh may be the program");
+}
+
+#[test]
+fn nothing_above_src_is_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.case("tests/1", "1", "1").write("brute.sh", "cat").write("src/main.sh", "echo 0");
+    sandbox.run("judge").code(2);
+
+    let sandbox = Sandbox::new();
+    sandbox.write("src/a.sh", "echo 1").case("src/a_1", "1", "1").case("tests/a/1", "2", "2");
+    assert_eq!(skipped(&sandbox, "judge src/a.sh", 2), "tests/a");
+
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("src/main.sh", "cat")
+        .case("src/1", "1", "1")
+        .write("problem.toml", "check = 'exact'");
+    sandbox.run("judge").code(2).stderr(contains("problem.toml is not read"));
+}

@@ -304,6 +304,11 @@ fn growth_runs_to_the_constraints_and_checks_that_they_agree() {
         .run("compare . --growth")
         .code(1)
         .stderr(contains("b.sh disagrees with a.sh"));
+    sandbox.case("large", format!("1\n1{}", " ".repeat(5000)), "1");
+    let report = sandbox.json("compare . --growth", 1);
+    assert_eq!(column(&report["solutions"], "as_expected"), "false false");
+    assert_eq!(report["growth"][0]["stopped"]["verdict"], "DIFF");
+    assert_eq!(report["partial"], "--growth judges only 0 of 1 cases");
 }
 
 #[test]

@@ -127,3 +127,58 @@ fn a_guessed_input_keeps_its_mark_through_a_pipe() {
         [true, false]
     );
 }
+
+#[test]
+fn its_author_is_tried_on_every_case_and_is_not_known_to_be_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "1\n", "1\n").write("echo.sh", "cat");
+    sandbox.write("p/input2", "4\n").write("p/output2", "16\n");
+    nothing_is_stored_from(&sandbox, "echo.sh", "cannot be tried on input2");
+    sandbox.run("validate p").code(2);
+
+    let sandbox = Sandbox::new();
+    sandbox.case("p/1", "1\n", "1\n").write("echo.sh", "cat");
+    sandbox.write("p/problem.toml", "[solutions.echo]\nexpect = \"WA\"\n");
+    nothing_is_stored_from(&sandbox, "echo.sh", "expected to give wrong answers");
+}
+
+#[test]
+fn only_a_brute_force_may_be_too_slow_for_a_small_case() {
+    let (sandbox, hangs) = (Sandbox::new(), "read n; while [ $n = 4 ]; do :; done; echo $n");
+    sandbox.case("p/1", "1\n", "1\n").case("p/2", "4\n", "4\n");
+    sandbox.write("hangs.sh", hangs).write("naive.sh", hangs);
+    let add = |author: &str| sandbox.pipe(&format!("add p --from {author} --time-limit 1s"), "9\n");
+    add("hangs.sh").code(2).stderr(contains("hangs.sh fails 2"));
+    add("naive.sh").success();
+}
+
+#[test]
+fn stress_says_when_it_is_the_reference_that_overflows() {
+    if lacks("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let square =
+        "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * n); }";
+    sandbox
+        .write("input.shape", SHAPE)
+        .write("brute.c", square)
+        .write("main.sh", "read n; echo $((n * n))");
+    let run = sandbox.run("stress . --seed 1 --iterations 500").code(1);
+    run.stderr(contains("brute.c may overflow")).stdout(contains("store it").not());
+}
+
+#[test]
+fn a_copy_is_no_reference_and_a_checker_needs_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/input.shape", SHAPE).write("p/main.sh", "cat").write("p/brute.sh", "cat");
+    sandbox.refuses("stress p", "brute.sh is a copy of main.sh");
+    sandbox
+        .write("input.shape", SHAPE)
+        .write("main.sh", "cat")
+        .write("check.sh", "[ $(cat \"$2\") -lt 7 ]");
+    assert_eq!(
+        sandbox.json("stress . --seed 1 --iterations 99", 1)["counterexample"]["input"],
+        "7\n"
+    );
+}

@@ -1,14 +1,13 @@
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use crate::cli;
 use crate::cli::context::Context;
 use crate::formats::lookup;
-use crate::model::{Status, Verdict};
+use crate::model::Status;
 use crate::tools::harden::{self, Request};
 
 pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
     let problem = context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
-    problem.findings.ensure_no_faults()?;
     let trusted = match &arguments.from {
         Some(wanted) => lookup::program(&problem, wanted)?,
         None => match Vec::from_iter(problem.default_solutions())[..] {
@@ -16,11 +15,6 @@ pub fn harden(context: &Context, arguments: &cli::Harden) -> Result<Status> {
             _ => bail!(lookup::no_main_solution(&problem, "--from")),
         },
     };
-    ensure!(
-        trusted.expectation.required().iter().all(|verdict| *verdict != Verdict::WrongAnswer),
-        "{} is expected to give wrong answers; name a right solution with --from",
-        trusted.name
-    );
     let from = arguments.from.iter().flat_map(|path| ["--from".into(), path.display().to_string()]);
     let words = ["harden".into(), problem.target.clone()]
         .into_iter()

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::cli::context::Context;
 use crate::cli::options::Constraints;
@@ -11,7 +11,8 @@ use crate::cli::{self, select};
 use crate::formats::lookup;
 use crate::model::stress::SearchStart;
 use crate::model::{Event, Problem, Program, Status};
-use crate::sys::{files, shell};
+use crate::sys::files::{self, RealPath};
+use crate::sys::{shell, text};
 use crate::tools;
 use crate::tools::author::Author;
 use crate::tools::inputs::{Generator, InputSource, Need};
@@ -186,6 +187,8 @@ impl<'a> Session<'a> {
         }
         if let Some(name) = &self.suspect.save {
             finding.save(tester, self.author.as_ref(), name)?;
+        } else if let Some(doubt) = finding.doubt_about_the_answer(context.builder, tester)? {
+            context.events.warn(format!("the expected output may be the wrong one, since {doubt}"));
         } else if !tester.problem.is_read_only {
             let words = match finding.is_repeatable {
                 true => [rerun, vec!["--save".into(), suggested_name]].concat(),
@@ -226,9 +229,25 @@ fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<P
         all.extend(brutes.cloned());
     }
     all.retain(|_| !problem.rules.task.is_interactive());
+    if let Some(copy) = all.iter().find(|reference| is_a_copy(reference, &solution)) {
+        bail!(
+            "{} is a copy of {}, so they cannot differ; name another reference with --against",
+            copy.name,
+            solution.name
+        );
+    }
     all.insert(0, solution);
     lookup::tell_apart(&mut all);
     Ok((all.remove(0), all))
+}
+
+/// In another folder, the same text may use other modules.
+fn is_a_copy(one: &Program, other: &Program) -> bool {
+    let essence = |program: &Program| {
+        let path = program.source()?.real_path().ok()?;
+        Some((text::bytes(&path).ok()?, path.with_file_name(files::extension(&path))))
+    };
+    essence(one).is_some_and(|own| Some(own) == essence(other))
 }
 
 /// With its arguments. `typed` is a program, or else a command line that starts with one.

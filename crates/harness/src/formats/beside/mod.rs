@@ -15,8 +15,8 @@ use belongings::{Belongings, Finds, Kept};
 pub use neighbours::Neighbours;
 
 use super::draft::Draft;
-use super::naming::{self, CASE_FOLDERS, name_of};
-use super::{Home, SETTINGS_FILE, Settings, folder, is_marked, lookup};
+use super::naming::{self, CASE_FOLDERS, NamedFor, name_of};
+use super::{Home, SETTINGS_FILE, Settings, cases, folder, is_marked};
 use crate::model::{Case, Helper, Origin, Program, Storage, names, units};
 use crate::sys::{files, shell};
 
@@ -38,6 +38,7 @@ pub fn read(home: &Home, source: &Path, neighbours: &Neighbours, target: String)
         read_named(&mut draft, home, source, neighbours, &own_folders)?;
     }
     add_programs(&mut draft, own, &name, neighbours);
+    report_cases_beside_src(&mut draft, home, &name, neighbours);
     draft.lookalikes.extend(neighbours.lookalikes.iter().cloned());
     match neighbours.is_one_problem {
         true => absorb(&mut draft, home, neighbours.records().map(|(_, kept)| kept))?,
@@ -177,13 +178,36 @@ fn report_undecided(draft: &mut Draft, home: &Home, name: &str, neighbours: &Nei
         draft.target,
         files::shown(&draft.dir)
     );
-    if !neighbours.has_other_owners(name) && !lookup::is_named_like_a_reference(name) {
+    if !neighbours.has_other_owners(name) && !names::suggests_a_brute_force(name) {
         let is_here = std::env::current_dir().is_ok_and(|here| here == neighbours.base);
         let folder = if is_here { ".".into() } else { files::shown(&neighbours.base) };
         let all = ["judge", &folder, "-s", &draft.target];
         reason += &format!(", or run `{}`", shell::join(home.invocation, all));
     }
     draft.findings.skipped_cases.push((first.into(), reason));
+}
+
+/// Only in a Cargo package do the sources of `src/` have the cases of `tests/`.
+fn report_cases_beside_src(draft: &mut Draft, home: &Home, name: &str, neighbours: &Neighbours) {
+    let base = &neighbours.base;
+    for folder in CASE_FOLDERS[..5].iter().filter(|_| base.ends_with("src")) {
+        let shared = base.with_file_name(folder);
+        let is_its_own = |case: &String| match naming::named_for(case, &neighbours.names) {
+            NamedFor::Source(owner) => owner == name,
+            _ => neighbours.is_alone(name),
+        };
+        let own = Some(shared.join(name)).filter(|own| !cases::right_in(own).is_empty());
+        let Some(dir) = own.or(cases::right_in(&shared).iter().any(is_its_own).then_some(shared))
+        else {
+            continue;
+        };
+        let (dir, place) = (files::shown(&dir), files::shown(&draft.dir));
+        let judge = shell::join(home.invocation, ["judge", &dir, "-s", &draft.target]);
+        let reason = format!(
+            "it lies outside the source's folder; move its cases into {place}, or run `{judge}`"
+        );
+        draft.findings.skipped_cases.push((dir, reason));
+    }
 }
 
 /// New cases go where the last one lies, and have the source's name if one of its cases has.

@@ -12,7 +12,7 @@ use crate::formats::cases::{self, Found};
 use crate::formats::naming::{self, Label, NamedFor, is_case_folder, name_of};
 use crate::formats::{Home, near_misses};
 use crate::model::Helper;
-use crate::sys::{files, manifest};
+use crate::sys::{file_names, files, manifest};
 
 pub struct Neighbours {
     /// Where cases are looked for: the sources' folder, or the root of their Cargo package.
@@ -73,7 +73,7 @@ impl Neighbours {
         if !neighbours.sources.is_empty() {
             neighbours.find_records(&source_dirs);
             neighbours.foreign = files::children_where(&neighbours.base, &|path| {
-                naming::is_in_some_language(path) && !(home.is_source)(path) && path.is_file()
+                file_names::is_in_some_language(path) && !(home.is_source)(path) && path.is_file()
             })?;
             let searched = RefCell::new(Vec::new());
             let enters = |folder: &Path| {

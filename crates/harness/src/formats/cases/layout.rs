@@ -76,6 +76,8 @@ const NUMBERED_LAYOUTS: &[Layout] = &[
     Layout { input: "in_*.txt", answers: &["out_*.txt"], name: "in_*", is_telling: |_| false },
     // cf-tool
     Layout { input: "in*.txt", answers: &["ans*.txt"], name: "in*", is_telling: |_| false },
+    // Olympiads
+    Layout { input: "*.i", answers: &["*.o"], name: "*", is_telling: |_| false },
     // USACO
     Layout { input: "i.*", answers: &["o.*"], name: "*", is_telling: |_| false },
 ];

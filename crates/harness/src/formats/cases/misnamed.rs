@@ -6,10 +6,11 @@ use std::path::Path;
 
 use crate::sys::{files, process};
 
-const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
-const ANSWER_WORDS: [&str; 5] = ["ans", "answer", "answers", "exp", "expected"];
+const INPUT_WORDS: &[&str] = &["in", "inp", "input", "inputs", "stdin", "입력", "入力"];
+const ANSWER_WORDS: &[&str] = &["ans", "answer", "answers", "exp", "expected", "정답"];
 /// These may as well hold what a solution printed.
-const OUTPUT_WORDS: [&str; 3] = ["out", "output", "outputs"];
+const OUTPUT_WORDS: &[&str] =
+    &["out", "output", "outputs", "stdout", "res", "diff", "출력", "出力"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -37,6 +38,7 @@ pub fn among<'a>(root: &Path, strays: impl Iterator<Item = &'a str>) -> Vec<Vec<
         let is_numbered = name.contains(|letter: char| letter.is_ascii_digit());
         let group = groups.entry(without_sides(stray)).or_default();
         group.is_telling |= side_of(&folder) == Some(Side::Input)
+            || is_numbered && side_of(&folder) == Some(Side::Answer)
             || is_numbered && side_in(&name).is_some_and(|side| side != Side::Output);
         match side {
             Some(Side::Answer | Side::Output) => group.answers.push(stray),
@@ -58,11 +60,8 @@ fn may_hold_data(path: &Path) -> bool {
 }
 
 fn side_of(word: &str) -> Option<Side> {
-    let sides = [
-        (&INPUT_WORDS[..], Side::Input),
-        (&ANSWER_WORDS, Side::Answer),
-        (&OUTPUT_WORDS, Side::Output),
-    ];
+    let sides =
+        [(INPUT_WORDS, Side::Input), (ANSWER_WORDS, Side::Answer), (OUTPUT_WORDS, Side::Output)];
     let has_it = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     sides.into_iter().find(|(words, _)| has_it(words)).map(|(_, side)| side)
 }
@@ -106,6 +105,10 @@ mod tests {
             "big.txt big-expected.txt",
             "sample_input/1.txt sample_output/1.txt",
             "answer1.txt",
+            "answers/2.txt",
+            "2.stdin 2.stdout",
+            "2.dat 2.diff",
+            "입력2.txt 출력2.txt",
         ] {
             assert_eq!(found(case), [case]);
         }

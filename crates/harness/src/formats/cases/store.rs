@@ -293,7 +293,7 @@ impl fmt::Display for Refusal {
             Refusal::NameTaken(path) => {
                 write!(
                     formatter,
-                    "{} already exists; choose another name, or give --force to replace it",
+                    "{} already exists; choose another name, or replace it with `add --force`",
                     files::shown(path)
                 )
             }

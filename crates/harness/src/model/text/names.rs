@@ -97,6 +97,10 @@ pub fn quote(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))
 }
 
+pub fn suggests_a_brute_force(name: &str) -> bool {
+    ["brute", "naive", "slow"].iter().any(|word| name.to_lowercase().contains(word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ mod caveats;
 mod contender;
 pub mod growth;
 mod heats;
+mod ladder;
 mod scores;
 mod timing;
 

@@ -83,6 +83,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     if !request.is_dry_run {
         add::check_addable(problem, None, false)?;
     }
+    author::check_eligible(problem, &request.trusted)?;
     ensure!(
         !problem.lacks_a_checker(),
         "nothing was stored, because the statement allows several answers, and all but one would fail; write a program called `check`"

@@ -10,6 +10,7 @@ use super::validity::Validity;
 use crate::formats::cases::{Refusal, Store};
 use crate::model::stress::Counterexample;
 use crate::model::{Case, Event, Verdict};
+use crate::programs::Builder;
 use crate::sys::cancel::Cancel;
 use crate::sys::{files, guess_mark, text};
 use crate::tools::author::Author;
@@ -21,6 +22,8 @@ const READABLE_INPUT: u64 = 2000;
 const LINES_IF_READABLE: usize = 40;
 const LINES_IF_LONG: usize = 8;
 const LINES_OF_TYPICAL_INPUT: usize = 10;
+/// The square of a number with so many digits may pass 32 bits.
+const LONG_NUMBER: usize = 5;
 
 const SEVERAL_ANSWERS: &str =
     "the statement allows several answers, so both may be right; write a program called `check`";
@@ -98,6 +101,31 @@ impl Finding {
             reproduce,
         })));
         Ok(path)
+    }
+
+    /// Shrinking leaves long numbers where something overflows, and that may be the reference. Only then
+    /// is its checked build worth the wait.
+    pub fn doubt_about_the_answer(
+        &self,
+        builder: &Builder,
+        tester: &Tester,
+    ) -> Result<Option<String>> {
+        let (failure, mut has_long_numbers) = (&self.failure, false);
+        let (Some(reference), Some(answer), Verdict::WrongAnswer) =
+            (tester.references.first(), failure.answer(), failure.outcome.verdict)
+        else {
+            return Ok(None);
+        };
+        for file in [failure.input(), answer.clone()].into_iter().chain(failure.output()) {
+            has_long_numbers |= files::read(&file)?
+                .split(|byte| !byte.is_ascii_digit())
+                .any(|digits| digits.len() >= LONG_NUMBER);
+        }
+        if !has_long_numbers || tester.judge.machine.cancel.is_cancelled() {
+            return Ok(None);
+        }
+        let case = Case { answer: Some(answer), ..tester.problem.loose_case("", &failure.input()) };
+        Author::build(builder, &tester.judge, reference)?.doubt(&case)
     }
 
     /// `author` is the reference, if there is one.

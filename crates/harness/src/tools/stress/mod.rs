@@ -80,6 +80,7 @@ pub fn check_reference(tester: &Tester) -> Result<()> {
 /// The reference, as the author of an answer that is to be stored. It has to pass all the cases.
 pub fn author<'a>(builder: &Builder, tester: &Tester<'a>) -> Result<Option<Author<'a>>> {
     let Some(reference) = tester.references.first() else { return Ok(None) };
+    author::check_eligible(tester.problem, &reference.program)?;
     let cases = tester.problem.cases.iter().chain(&tester.problem.other_cases);
     if let Some(fault) = author::fault_on(&tester.judge, reference, cases)? {
         bail!(

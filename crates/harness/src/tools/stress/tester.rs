@@ -17,6 +17,7 @@ use crate::tools::inputs::InputFile;
 
 /// Names of scratch files.
 const ANSWER: &str = "reference-output";
+const OWN_ANSWER: &str = "own-answer";
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 
@@ -26,7 +27,7 @@ pub struct Tester<'a> {
     pub events: &'a Events,
     pub validator: Arc<Validator>,
     pub solution: Executable,
-    /// With none, only an interactor can find a wrong answer.
+    /// With none, only a checker or an interactor can find a wrong answer.
     pub references: Vec<Reference>,
 }
 
@@ -152,10 +153,18 @@ impl<'a> Tester<'a> {
         self.run_solution(worker, &input, &copy)
     }
 
-    /// Its output is judged if the case has an answer.
+    /// With no answer to compare it with, only a checker or an interactor can reject its output.
     fn run_solution(&self, worker: &mut Worker, input: &InputFile, case: &Case) -> Result<Tested> {
         let outcome = if case.answer.is_some() || self.judge.task.is_interactive() {
             self.judge.judge(worker, &self.solution, case)?
+        } else if self.judge.task.checker().is_some() {
+            let own_answer = worker.file(OWN_ANSWER);
+            match self.judge.answer(worker, &self.solution, case, &own_answer)? {
+                passed if passed.verdict == Verdict::Accepted => {
+                    return Ok(Tested::Passed(Some(Digest::of_file(&own_answer)?)));
+                }
+                failed => failed,
+            }
         } else {
             match self.judge.run(worker, &self.solution, case)? {
                 Ran::Finished(run) => {
