@@ -50,8 +50,8 @@ fn the_readmes_picture_is_real_output() {
     assert!(fs::read_to_string(path).unwrap() == picture, "redraw it with UPDATE_PICTURE=1");
 }
 
-/// An `sh` block is run, and a `text` block is part of what that printed. Any other is a file,
-/// which its first line names.
+/// An `sh` block is run, and a `text` block is part of what that printed. Any other is a file: the
+/// statement's `page`, or a source that its first line names.
 #[test]
 fn the_guides_steps_work_in_order() {
     let guide = fs::read_to_string(root().join("docs/guide.md")).unwrap();
@@ -65,6 +65,7 @@ fn the_guides_steps_work_in_order() {
                     assert!(printed.contains(line.trim()), "no `{line}` in:\n{printed}");
                 }
             }
+            ("page", text) => fs::write(copy.path("page.txt"), text).unwrap(),
             (_, file) => {
                 let name = file.lines().next().unwrap().trim_start_matches(['/', '#', ' ']);
                 fs::create_dir_all(copy.path(name).parent().unwrap()).unwrap();

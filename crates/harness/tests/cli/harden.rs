@@ -62,7 +62,7 @@ fn cases_that_are_there_count_and_none_is_overwritten() {
     sandbox
         .run("harden . --max-cases 3")
         .success()
-        .stdout(contains("leaves no room for").and(contains("only main.sh vouches")));
+        .stdout(contains("of room under --max-cases").and(contains("only main.sh vouches")));
     assert_eq!(inputs(&sandbox).len(), 4);
 }
 
@@ -199,5 +199,5 @@ fn ctrl_c_keeps_what_there_is() {
 fn a_copy_does_not_vouch_for_its_original() {
     let sandbox = sums();
     let run = sandbox.write("submit.sh", SUM).run("harden . --time 600s --dry-run").success();
-    run.stdout(contains("only main.sh vouches").and(contains("there was no mutant to try")));
+    run.stdout(contains("only main.sh vouches").and(contains("no mutant was made")));
 }
