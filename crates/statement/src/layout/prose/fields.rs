@@ -19,14 +19,12 @@ struct Group<'a> {
 /// Each way with its cost. `earlier` are the fields of the lines before, and `counts` may count.
 pub fn ways(items: &[&Item], earlier: &[&Field], counts: &[Count]) -> Vec<(u32, Vec<Field>)> {
     let is_new = |name: &Token| !earlier.iter().any(|own| is_mention(name, own));
-    let choices: [(u32, &dyn Fn(&Token, bool) -> bool); 3] = [
-        (0, &|name, is_introduced| is_introduced || is_new(name)),
-        (1, &|_, is_introduced| is_introduced),
-        (2, &|name, _| is_new(name)),
-    ];
     let mut ways = Vec::new();
-    for (cost, is_given) in choices {
-        let mut groups = groups(items, is_given);
+    for (cost, takes_introduced, takes_new) in [(0, true, true), (1, true, false), (2, false, true)]
+    {
+        let mut groups = groups(items, &|name, is_introduced| {
+            takes_introduced && is_introduced || takes_new && is_new(name)
+        });
         ways.push((cost, groups.iter().flat_map(Group::fields).collect()));
         groups.retain(|group| !group.names.is_empty());
         ways.push((cost + 1, groups.iter().flat_map(Group::fields).collect()));
