@@ -166,7 +166,7 @@ fn nothing_above_src_is_passed_over() {
 
     let sandbox = Sandbox::new();
     sandbox.write("src/a.sh", "echo 1").case("src/a_1", "1", "1").case("tests/a/1", "2", "2");
-    assert_eq!(skipped(&sandbox, "judge src/a.sh", 2), "tests/a");
+    assert_eq!(column(&sandbox.json("judge src/a.sh", 2)["skipped"], "case"), "tests/a");
 
     let sandbox = Sandbox::new();
     sandbox

@@ -172,7 +172,7 @@ fn stress_says_when_it_is_the_reference_that_overflows() {
 fn a_copy_is_no_reference_and_a_checker_needs_none() {
     let sandbox = Sandbox::new();
     sandbox.write("p/input.shape", SHAPE).write("p/main.sh", "cat").write("p/brute.sh", "cat");
-    sandbox.refuses("stress p", "brute.sh is a copy of main.sh");
+    sandbox.run("stress p --iterations 1").stderr(contains("brute.sh is a copy of main.sh"));
     sandbox
         .write("input.shape", SHAPE)
         .write("main.sh", "cat")

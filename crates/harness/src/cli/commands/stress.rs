@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use crate::cli::context::Context;
 use crate::cli::options::Constraints;
@@ -133,6 +133,9 @@ impl<'a> Session<'a> {
             tools::add::check_addable(problem, Some(name), false)?;
         }
         let (solution, references) = programs(problem, suspect)?;
+        for copy in references.iter().filter(|reference| is_a_copy(reference, &solution)) {
+            context.events.warn(format!("{} is a copy of {}, so it has the same mistakes; name another reference with --against", copy.name, solution.name));
+        }
         let Some(tester) = Tester::build(context.builder, problem, &solution, &references)? else {
             return Ok(None);
         };
@@ -229,13 +232,6 @@ fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<P
         all.extend(brutes.cloned());
     }
     all.retain(|_| !problem.rules.task.is_interactive());
-    if let Some(copy) = all.iter().find(|reference| is_a_copy(reference, &solution)) {
-        bail!(
-            "{} is a copy of {}, so they cannot differ; name another reference with --against",
-            copy.name,
-            solution.name
-        );
-    }
     all.insert(0, solution);
     lookup::tell_apart(&mut all);
     Ok((all.remove(0), all))
