@@ -101,11 +101,40 @@ impl Sentence {
     /// Whether it has to be enforced or listed.
     pub fn is_about_input(&self) -> bool {
         let is_there = matches!(self.topic, Topic::Input | Topic::Constraints);
-        (is_there || self.has(&[Role::Promise])) && !self.has(&[Role::Remark])
+        let is_asked = || phrases::find(Role::Question, &self.tokens).next().is_some();
+        let is_restated = self.topic == Topic::Constraints
+            && self.phrases.first().is_some_and(|own| own.meaning == "again");
+        (is_there || self.has(&[Role::Promise]) && !is_asked())
+            && !self.has(&[Role::Remark])
+            && !is_restated
     }
 
     fn is_covered(&self) -> bool {
-        !self.phrases.is_empty() && !self.has(&[Role::Unknown, Role::Alarm, Role::Hedge])
+        !self.phrases.is_empty()
+            && !self.has(&[Role::Unknown, Role::Alarm, Role::Hedge])
+            && !(0..self.phrases.len()).any(|at| self.is_left_over(at))
+    }
+
+    /// Whether it is a name of which nothing is said, as B in "A is a permutation of B".
+    fn is_left_over(&self, at: usize) -> bool {
+        let tells = |own: &Phrase| {
+            matches!(own.role, Role::Claim | Role::Noun | Role::Count | Role::Gloss)
+                || own.meaning == "tells"
+        };
+        let mut later = self.phrases[at + 1..].iter().take_while(|own| own.role != Role::Subject);
+        self.phrases[at].role == Role::Subject
+            && !self.phrases[at].tokens[0].is_index()
+            && !later.any(tells)
+            && !self.phrases[..at].last().is_some_and(tells)
+    }
+
+    /// What a story tells before it sets a task or a condition. `None` if it tells nothing.
+    pub fn before_its_task(&self, is_given: bool) -> Option<Sentence> {
+        let task = phrases::position(Role::Task, &self.tokens);
+        let tokens = self.tokens[..task.unwrap_or(self.tokens.len())].to_vec();
+        let phrases = if task.is_some() { phrases::cover(&tokens) } else { self.phrases.clone() };
+        let is_told = (is_given || task.is_none()) && !self.phrases.is_empty();
+        is_told.then(|| Sentence { text: self.text.clone(), topic: self.topic, tokens, phrases })
     }
 
     /// Whether it promises no more than its claims. Unknown words pass only in a description of the
@@ -124,7 +153,12 @@ impl Sentence {
 
     /// `number` is the sentence's own. A claim near a negation or a condition is left out.
     pub fn promises(&self, number: usize) -> Vec<Promise> {
-        let is_plain = self.is_covered() || self.is_about_input() && !self.has(&[Role::Hedge]);
+        self.passing_promises(number, true)
+    }
+
+    /// Unless it tells what is given, only those that are all of it or stand in brackets.
+    pub fn passing_promises(&self, number: usize, is_given: bool) -> Vec<Promise> {
+        let is_plain = self.is_covered() || is_given && !self.has(&[Role::Hedge]);
         let (mut promises, mut subject, mut is_loose) = (Vec::new(), Subject::Unnamed, false);
         for (at, phrase) in self.phrases.iter().enumerate() {
             match phrase.role {
@@ -152,8 +186,9 @@ impl Sentence {
 
     /// The names that come right after a phrase such as "distinct positive integers".
     fn described_by(&self, at: usize) -> Option<Subject> {
-        let is_attribute =
-            |own: &&Phrase| matches!(own.role, Role::Claim | Role::Noun | Role::Count);
+        let is_attribute = |own: &&Phrase| {
+            matches!(own.role, Role::Claim | Role::Noun | Role::Count) || own.meaning == "links"
+        };
         let next = self.phrases[at..].iter().find(|own| !is_attribute(own))?;
         (next.role == Role::Subject).then(|| Subject::of(next))
     }
@@ -163,6 +198,7 @@ impl Subject {
     fn of(phrase: &Phrase) -> Subject {
         match (phrase.meaning, phrase.captures.last()) {
             ("words", _) => Subject::Words,
+            ("numbers", _) => Subject::Numbers,
             (_, Some(names)) => Subject::Names(names.clone()),
             (_, None) => Subject::Numbers,
         }

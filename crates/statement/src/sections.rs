@@ -28,14 +28,14 @@ const HEADINGS: [(Topic, &[&str]); 9] = [
         "入力形式", "입력", "입력형식", "입력설명",
     ]),
     (Topic::Constraints, &[
-        "constraints", "constraint", "limits", "inputconstraints", "restrictions", "制約", "制限", "제한", "제한사항",
+        "constraints", "constraint", "constrains", "limits", "inputconstraints", "restrictions", "制約", "制限", "제한", "제한사항",
         "제약조건", "제약사항", "제한조건",
     ]),
     (Topic::Output, &[
-        "output", "outputs", "outputformat", "outputspecification", "theoutput", "outputdata", "outputdescription", "出力",
+        "output", "outputs", "outputformat", "outputspecification", "theoutput", "outputdata", "outputdescription", "print", "出力",
         "出力形式", "출력", "출력형식", "출력설명",
     ]),
-    (Topic::Interaction, &["interaction", "interactionprotocol", "inputandoutput", "入出力", "인터랙션"]),
+    (Topic::Interaction, &["interaction", "interactionprotocol", "inputandoutput", "inputoutput", "入出力", "인터랙션"]),
     (Topic::Examples, &["example", "examples", "sample", "samples", "sampletests", "入出力例", "예제", "입출력예"]),
     (Topic::SampleInput, &["sampleinput", "exampleinput", "inputexample", "入力例", "예제입력", "입력예시", "입력예", "입력예제"]),
     (Topic::SampleOutput, &[
@@ -43,7 +43,7 @@ const HEADINGS: [(Topic, &[&str]); 9] = [
         "출력예제",
     ]),
     (Topic::Notes, &[
-        "note", "notes", "hint", "hints", "explanation", "scoring", "subtasks", "source", "注記", "注意", "部分点", "힌트",
+        "note", "notes", "hint", "hints", "explanation", "scoring", "partialscore", "partialscores", "partialpoints", "judging", "注釈", "注意点", "subtasks", "source", "注記", "注意", "部分点", "힌트",
         "노트", "출처", "분류", "알고리즘분류", "서브태스크", "성능요약", "제출일자",
     ]),
 ];

@@ -2,112 +2,172 @@
 
 use super::formulas::{Positions, in_step};
 use super::{Reading, Scoped, Translator};
-use crate::layout::quoted;
+use crate::layout::{names, quoted};
 use crate::reading::Subject;
-use crate::text::{Kind, Token};
+use crate::text::{Kind, Token, formula_tokens};
 
 impl Translator<'_> {
     pub(super) fn readings(&self, scoped: &Scoped) -> Vec<Reading> {
         let mut readings = Vec::new();
-        for meaning in scoped.promise.meaning.split(" || ") {
-            for positions in [Positions::AsStated, Positions::All] {
-                let parts = meaning.split(" && ").map(|part| self.part(part, scoped, positions));
-                readings.extend(
-                    parts.collect::<Option<Vec<_>>>().map(|all| Reading::from(all.concat())),
-                );
-            }
+        for (at, meanings) in scoped.promise.meaning.split(" else ").enumerate() {
+            let all = meanings.split(" || ").flat_map(|meaning| self.of_meaning(meaning, scoped));
+            readings.extend(all.map(|own| Reading { is_weaker: own.is_weaker || at > 0, ..own }));
         }
         readings.dedup_by(|a, b| a.constraints == b.constraints);
         readings
     }
 
-    fn part(&self, meaning: &str, scoped: &Scoped, positions: Positions) -> Option<Vec<String>> {
-        let captures = &scoped.promise.captures;
+    fn of_meaning(&self, meaning: &str, scoped: &Scoped) -> Vec<Reading> {
+        let whole = |positions| {
+            let parts = meaning.split(" && ").map(|part| self.part(part, scoped, positions));
+            Some(Reading::new(parts.collect::<Option<Vec<_>>>()?.concat()))
+        };
+        let is_plain =
+            scoped.promise.captures.iter().flatten().all(|own| own.subscripts.is_empty());
         match meaning {
-            "distinct" => self.distinct(scoped),
-            "differ" => self.differ(&captures[0], &captures[1], scoped),
-            "single" => self.fill("|@| = 1", scoped, Positions::All),
+            "$1" => self.chain(scoped),
+            "distinct" => self.distinct(scoped).unwrap_or_default(),
+            _ if meaning.starts_with("graph is ") => self.graph(meaning),
+            // It only helps to read the other promises.
+            "@ is a word" => {
+                whole(Positions::All).into_iter().chain([Reading::default()]).collect()
+            }
+            // A count in each row is no count in the whole grid.
+            _ if meaning.starts_with("count ") => whole(Positions::AsStated).into_iter().collect(),
+            _ if scoped.ranges.is_empty() && is_plain => {
+                [Positions::All, Positions::AsStated].into_iter().filter_map(whole).collect()
+            }
+            _ => [Positions::AsStated, Positions::All].into_iter().filter_map(whole).collect(),
+        }
+    }
+
+    fn part(&self, meaning: &str, scoped: &Scoped, positions: Positions) -> Option<Vec<String>> {
+        match meaning {
+            "either differs" => self.either_differs(scoped),
+            "each once" => self.each_once(scoped),
+            "single" => {
+                let words = self
+                    .subjects(scoped.promise)?
+                    .into_iter()
+                    .filter(|own| !self.is_of_letters(own));
+                Some(words.map(|own| format!("|{}| = 1", own.field.label)).collect())
+            }
             "characters" => self.fill("|@| = $1", scoped, Positions::All),
             _ => self.fill(meaning, scoped, positions),
         }
     }
 
-    fn fill(&self, meaning: &str, scoped: &Scoped, positions: Positions) -> Option<Vec<String>> {
-        let (promise, sentence) = (scoped.promise, scoped.promise.place.0);
+    pub(super) fn fill(
+        &self,
+        meaning: &str,
+        scoped: &Scoped,
+        positions: Positions,
+    ) -> Option<Vec<String>> {
+        let (promise, sentence) = (scoped.promise, scoped.sentence());
         let (mut parts, mut rest) = (Vec::new(), meaning);
-        while let Some(at) = rest.find(['$', '@', '~']) {
+        while let Some(at) = rest.find(['$', '@']) {
             let (before, mark) = rest.split_at(at);
-            let is_letters = before.ends_with("letters ");
-            parts.push(vec![before.trim_end_matches("letters ").to_string()]);
-            rest = &mark[1..];
-            parts.push(match &mark[..1] {
-                "~" => vec![self.edges()?],
-                "@" => self
-                    .subjects(promise)?
-                    .iter()
-                    .map(|own| self.mention(own, sentence, positions))
-                    .collect::<Option<_>>()?,
-                _ => {
-                    let capture = promise.captures.get(rest[..1].parse::<usize>().ok()? - 1)?;
-                    rest = &rest[1..];
-                    if is_letters {
-                        vec![alphabet(capture)?]
-                    } else {
-                        self.spell(capture, sentence, positions)?
-                    }
-                }
+            let own = before.trim_end_matches("letters ").trim_end_matches("whole ");
+            parts.push(vec![own.to_string()]);
+            let positions = if before.ends_with("whole ") { Positions::All } else { positions };
+            if let Some(after) = mark.strip_prefix('@') {
+                let subjects = self.subjects(promise)?;
+                parts.push(
+                    subjects
+                        .iter()
+                        .map(|own| self.mention(own, sentence, positions))
+                        .collect::<Option<_>>()?,
+                );
+                rest = after;
+                continue;
+            }
+            let capture = promise.captures.get(mark[1..2].parse::<usize>().ok()? - 1)?;
+            parts.push(match before.ends_with("letters ") {
+                true => vec![quoted(&letters(capture)?.concat())],
+                false => self.spell(&with_commas(capture), sentence, positions)?,
             });
+            rest = &mark[2..];
         }
         parts.push(vec![rest.into()]);
-        for range in scoped.ranges.iter().filter(|_| positions == Positions::AsStated) {
-            parts.push(
-                self.spell(range, sentence, positions)?
-                    .iter()
-                    .map(|own| format!(" ({own})"))
-                    .collect(),
-            );
+        if positions == Positions::AsStated {
+            for range in self.ranges(scoped)? {
+                parts.push(
+                    self.spell(&range, sentence, positions)?
+                        .iter()
+                        .map(|own| format!(" ({own})"))
+                        .collect(),
+                );
+            }
         }
         Some(in_step(&parts)?.iter().map(|own| own.concat()).collect())
     }
 
-    fn distinct(&self, scoped: &Scoped) -> Option<Vec<String>> {
-        let subjects = self.subjects(scoped.promise)?;
-        let labels = Vec::from_iter(subjects.iter().map(|own| own.field.label.as_str()));
-        if matches!(&scoped.promise.subject, Subject::Names(tokens) if tokens[0].is("("))
-            && labels.len() > 1
-        {
-            return Some(vec![format!("{} is distinct", labels.join(" "))]);
-        }
-        let mut constraints = Vec::new();
-        for (at, own) in subjects.iter().enumerate() {
-            let (label, repeats) = (&own.field.label, self.depth(own.field) > 0);
-            constraints.extend(repeats.then(|| format!("{label} is distinct")));
-            let [i, j] = if repeats { ["_i", "_j"] } else { ["", ""] };
-            constraints
-                .extend(labels[..at].iter().map(|other| format!("{other}{i} != {label}{j}")));
-        }
-        Some(constraints)
+    /// A shape would misplace a range in a list that is not numbered from 1, unless it is of the whole.
+    fn ranges(&self, scoped: &Scoped) -> Option<Vec<Vec<Token>>> {
+        let subject =
+            if let Subject::Names(tokens) = &scoped.promise.subject { &tokens[..] } else { &[] };
+        let subject = if scoped.promise.meaning.contains('@') { subject } else { &[] };
+        let tokens = Vec::from_iter(scoped.promise.captures.iter().flatten().chain(subject));
+        let meant =
+            tokens.iter().flat_map(|own| names::resolve(own, &self.fields, scoped.sentence()));
+        let meant = Vec::from_iter(meant.filter(|own| !own.subscripts.is_empty()));
+        let Some(numbering) = meant.iter().find_map(|own| own.field.numbering.as_ref()) else {
+            return Some(scoped.ranges.iter().map(|own| own.to_vec()).collect());
+        };
+        let is_bare = |own: &&&Token| own.kind == Kind::Name && own.subscripts.is_empty();
+        let index = tokens
+            .iter()
+            .filter(is_bare)
+            .find(|own| meant.iter().any(|name| name.subscripts.contains(&own.text)));
+        let whole = index.map(|index| {
+            formula_tokens(&format!("{} ≤ {} ≤ {}", numbering.0, index.text, numbering.1))
+        });
+        meant
+            .iter()
+            .all(|own| own.field.numbering.as_ref() == Some(numbering))
+            .then(|| Vec::from_iter(whole))
     }
 
-    fn differ(&self, a: &[Token], b: &[Token], scoped: &Scoped) -> Option<Vec<String>> {
-        let terms = |tuple: &[Token]| {
-            let terms = tuple[1..tuple.len() - 1].split(|own| own.is(","));
-            terms
-                .map(|own| self.spell(own, scoped.promise.place.0, Positions::All)?.pop())
-                .collect::<Option<Vec<_>>>()
-        };
-        let (a, b) = (terms(a)?, terms(b)?);
-        let pairs = Vec::from_iter(a.iter().zip(&b).map(|(a, b)| format!("{a} != {b}")));
-        Some(vec![if a == b { format!("{} is distinct", a.join(" ")) } else { pairs.join(" or ") }])
+    /// A word that has each of the quoted letters once, and no other.
+    fn each_once(&self, scoped: &Scoped) -> Option<Vec<String>> {
+        let quotes =
+            scoped.promise.captures.iter().flatten().filter(|own| own.kind == Kind::Quoted);
+        let letters = Vec::from_iter(quotes.flat_map(|own| own.text.chars()));
+        let [word] = &self.subjects(scoped.promise)?[..] else { return None };
+        let label = Some(&word.field.label).filter(|_| {
+            self.depth(word.field) == 0 && letters.iter().all(char::is_ascii_alphanumeric)
+        })?;
+        let times = |letter| letters.iter().filter(|own| *own == letter).count();
+        let counts = letters
+            .iter()
+            .map(|letter| format!("count \"{letter}\" in {label} = {}", times(letter)));
+        let whole = [
+            format!("{label} in \"{}\"", String::from_iter(&letters)),
+            format!("|{label}| = {}", letters.len()),
+        ];
+        Some(whole.into_iter().chain(counts).collect())
     }
 }
 
+/// `N and M` as `N, M`.
+fn with_commas(tokens: &[Token]) -> Vec<Token> {
+    let comma = |own: &Token| {
+        if own.kind == Kind::Word { Token::new(Kind::Sign, ",") } else { own.clone() }
+    };
+    let mut tokens = Vec::from_iter(tokens.iter().map(comma));
+    tokens.dedup_by(|a, b| a.is(",") && b.is(","));
+    tokens
+}
+
 /// Of options that are each one letter.
-fn alphabet(options: &[Token]) -> Option<String> {
-    let mut letters = Vec::from_iter(
-        options.iter().filter(|own| own.kind != Kind::Sign).map(|own| own.text.as_str()),
-    );
+fn letters(options: &[Token]) -> Option<Vec<&str>> {
+    let options = options.iter().filter(|own| !own.is(","));
+    let mut letters = options
+        .map(|own| {
+            (own.kind != Kind::Sign && own.text.chars().count() == 1).then_some(own.text.as_str())
+        })
+        .collect::<Option<Vec<_>>>()?;
     // A dash between two letters would make a range.
     letters.sort_by_key(|own| *own != "-");
-    letters.iter().all(|own| own.chars().count() == 1).then(|| quoted(&letters.concat()))
+    Some(letters)
 }

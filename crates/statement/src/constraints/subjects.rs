@@ -2,7 +2,7 @@
 
 use super::Translator;
 use crate::layout::names::{self, Meant};
-use crate::layout::{Field, Form};
+use crate::layout::{Count, Field, Form, Rounds};
 use crate::reading::{Promise, Subject};
 
 impl<'a> Translator<'a> {
@@ -23,6 +23,9 @@ impl<'a> Translator<'a> {
             }
             Subject::Words => among.filter(|own| self.is_word(own)).map(whole).collect(),
             Subject::Numbers => among.filter(|own| !self.is_word(own)).map(whole).collect(),
+            Subject::Unnamed if described.is_empty() && promise.meaning.contains("|@|") => {
+                among.filter(|own| self.is_word(own)).map(whole).collect()
+            }
             Subject::Unnamed if described.is_empty() && self.fields.len() > 1 => return None,
             Subject::Unnamed => Vec::from_iter(among.map(whole)),
         };
@@ -36,24 +39,25 @@ impl<'a> Translator<'a> {
         self.fields.iter().copied().filter(|field| Some(field.place) == latest).collect()
     }
 
-    /// How many repeats and arrays are around its values.
-    pub(super) fn depth(&self, field: &Field) -> usize {
-        let lines = self.layout.lines();
-        let line = lines.iter().find(|line| line.fields.iter().any(|own| own.label == field.label));
-        line.map_or(0, |line| line.repeats.len()) + usize::from(field.is_array())
+    /// Those of the repeats and the array around its values, outermost first. `None` is not stated.
+    pub(super) fn counts(&self, field: &'a Field) -> Vec<Option<&'a Count>> {
+        let mut lines = self.layout.lines().into_iter();
+        let line = lines.find(|line| line.fields.iter().any(|own| own.label == field.label));
+        let repeats = line.into_iter().flat_map(|line| line.repeats);
+        let stated =
+            |own: &'a Rounds| if let Rounds::Times(count) = own { Some(count) } else { None };
+        let own = if let Form::Array(count) = &field.form { Some(Some(count)) } else { None };
+        repeats.map(stated).chain(own).collect()
     }
 
-    /// The two ends of each edge: the first two integers of the first repeated line that has some.
-    pub(super) fn edges(&self) -> Option<String> {
-        let is_end = |own: &Field| matches!(own.form, Form::Value) && !self.is_word(own);
-        let lines = self.layout.lines();
-        let deepest =
-            lines.iter().map(|line| line.repeats.len()).max().filter(|depth| *depth > 0)?;
-        lines.iter().filter(|line| line.repeats.len() == deepest).find_map(|line| {
-            match line.fields {
-                [u, v, ..] if is_end(u) && is_end(v) => Some(format!("{} {}", u.label, v.label)),
-                _ => None,
-            }
-        })
+    pub(super) fn depth(&self, field: &'a Field) -> usize {
+        self.counts(field).len()
+    }
+
+    /// Whether it is a word's letter, as `S_i` is of a single word.
+    pub(super) fn is_of_letters(&self, Meant { field, subscripts }: &Meant) -> bool {
+        let running = field.subscripts.iter().filter(|own| own.is_none()).count();
+        matches!(field.form, Form::Letters(_)) && subscripts.len() >= running
+            || subscripts.len() > running.max(self.depth(field))
     }
 }

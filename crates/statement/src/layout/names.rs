@@ -61,7 +61,7 @@ impl Namer {
             };
             let fixed = field.subscripts.iter().flatten().flat_map(|own| own.chars());
             let own =
-                field.base.clone() + &String::from_iter(fixed.filter(|c| c.is_alphanumeric()));
+                String::from_iter(field.base.chars().chain(fixed).filter(|c| c.is_alphanumeric()));
             let letters = FRESH.chars().map(String::from).filter(|own| !self.bases.contains(own));
             let stem = if own.is_empty() { "x" } else { &own };
             let plain = letters.filter(|_| own.is_empty()).chain([stem.to_string()]);

@@ -8,20 +8,22 @@ pub enum Hole {
     /// A formula, or a number in words.
     Term,
     Names,
-    Tuple,
     Chain,
     Range,
+    /// A chain that is no range.
+    Condition,
     Quoted,
     /// Numbers or quoted words, of which one comes.
     Options,
+    Numbers,
     /// An alphabet, such as "digits and `?`".
     Letters,
 }
 
 #[rustfmt::skip]
-const HOLES: [(&str, Hole); 8] = [
-    ("x", Hole::Term), ("names", Hole::Names), ("tuple", Hole::Tuple), ("chain", Hole::Chain), ("range", Hole::Range),
-    ("quoted", Hole::Quoted), ("options", Hole::Options), ("letters", Hole::Letters),
+const HOLES: [(&str, Hole); 9] = [
+    ("x", Hole::Term), ("names", Hole::Names), ("chain", Hole::Chain), ("range", Hole::Range),
+    ("condition", Hole::Condition), ("quoted", Hole::Quoted), ("options", Hole::Options), ("numbers", Hole::Numbers), ("letters", Hole::Letters),
 ];
 
 impl Hole {
@@ -33,11 +35,12 @@ impl Hole {
         match self {
             Hole::Term => formula::term(tokens).or_else(|| Some(number_in_words(tokens)?.0)),
             Hole::Names => formula::names(tokens),
-            Hole::Tuple => formula::tuple(tokens),
             Hole::Chain => formula::chain(tokens),
             Hole::Range => formula::range(tokens),
+            Hole::Condition => formula::chain(tokens).filter(|_| formula::range(tokens).is_none()),
             Hole::Quoted => tokens.first().filter(|own| own.kind == Kind::Quoted).map(|_| 1),
             Hole::Options => list(tokens, option).map(|(length, _)| length),
+            Hole::Numbers => list(tokens, number).map(|(length, _)| length),
             Hole::Letters => list(tokens, letters).map(|(length, _)| length),
         }
     }
@@ -46,7 +49,7 @@ impl Hole {
     pub fn capture(self, tokens: &[Token]) -> Vec<Token> {
         let translated = match self {
             Hole::Term => number_in_words(tokens).map(|(_, number)| vec![number]),
-            Hole::Options => {
+            Hole::Options | Hole::Numbers => {
                 list(tokens, option).map(|(_, all)| all.join(&Token::new(Kind::Sign, ",")))
             }
             Hole::Letters => list(tokens, letters).map(|(_, mut all)| {
@@ -84,6 +87,10 @@ fn option(tokens: &[Token]) -> Option<(usize, Vec<Token>)> {
         _ => return None,
     };
     Some((length, tokens[..length].into()))
+}
+
+fn number(tokens: &[Token]) -> Option<(usize, Vec<Token>)> {
+    option(tokens).filter(|_| tokens[0].kind != Kind::Quoted)
 }
 
 fn letters(tokens: &[Token]) -> Option<(usize, String)> {

@@ -2,8 +2,9 @@
 //!
 //! Each language has a table. A row is `pattern => meaning :: example`, under the `[role]` that it
 //! plays, and `<name> = pattern` names a part of later patterns. In a meaning, `$1` is what the first
-//! hole took and `@` is each name that is spoken of. `&&` joins constraints, and `||` offers another
-//! reading, for when the one before it does not fit.
+//! hole took and `@` is each name that is spoken of; after `whole` they have no subscripts, and after
+//! `letters` options become an alphabet. `&&` joins constraints. `||` offers another reading, for when
+//! the one before it does not fit, and `else` a weaker one, for when a sample breaks it.
 
 mod holes;
 mod pattern;
@@ -57,6 +58,14 @@ pub enum Role {
     Promise,
     /// A promise that the story may make in passing: "a tree".
     Structure,
+    /// The story tells what the input holds: "you are given".
+    Given,
+    /// From here on the story sets a task or a condition: "find", "if".
+    Task,
+    /// What is "guaranteed" in this sentence is asked: "determine whether".
+    Question,
+    /// The sentence may name the ends of an edge.
+    Edge,
     /// It makes edges directed.
     Direction,
     /// The parts of holes.
@@ -68,11 +77,12 @@ pub enum Role {
 }
 
 #[rustfmt::skip]
-const ROLES: [(&str, Role); 20] = [
+const ROLES: [(&str, Role); 24] = [
     ("filler", Role::Filler), ("remark", Role::Remark), ("gloss", Role::Gloss), ("subject", Role::Subject),
     ("claim", Role::Claim), ("noun", Role::Noun), ("count", Role::Count), ("line", Role::Line),
     ("rows", Role::Rows), ("same", Role::Same), ("test", Role::Test), ("ending", Role::Ending), ("alarm", Role::Alarm),
     ("hedge", Role::Hedge), ("promise", Role::Promise), ("structure", Role::Structure), ("direction", Role::Direction),
+    ("given", Role::Given), ("task", Role::Task), ("question", Role::Question), ("edge", Role::Edge),
     ("number", Role::Number), ("letters", Role::Letters), ("joiner", Role::Joiner),
 ];
 
@@ -84,7 +94,7 @@ struct Row {
     example: &'static str,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Phrase {
     pub role: Role,
     pub meaning: &'static str,
@@ -136,9 +146,19 @@ fn longest_of(role: Role, tokens: &[Token]) -> Option<(&'static Row, Match)> {
     longest(ROWS[role as usize].iter(), tokens)
 }
 
-/// The meaning of each phrase of this role, wherever it stands, even inside another.
-pub fn find(role: Role, tokens: &[Token]) -> impl Iterator<Item = &'static str> {
-    (0..tokens.len()).filter_map(move |at| Some(longest_of(role, &tokens[at..])?.0.meaning))
+/// The meaning of each phrase of this role, even inside a phrase of another.
+pub fn find(role: Role, mut tokens: &[Token]) -> impl Iterator<Item = &'static str> {
+    std::iter::from_fn(move || {
+        tokens = &tokens[position(role, tokens)?..];
+        let (row, found) = longest_of(role, tokens)?;
+        tokens = &tokens[found.length()..];
+        Some(row.meaning)
+    })
+}
+
+/// Where the first phrase of this role starts.
+pub fn position(role: Role, tokens: &[Token]) -> Option<usize> {
+    (0..tokens.len()).find(|&at| longest_of(role, &tokens[at..]).is_some())
 }
 
 /// From left to right, by the longest phrase at each place.

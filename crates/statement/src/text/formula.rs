@@ -31,6 +31,45 @@ pub fn term(tokens: &[Token]) -> Option<usize> {
     parser.sum(0).map(|_| tokens.len() - parser.rest.len())
 }
 
+/// A term without its `+` and `-`.
+pub fn product(tokens: &[Token]) -> Option<usize> {
+    let mut parser = Arithmetic { rest: tokens, value_of: &|_| None };
+    parser.product(0).map(|_| tokens.len() - parser.rest.len())
+}
+
+/// Of `|S_1| + |S_2| + … + |S_N|`: its `|S_i|`, its last subscript, and its number of tokens.
+pub fn series(tokens: &[Token]) -> Option<(Vec<Token>, String, usize)> {
+    let length = if tokens.first()?.is("|") { 3 } else { 1 };
+    let mut summand = tokens.get(..length)?.to_vec();
+    let name = summand
+        .iter_mut()
+        .find(|own| matches!(own.subscripts.last().map(String::as_str), Some("0" | "1")))?;
+    *name.subscripts.last_mut()? = "i".into();
+    let is_alike = |at: usize| {
+        tokens
+            .get(at..at + length)
+            .is_some_and(|own| own.iter().zip(tokens).all(|(a, b)| a.text == b.text))
+    };
+    let (mut end, mut has_dots) = (length, false);
+    while starts_with(&tokens[end..], &["+"]) {
+        let is_dots = starts_with(&tokens[end + 1..], &["…"]);
+        if !is_dots && !is_alike(end + 1) {
+            break;
+        }
+        (end, has_dots) = (end + 1 + if is_dots { 1 } else { length }, has_dots || is_dots);
+    }
+    let last = tokens[end - length..end].iter().find_map(|own| own.subscripts.last())?;
+    has_dots.then(|| (summand, last.clone(), end))
+}
+
+/// The terms of a tuple, or else the whole.
+pub fn members(tokens: &[Token]) -> Vec<&[Token]> {
+    match tuple(tokens) == Some(tokens.len()) {
+        true => tokens[1..tokens.len() - 1].split(|own| own.is(",")).collect(),
+        false => vec![tokens],
+    }
+}
+
 pub fn value(tokens: &[Token], value_of: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
     let mut parser = Arithmetic { rest: tokens, value_of };
     parser.sum(0)?.filter(|_| parser.rest.is_empty())
@@ -48,7 +87,11 @@ impl Arithmetic<'_> {
     }
 
     fn sum(&mut self, depth: usize) -> Parsed {
-        self.row(&["+", "-"], |own| own.row(&["×", "/", "%"], |own| own.power(depth)))
+        self.row(&["+", "-"], |own| own.product(depth))
+    }
+
+    fn product(&mut self, depth: usize) -> Parsed {
+        self.row(&["×", "/", "%"], |own| own.power(depth))
     }
 
     fn row(&mut self, signs: &[&str], operand: impl Fn(&mut Self) -> Parsed) -> Parsed {
@@ -91,6 +134,7 @@ impl Arithmetic<'_> {
             (Kind::Name | Kind::List, name) => Some((self.value_of)(name)),
             (Kind::Sign, "(") => self.sum(depth).filter(|_| self.eat(&[")"]).is_some()),
             (Kind::Sign, "|") => self.sum(depth).and(self.eat(&["|"]).map(|_| None)),
+            (Kind::Sign, "…") if starts_with(self.rest, &["+"]) => Some(None),
             (Kind::Sign, "∑") => self.power(depth).map(|_| None),
             (Kind::Sign, "min" | "max") => {
                 self.eat(&["(", "{"])?;
@@ -109,8 +153,8 @@ fn starts_with(tokens: &[Token], texts: &[&str]) -> bool {
 /// `N, M and K`, or `(u_i, v_i)`.
 pub fn names(tokens: &[Token]) -> Option<usize> {
     if starts_with(tokens, &["("]) {
-        let inner = tokens.get(1).filter(|own| own.is_named()).and_then(|_| names(&tokens[1..]))?;
-        return starts_with(&tokens[1 + inner..], &[")"]).then_some(inner + 2);
+        let inner = tokens[1..].iter().take_while(|own| own.is_named() || own.is(",")).count();
+        return (inner > 0 && starts_with(&tokens[1 + inner..], &[")"])).then_some(inner + 2);
     }
     tokens.first().filter(|token| token.is_named())?;
     let mut end = 1;
@@ -133,7 +177,7 @@ pub fn names(tokens: &[Token]) -> Option<usize> {
 
 /// `(x_i, y_i)` or `(0, 0)`
 pub fn tuple(tokens: &[Token]) -> Option<usize> {
-    let ends = terms(tokens.get(1..).filter(|_| tokens[0].is("("))?);
+    let ends = terms(tokens.get(1..).filter(|_| tokens[0].is_any(&["(", "{"]))?);
     let end = 1 + ends.last().filter(|_| ends.len() > 1)?;
     starts_with(&tokens[end..], &[")"]).then_some(end + 1)
 }
@@ -156,6 +200,9 @@ pub fn chain(tokens: &[Token]) -> Option<usize> {
     let sign_at = |at: usize| tokens.get(at).filter(|token| token.is_any(&COMPARISONS));
     let rises = |sign: &Token| sign.is_any(&["≤", "<"]);
     let is_named = |part: &[Token]| part.iter().any(Token::is_named);
+    if let Some(left) = tuple(tokens).filter(|&left| starts_with(&tokens[left..], &["≠"])) {
+        return Some(left + 1 + tuple(&tokens[left + 1..])?);
+    }
     let ends = terms(tokens);
     let mut end = *ends.last().filter(|_| ends.len() == 1 || is_named(&tokens[..ends[0]]))?;
     let mut signs = 0;

@@ -26,7 +26,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let after = &lexer.rest[first.len_utf8()..];
         if first == '$' || first.is_whitespace() || lexer.is_hyphen(first, after) {
             lexer.is_formula ^= first == '$';
-            lexer.follows_space |= first != '$' || !lexer.is_formula;
+            lexer.follows_space |= !matches!(first, '$' | ' ') || !lexer.is_formula;
             lexer.rest = after;
         } else if let Some(after) = lexer.plural(first, after) {
             lexer.rest = after;
@@ -96,7 +96,7 @@ impl<'a> Lexer<'a> {
                 let mut sum = Token::new(Kind::Sign, "∑");
                 while let Some(script) = self.rest.trim_start().strip_prefix(['_', '^']) {
                     self.rest = script;
-                    sum.subscripts.push(argument(&mut self.rest).replace(' ', ""));
+                    sum.subscripts.push(argument(&mut self.rest).replace(char::is_whitespace, ""));
                 }
                 sum
             }
@@ -109,10 +109,10 @@ impl<'a> Lexer<'a> {
         let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
         let mut number = self.take_while(|c| c.is_ascii_digit()).to_string();
         while number.len() <= 30 && !number.starts_with('0') {
-            let group = self.rest.trim_start_matches([',', ' ']);
+            let group = self.rest.trim_start_matches([',', ' ', '\u{2009}']);
             let gap = &self.rest[..self.rest.len() - group.len()];
             let is_plain_gap = gap == "," || gap.trim().is_empty();
-            if digits(group) != 3 || gap.len() > 3 || !is_plain_gap && !group.starts_with('0') {
+            if digits(group) != 3 || gap.len() > 5 || !is_plain_gap && !group.starts_with('0') {
                 break;
             }
             number.push_str(&group[..3]);
@@ -139,11 +139,14 @@ impl<'a> Lexer<'a> {
             self.rest = after;
             text.push_str("'t");
         }
+        let is_short = text.chars().count() == 1;
+        let is_primed = self.is_formula
+            || is_short && !self.rest.starts_with("'s") && !self.rest.starts_with("'th");
+        text.push_str(self.take_while(|c| is_primed && c == '\''));
         let next = self.rest.trim_start();
         if matches!(&*text, "min" | "max") && next.starts_with(['(', '⦃', '{']) {
             return Token::new(Kind::Sign, &text);
         }
-        let is_short = text.chars().count() == 1;
         let digits = self.take_while(|c| is_short && c.is_ascii_digit());
         let subscripts = if digits.is_empty() { self.subscripts() } else { vec![digits.into()] };
         let next_word = next.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
@@ -181,8 +184,10 @@ impl<'a> Lexer<'a> {
             } else {
                 return subscripts;
             };
-            match script.replace([' ', '$'], "").as_str() {
-                "ij" => subscripts.extend(["i".into(), "j".into()]),
+            match script.replace(|c: char| c == '$' || c.is_whitespace(), "").as_str() {
+                both @ ("ij" | "ji" | "ik" | "ia" | "ib") => {
+                    subscripts.extend(both.chars().map(String::from))
+                }
                 script => subscripts.extend(script.split(',').map(String::from)),
             }
         }

@@ -52,13 +52,20 @@ impl Token {
 
     /// Whether it is a bare `i` or `j`.
     pub fn is_index(&self) -> bool {
-        self.kind == Kind::Name && self.subscripts.is_empty() && matches!(&*self.text, "i" | "j")
+        self.kind == Kind::Name
+            && self.subscripts.is_empty()
+            && matches!(self.text.trim_end_matches('\''), "i" | "j")
     }
 }
 
 /// The tokens of a formula that has no dollars around it, such as a subscript.
 pub fn formula_tokens(text: &str) -> Vec<Token> {
-    tokens(&format!("${text}$"))
+    tokens(&format!("${}$", text.replace(' ', tex::HARD_SPACE)))
+}
+
+/// Whether it is a small letter, with or without a prime, and so may be an index.
+pub fn is_letter(text: &str) -> bool {
+    matches!(text.trim_end_matches('\'').as_bytes(), [letter] if letter.is_ascii_lowercase())
 }
 
 /// Whether a subscript stands for any position.

@@ -1,27 +1,29 @@
 //! One spelling for formulas: TeX's commands and the many forms of a sign become a few plain signs.
 
+/// In a formula, only this one parts two names.
+pub const HARD_SPACE: &str = "\u{2009}";
 /// What each command becomes, with its arguments as `@`. A `#` is an argument that is dropped.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &[&str]); 24] = [
+const COMMANDS: [(&str, &[&str]); 26] = [
     ("≤", &["le", "leq", "leqq", "leqslant"]), ("≥", &["ge", "geq", "geqq", "geqslant"]),
     ("<", &["lt"]), (">", &["gt"]), ("≠", &["ne", "neq"]), ("×", &["times", "cdot", "ast"]),
     ("…", &["dots", "ldots", "cdots", "dotsc", "dotsb"]), ("⋮", &["vdots"]),
-    ("∈", &["in"]), ("∑", &["sum", "Sigma"]), (" % ", &["bmod", "mod"]), ("~", &["sim"]),
+    ("⇒", &["Rightarrow", "implies", "Longrightarrow"]), ("∉", &["notin"]), ("∈", &["in"]), ("∑", &["sum", "Sigma"]), (" % ", &["bmod", "mod"]), ("~", &["sim"]),
     ("|", &["lvert", "rvert", "vert", "mid", "|"]), ("(", &["lfloor"]), (")", &["rfloor"]),
     ("⦃", &["{", "lbrace"]), ("⦄", &["}", "rbrace"]), ("$", &["(", ")", "[", "]"]),
-    (" ", &[",", ";", ":", " ", "\\", "quad", "qquad", "space", "enspace", "thinspace"]),
+    (HARD_SPACE, &[",", ";", ":", " ", "\\", "quad", "qquad", "space", "enspace", "thinspace"]),
     ("", &["left", "right", "displaystyle", "limits", "big", "Big", "bigl", "bigr", "!", "rm", "it", "bf", "tt"]),
     (" #", &["hspace", "vspace", "phantom", "color"]), ("((@)/(@))", &["frac", "dfrac", "tfrac"]),
     ("`@`", &["texttt", "mathtt", "t"]),
     ("@", &["mathrm", "mathit", "mathbf", "text", "textrm", "textit", "textbf", "operatorname", "boldsymbol", "bm", "mbox"]),
 ];
 #[rustfmt::skip]
-const SIGNS: [(&str, &[&str]); 21] = [
-    ("$", &["$$$", "$$"]), ("≤", &["<=", "≦", "⩽", "=<"]), ("≥", &[">=", "≧", "⩾"]), ("≠", &["!=", "\\not=", "\\not =", "\u{338}="]),
+const SIGNS: [(&str, &[&str]); 23] = [
+    ("_", &["$$_"]), ("$", &["$$$", "$$"]), ("≤", &["<=", "≦", "⩽", "=<"]), ("≥", &[">=", "≧", "⩾"]), ("≠", &["!=", "\\not=", "\\not =", "\u{338}="]),
     ("…", &["......", ".....", "....", "...", "⋯", "・・・", "···", ". . ."]), ("×", &["·", "⋅", "∙", "∗"]),
     ("-", &["−"]), ("|", &["∣"]), (",", &["{,}", "、"]), ("∑", &["Σ"]), ("~", &["〜", "∼"]),
-    ("(", &["⌊"]), (")", &["⌋"]), ("", &["\u{200b}", "\u{2061}"]), ("\\mathrm{", &["{\\rm ", "{\\it "]),
-    ("_i", &["ᵢ"]), ("_j", &["ⱼ"]), ("_1", &["₁"]), ("_2", &["₂"]), ("_n", &["ₙ"]), ("'", &["’", "‘"]),
+    ("(", &["⌊"]), (")", &["⌋"]), ("∉", &["\\not\\in", "\\not \\in"]), ("", &["\u{200b}", "\u{2061}"]), ("\\mathrm{", &["{\\rm ", "{\\it "]),
+    ("_i", &["ᵢ"]), ("_j", &["ⱼ"]), ("_1", &["₁"]), ("_2", &["₂"]), ("_n", &["ₙ"]), ("'", &["’", "‘", "′", "^\\prime", "^{\\prime}"]),
 ];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /// No argument is longer, or nested more deeply.
