@@ -4,7 +4,7 @@ use judge_common::Sorting;
 
 use super::build::{Aim, Pattern, TreeKind};
 use super::groups::{Group, Property};
-use super::{Id, ROOT, Shape, Span};
+use super::{Id, Input, ROOT, Shape, Span};
 
 /// Sizes at which a pattern shows, and an input can still be read.
 const MODEST: Span = Span { low: 5, high: 12 };
@@ -63,6 +63,11 @@ impl Shape {
         edges
     }
 
+    /// `None` if this seed gives no valid input at the edge.
+    pub fn generate_at(&self, edge: &Edge, seed: u64) -> Option<Input> {
+        self.aim_at(&edge.aim, seed)
+    }
+
     /// Whether each round of a loop has sizes of its own.
     pub(super) fn holds_tests(&self, scope: Id) -> bool {
         let is_count =
@@ -104,14 +109,8 @@ impl Edge {
 impl Roles<'_> {
     fn edge(&self, name: String, purpose: String) -> Edge {
         let aim = Aim::new(self.shape.variables.len(), USUAL_ROOM);
-        Edge {
-            name: name.to_lowercase(),
-            purpose,
-            is_minor: false,
-            aim,
-            subjects: Vec::new(),
-            bystanders: Vec::new(),
-        }
+        let (name, subjects, bystanders) = (name.to_lowercase(), Vec::new(), Vec::new());
+        Edge { name, purpose, is_minor: false, aim, subjects, bystanders }
     }
 
     fn small(&self, name: &str, purpose: &str) -> Edge {
@@ -126,14 +125,14 @@ impl Roles<'_> {
 
     /// Whether the constraints leave some column free to show a pattern.
     fn can_show(&self, pattern: Pattern) -> bool {
-        let forbids = |&group: &Id| match self.shape.groups[group].property {
+        let forbids = |property| match property {
             Property::Ordered { strictly: false, .. } => {
                 matches!(pattern, Pattern::Rising | Pattern::Falling)
             }
             Property::Ordered { .. } => true,
             _ => matches!(pattern, Pattern::Equal | Pattern::Narrow),
         };
-        self.columns.iter().any(|&id| !self.shape.variables[id].groups.iter().any(forbids))
+        self.columns.iter().any(|&id| !self.shape.properties_of(id).any(forbids))
     }
 
     /// A name and a purpose, such as `n-1` and `N = 1`.
@@ -198,12 +197,8 @@ impl Roles<'_> {
         for (name, purpose, pattern) in
             ORDERS.into_iter().filter(|(.., pattern)| self.can_show(*pattern))
         {
-            edges.push(
-                self.small(name, purpose)
-                    .filled(&self.columns, pattern)
-                    .about(&self.columns)
-                    .minor(),
-            );
+            let edge = self.small(name, purpose).filled(&self.columns, pattern);
+            edges.push(edge.about(&self.columns).minor());
         }
         edges.extend(self.trees().map(|(name, kind)| {
             self.small(name, &format!("a {name}")).with(|aim| aim.tree = Some(kind)).minor()
@@ -241,44 +236,32 @@ impl Roles<'_> {
         }
         edges.extend(self.dense_graph());
         if !columns.is_empty() {
-            let lowest =
-                self.large("min", "every element at its least").filled(lone, Pattern::High);
-            edges.push(lowest.filled(columns, Pattern::Low).about(columns));
-            let ties = self.large("ties", "a few small values").filled(columns, Pattern::Narrow);
-            edges.extend(self.can_show(Pattern::Narrow).then(|| ties.filled(lone, Pattern::Even)));
-            let is_label = |&id: &Id| {
-                let variable = &self.shape.variables[id];
-                variable.spelling.is_some()
-                    || variable.widest().high.abs_diff(variable.widest().low) <= 2
-            };
-            let others = if columns.iter().all(is_label) { &DENSITIES } else { &ORDERS[1..] };
-            for (name, purpose, pattern) in
-                others.iter().filter(|(.., pattern)| self.can_show(*pattern))
-            {
-                edges.push(
-                    self.large(name, purpose)
-                        .filled(columns, *pattern)
-                        .filled(lone, Pattern::Even)
-                        .about(columns),
-                );
-            }
+            edges.extend(self.largest_columns());
         }
-        if let Some(pair) =
-            columns.windows(2).find(|pair| self.shape.relation_between(pair[0], pair[1]).is_some())
-        {
-            edges.push(
-                self.large("wide", "the widest ranges")
-                    .filled(&pair[..1], Pattern::Low)
-                    .filled(&pair[1..], Pattern::High)
-                    .about(pair),
-            );
+        if !lone.is_empty() {
+            let edge = self.large("low-parameters", "lone values at their least");
+            edges.push(edge.filled(lone, Pattern::Low).about(lone).minor());
         }
-        edges.extend((!lone.is_empty()).then(|| {
-            self.large("low-parameters", "lone values at their least")
-                .filled(lone, Pattern::Low)
-                .about(lone)
-                .minor()
-        }));
+        edges
+    }
+
+    fn largest_columns(&self) -> Vec<Edge> {
+        let (shape, lone, columns) = (self.shape, &self.lone[..], &self.columns[..]);
+        let lowest = self.large("min", "every element at its least").filled(lone, Pattern::High);
+        let mut edges = vec![lowest.filled(columns, Pattern::Low).about(columns)];
+        let ties = self.large("ties", "a few small values").filled(columns, Pattern::Narrow);
+        edges.extend(self.can_show(Pattern::Narrow).then(|| ties.filled(lone, Pattern::Even)));
+        let are_labels = columns.iter().all(|&id| shape.variables[id].is_label());
+        let others = if are_labels { &DENSITIES } else { &ORDERS[1..] };
+        for &(name, purpose, pattern) in others.iter().filter(|own| self.can_show(own.2)) {
+            let edge = self.large(name, purpose).filled(columns, pattern);
+            edges.push(edge.filled(lone, Pattern::Even).about(columns));
+        }
+        let is_a_range = |pair: &&[Id]| shape.relation_between(pair[0], pair[1]).is_some();
+        if let Some(pair) = columns.windows(2).find(is_a_range) {
+            let edge = self.large("wide", "the widest ranges").filled(&pair[..1], Pattern::Low);
+            edges.push(edge.filled(&pair[1..], Pattern::High).about(pair));
+        }
         edges
     }
 

@@ -2,10 +2,8 @@
 //! before that tells which numbers are still possible.
 
 use super::Id;
-use super::indices::Rounds;
+pub use crate::tree::Operator;
 
-/// No number in a shape or an input is larger, so a bound past this says nothing.
-pub const LARGEST: i128 = 10i128.pow(30);
 /// A formula is exact up to this. Its arithmetic saturates a little further on.
 pub const LARGEST_EXACT: i128 = 10i128.pow(38);
 
@@ -28,19 +26,6 @@ pub enum Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    /// Rounds down.
-    Divide,
-    Remainder,
-    Power,
-    Min,
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Relation {
     Below,
     AtMost,
@@ -50,23 +35,6 @@ pub enum Relation {
 
 #[derive(Clone, Debug)]
 pub struct Comparison(pub Expr, pub Relation, pub Expr);
-
-#[derive(Default)]
-pub struct Condition {
-    pub rule: Id,
-    /// It says nothing of any other round of these loops.
-    pub rounds: Vec<Rounds>,
-    /// All the comparisons of some alternative hold.
-    pub any_of: Vec<Vec<Comparison>>,
-    /// In rising order.
-    pub variables: Vec<Id>,
-    /// The loop in each of whose rounds it must hold.
-    pub scope: Id,
-    /// A variable of a loop that is over by then. It must hold for each of its values.
-    pub for_each: Option<Id>,
-    /// Whether it only follows from another constraint, and is there to steer generation.
-    pub is_implied: bool,
-}
 
 impl Span {
     pub const ALL: Span = Span { low: -i128::MAX, high: i128::MAX };
@@ -269,33 +237,6 @@ impl Comparison {
         let Comparison(left, relation, right) = self;
         let opposite = [Relation::AtMost, Relation::Below, Relation::Unequal, Relation::Equal];
         Comparison(right, opposite[relation as usize], left)
-    }
-}
-
-impl Condition {
-    /// Whether the rounds in hand are sure to be among those that it is about.
-    pub fn applies(&self, spans: &[Span]) -> bool {
-        self.rounds.iter().all(|rounds| rounds.include(spans))
-    }
-
-    pub fn is_possible(&self, spans: &[Span]) -> bool {
-        !self.applies(spans)
-            || self
-                .any_of
-                .iter()
-                .any(|all| all.iter().all(|comparison| comparison.is_possible(spans)))
-    }
-
-    /// The one comparison that holds in every round, if that is all it says.
-    pub fn as_comparison(&self) -> Option<&Comparison> {
-        if self.rounds.is_empty()
-            && let [alternative] = &self.any_of[..]
-            && let [only] = &alternative[..]
-        {
-            Some(only)
-        } else {
-            None
-        }
     }
 }
 

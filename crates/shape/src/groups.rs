@@ -78,16 +78,11 @@ impl Tracker {
             }
             _ => Span::of(0),
         };
+        let is_of_rows = matches!(group.property, Property::Distinct | Property::Simple);
+        let capacity = if is_of_rows { rounds } else { 0 };
         Tracker {
             property: group.property,
-            seen: FxHashSet::with_capacity_and_hasher(
-                if matches!(group.property, Property::Distinct | Property::Simple) {
-                    rounds
-                } else {
-                    0
-                },
-                FxBuildHasher,
-            ),
+            seen: FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher),
             previous: None,
             leaders: vec![-1; numbered],
             numbered,
@@ -195,12 +190,9 @@ impl Tracker {
             }
             [&Node::Number(a), &Node::Number(b)] => (a, b),
             _ => {
-                let spell = |node: &&Node| {
-                    if let Node::Word(word) = node {
-                        String::from_iter(word)
-                    } else {
-                        node.number().to_string()
-                    }
+                let spell = |node: &&Node| match node {
+                    Node::Word(word) => String::from_iter(word),
+                    _ => node.number().to_string(),
                 };
                 (xxh3_128(Vec::from_iter(row.iter().map(spell)).join("\n").as_bytes()) as i128, 0)
             }

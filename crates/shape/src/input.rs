@@ -1,8 +1,6 @@
 //! An input as a tree: a node for each item of the layout.
 
-use std::fmt::Write;
-
-use super::{End, Id, Item, Part, ROOT, Shape, Span};
+use super::{End, Id, Item, Part, ROOT, Shape, Span, number};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Node {
@@ -33,25 +31,6 @@ impl Node {
     }
 }
 
-pub(super) fn show(value: i128, decimals: u32) -> String {
-    let mut text = String::new();
-    write_number(&mut text, value, decimals);
-    text
-}
-
-fn write_number(text: &mut String, value: i128, decimals: u32) {
-    let _ = match (i64::try_from(value), decimals) {
-        // Several times as fast as the wide type.
-        (Ok(value), 0) => write!(text, "{value}"),
-        (_, 0) => write!(text, "{value}"),
-        _ => {
-            let (unit, digits) = (10u128.pow(decimals), value.unsigned_abs());
-            let (sign, width) = (if value < 0 { "-" } else { "" }, decimals as usize);
-            write!(text, "{sign}{}.{:0width$}", digits / unit, digits % unit)
-        }
-    };
-}
-
 impl Shape {
     pub(super) fn layout(&self) -> &[Item] {
         &self.loops[ROOT].body
@@ -65,7 +44,7 @@ impl Shape {
             }
             match (&item.part, node) {
                 (Part::Value(id), Node::Number(value)) => {
-                    write_number(text, *value, self.variables[*id].decimals)
+                    number::write(text, *value, self.variables[*id].decimals)
                 }
                 (Part::Value(_), Node::Word(letters)) => text.extend(letters),
                 (Part::Literal(literal), _) => text.push_str(literal),

@@ -2,13 +2,17 @@
 
 mod all_pairs;
 mod build;
+mod condition;
+mod domains;
 mod doubts;
 mod edges;
 mod expr;
+mod gaps;
 mod groups;
 pub mod guess;
-mod indices;
 mod input;
+mod mistake;
+mod number;
 mod pairings;
 mod parse;
 mod profile;
@@ -26,14 +30,16 @@ pub mod tree;
 use std::fmt;
 
 pub use build::Request;
+use condition::Condition;
 pub use doubts::Doubt;
 pub use edges::Edge;
+use expr::Expr;
 pub use expr::Span;
-use expr::{Condition, Expr};
 use groups::Group;
 pub use input::Input;
 use input::Node;
 use judge_common::text::shorten;
+pub use mistake::{Mistake, Place};
 pub use profile::Profile;
 pub use read::Fault;
 pub use scales::Scale;
@@ -171,63 +177,6 @@ enum Measure {
     Lines(usize),
 }
 
-/// A place in a shape's text. All are equal, so that two trees are if they say the same.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
-    pub line: usize,
-    column: usize,
-    /// The index of the constraint that it is in, which is known even where there is no text.
-    constraint: Option<Id>,
-}
-
-/// What is wrong with a shape, and what to do about it.
-#[derive(Debug)]
-pub struct Mistake {
-    place: Place,
-    message: String,
-}
-
-impl PartialEq for Place {
-    fn eq(&self, _: &Place) -> bool {
-        true
-    }
-}
-
-impl Place {
-    fn new(line: usize, column: usize) -> Place {
-        Place { line, column, constraint: None }
-    }
-
-    fn ensure(self, holds: bool, otherwise: impl Into<String>) -> Result<(), Mistake> {
-        if holds { Ok(()) } else { Err(self.mistake(otherwise)) }
-    }
-
-    fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake { place: self, message: message.into() }
-    }
-}
-
-impl Mistake {
-    /// Without its place.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The index of the constraint that is at fault. One past the last is a count of the layout.
-    pub fn constraint(&self) -> Option<usize> {
-        self.place.constraint
-    }
-
-    fn at(self, place: Place) -> Mistake {
-        Mistake { place, ..self }
-    }
-
-    fn of_constraint(mut self, index: Id) -> Mistake {
-        self.place.constraint = Some(index);
-        self
-    }
-}
-
 impl Rule {
     fn new(place: Place, text: &str) -> Rule {
         Rule { place, text: shorten(text, 100) }
@@ -283,7 +232,7 @@ impl Variable {
     }
 
     fn show(&self, value: i128) -> String {
-        input::show(value, self.decimals)
+        number::show(value, self.decimals)
     }
 }
 
@@ -301,6 +250,24 @@ impl Shape {
         self.scopes(inner).any(|scope| scope == outer)
     }
 
+    fn conditions_of(&self, id: Id) -> impl Iterator<Item = &Condition> {
+        self.variables[id].conditions.iter().map(|&condition| &self.conditions[condition])
+    }
+
+    /// What is said of all of a variable's values together.
+    fn properties_of(&self, id: Id) -> impl Iterator<Item = groups::Property> {
+        self.variables[id].groups.iter().map(|&group| self.groups[group].property)
+    }
+
+    fn is(&self, id: Id, property: groups::Property) -> bool {
+        self.properties_of(id).any(|own| own == property)
+    }
+
+    /// For each variable, all that it can ever be.
+    fn widest(&self) -> Vec<Span> {
+        self.variables.iter().map(Variable::widest).collect()
+    }
+
     fn cannot_meet(&self, rule: Id) -> Mistake {
         let Rule { place, text } = &self.rules[rule];
         place.mistake(format!(
@@ -314,17 +281,3 @@ impl fmt::Display for Shape {
         self.tree.fmt(formatter)
     }
 }
-
-impl fmt::Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "line {}, column {}", self.line, self.column)
-    }
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}: {}", self.place, self.message)
-    }
-}
-
-impl std::error::Error for Mistake {}

@@ -3,8 +3,8 @@
 //! Each mention has a hidden variable, its slot, which is filled from the values that have come. A
 //! condition is checked when the last of its elements comes, so the time is linear.
 
-use crate::expr::{Comparison, Condition, Expr};
-use crate::indices::Rounds;
+use crate::condition::{Condition, Rounds};
+use crate::expr::{Comparison, Expr};
 use crate::{Id, Shape, Span};
 
 pub struct Pairing {

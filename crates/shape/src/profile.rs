@@ -33,20 +33,11 @@ impl Shape {
             (&Part::Value(id), _) => {
                 let range = self.range_of(id, &numbers);
                 numbers[id].add(node.number(), range);
-                if let (Node::Word(word), Some(alphabet)) =
-                    (node, self.variables[id].spelling().and_then(|spelling| spelling.alphabet()))
-                {
+                if let (Node::Word(word), Some(alphabet)) = (node, self.variables[id].alphabet()) {
                     let [first, last] =
                         [0, alphabet.size() - 1].map(|index| alphabet.letter(index));
-                    let rank = |letter: char| {
-                        if letter == first {
-                            0
-                        } else if letter == last {
-                            2
-                        } else {
-                            1
-                        }
-                    };
+                    let rank =
+                        |own: char| if own == first { 0 } else { 1 + i128::from(own == last) };
                     word.iter().for_each(|&letter| {
                         letters[id].add(rank(letter), Span { low: 0, high: 2 })
                     });

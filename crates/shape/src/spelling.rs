@@ -6,6 +6,7 @@ use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use crate::Span;
+use crate::tree::Operator::{Add, Multiply};
 use crate::tree::Options;
 
 pub enum Spelling {
@@ -30,16 +31,20 @@ pub enum Pattern {
 }
 
 impl Spelling {
-    /// `None` for options that are not those of a word. An error is about a pattern.
-    pub fn of(options: &Options) -> Option<Result<Spelling, String>> {
-        Some(match options {
-            Options::Numbers(_) | Options::ValuesOf(_) => return None,
-            Options::Letters(letters) => Ok(Spelling::Letters(Alphabet::parse(letters))),
+    /// An error is about a pattern.
+    pub fn of(options: &Options) -> Result<Spelling, String> {
+        Ok(match options {
+            Options::Letters(letters) => Spelling::Letters(Alphabet::parse(letters)),
             Options::Words(words) => {
-                Ok(Spelling::OneOf(words.iter().map(|word| word.chars().collect()).collect()))
+                Spelling::OneOf(words.iter().map(|word| word.chars().collect()).collect())
             }
-            Options::Pattern(pattern) => Pattern::parse(pattern).map(Spelling::Matching),
+            Options::Pattern(pattern) => Spelling::Matching(Pattern::parse(pattern)?),
+            Options::Numbers(_) | Options::ValuesOf(_) => Spelling::any(),
         })
+    }
+
+    pub fn any() -> Spelling {
+        Spelling::Any(Alphabet::parse("a-z"))
     }
 
     pub fn admits(&self, word: &[char]) -> bool {
@@ -238,7 +243,6 @@ impl Pattern {
     }
 
     fn lengths(&self) -> Span {
-        use super::expr::Operator::{Add, Multiply};
         match self {
             Pattern::Letter(_) | Pattern::Wide(_) => Span::of(1),
             Pattern::Sequence(parts) => {
@@ -274,14 +278,8 @@ impl Pattern {
             Pattern::Sequence(parts) => {
                 for (index, part) in parts.iter().enumerate() {
                     let later = parts[index + 1..].iter().map(Pattern::lengths);
-                    share(
-                        part,
-                        later.fold(Span::of(0), |sum, next| {
-                            super::expr::Operator::Add.apply(sum, next)
-                        }),
-                        &mut left,
-                        word,
-                    );
+                    let later = later.fold(Span::of(0), |sum, next| Add.apply(sum, next));
+                    share(part, later, &mut left, word);
                 }
             }
             Pattern::Repeated(part, times) => {
@@ -292,7 +290,7 @@ impl Pattern {
                 {
                     done += 1;
                     let later = Span { low: (times.low - done).max(0), high: times.high - done };
-                    share(part, super::expr::Operator::Multiply.apply(own, later), &mut left, word);
+                    share(part, Multiply.apply(own, later), &mut left, word);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Constraints on where in a grid a value lies: symmetry, the diagonal, the border and the ends.
 
 use super::{Id, Node, Shape};
+use crate::tree::Region;
 
 pub struct Table {
     pub rule: Id,
@@ -14,14 +15,6 @@ pub struct Table {
 pub enum Feature {
     Symmetric,
     Filled(Region, Node),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Region {
-    Diagonal,
-    Border,
-    /// The first cell and the last, where most paths start and stop.
-    Ends,
 }
 
 impl Table {

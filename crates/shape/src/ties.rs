@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::expr::{LARGEST, Relation};
+use super::expr::Relation;
 use super::{Id, Node, Shape};
+use crate::number::LARGEST;
 
 pub struct Tie {
     pub rule: Id,

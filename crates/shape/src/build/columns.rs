@@ -16,23 +16,12 @@ impl Builder<'_> {
         };
         let (first, last) =
             (first.span(&self.domains.spans).low, last.span(&self.domains.spans).high);
-        let groups = self.shape.variables[group.variables[0]]
-            .groups
-            .iter()
-            .map(|&group| self.shape.groups[group].property);
-        let is_tree_like = groups
-            .into_iter()
-            .any(|property| matches!(property, Property::Connected | Property::Forest));
-        let spanned = if is_tree_like || dice.aim.is_some() || dice.chance(0.5) {
-            (last - first).clamp(0, count as i128) as usize + 1
-        } else {
-            0
-        };
-        let mut edges = Vec::from_iter(
-            dice.undirected_tree(spanned)
-                .into_iter()
-                .map(|(a, b)| [first + a as i128, first + b as i128]),
-        );
+        let is_tree_like = |own| matches!(own, Property::Connected | Property::Forest);
+        let needs_a_tree = self.shape.properties_of(group.variables[0]).any(is_tree_like);
+        let has_a_tree = needs_a_tree || dice.aim.is_some() || dice.chance(0.5);
+        let spanned = if has_a_tree { (last - first).clamp(0, count as i128) + 1 } else { 0 };
+        let tree = dice.undirected_tree(spanned as usize).into_iter();
+        let mut edges = Vec::from_iter(tree.map(|(a, b)| [first + a as i128, first + b as i128]));
         edges.resize_with(count, || [0; 2].map(|_| dice.rng.i128(first..=last.max(first))));
         if dice.chance(0.7) {
             dice.rng.shuffle(&mut edges);
@@ -41,7 +30,13 @@ impl Builder<'_> {
     }
 
     /// Fills a parent array with a tree.
-    fn plant(&mut self, id: Id, first: i128, has_one_root: bool, cells: Vec<&mut Node>) {
+    fn fill_with_parents(
+        &mut self,
+        id: Id,
+        first: i128,
+        has_one_root: bool,
+        cells: Vec<&mut Node>,
+    ) {
         let Some(dice) = &mut self.dice else { return };
         // Where several may point below the first vertex, the root is there.
         let skipped = usize::from(!has_one_root);
@@ -62,7 +57,7 @@ impl Builder<'_> {
     pub(super) fn arrange(&mut self, group: &Group, mut cells: Vec<&mut Node>) {
         let (id, count) = (group.variables[0], cells.len());
         if let Property::Parents { first, has_one_root } = group.property {
-            return self.plant(id, first, has_one_root, cells);
+            return self.fill_with_parents(id, first, has_one_root, cells);
         }
         let (variable, whole) = (&self.shape.variables[id], self.domains.spans[id]);
         let span = self.span_within_sides(id, whole);

@@ -5,7 +5,6 @@
 mod aim;
 mod columns;
 mod dice;
-mod domains;
 mod pairings;
 mod rounds;
 mod totals;
@@ -16,10 +15,10 @@ use std::borrow::Cow;
 
 pub(super) use aim::{Aim, Pattern, TreeKind};
 use dice::{Dice, Position};
-use domains::Domains;
 
 use super::all_pairs::Sides;
-use super::{Edge, Fault, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
+use super::{Fault, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};
+use crate::domains::{Domains, Unmet};
 
 /// An input holds at most about this many values. Eight letters count as one.
 const MOST_VALUES: f64 = 1e7;
@@ -36,10 +35,6 @@ pub struct Request {
     /// Whether the sizes are to reach their limits.
     pub is_largest: bool,
 }
-
-/// The rule that was in the way.
-#[derive(Clone, Copy)]
-pub(super) struct Unmet(pub Id);
 
 struct Builder<'a> {
     shape: &'a Shape,
@@ -77,11 +72,7 @@ impl Shape {
     /// The same request always gives the same input.
     pub fn generate(&self, request: &Request) -> Result<Input, Mistake> {
         self.check_bounds()?;
-        let least = self.values_in(
-            self.layout(),
-            &Vec::from_iter(self.variables.iter().map(|variable| variable.widest())),
-            |span| span.low,
-        );
+        let least = self.values_in(self.layout(), &self.widest(), |span| span.low);
         if least > MOST_VALUES {
             return Err(self.variables[self.loops[ROOT].index].place.mistake(
                 "even the smallest input has over 10 million values; lower a lower bound",
@@ -98,11 +89,6 @@ impl Shape {
             }
         }
         Err(self.cannot_meet(blamed))
-    }
-
-    /// `None` if this seed gives no valid input at the edge.
-    pub fn generate_at(&self, edge: &Edge, seed: u64) -> Option<Input> {
-        self.aim_at(&edge.aim, seed)
     }
 
     pub(super) fn aim_at(&self, aim: &Aim, seed: u64) -> Option<Input> {
@@ -235,8 +221,7 @@ impl Builder<'_> {
         let Some(dice) = &mut self.dice else { return };
         for &id in &self.shape.loops[scope].inner {
             let variable = &self.shape.variables[id];
-            let is_flag = variable.widest().high.saturating_sub(variable.widest().low) <= 2;
-            dice.restyle(id, variable.spelling.is_some() || variable.is_hidden || is_flag);
+            dice.restyle(id, variable.is_label() || variable.is_hidden);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Choosing a value that other elements, of its own name or of another, have a say in.
 
-use super::domains::enforce;
 use super::{Builder, Unmet};
+use crate::domains::enforce;
 use crate::pairings::Arrival;
 use crate::{Id, Span};
 

@@ -101,12 +101,10 @@ impl<'a> Builder<'a> {
         let mut wishes = Cow::from(&wishes[..wishes.len().min(repeat.body.len())]);
         for attempt in 0.. {
             self.round(&wishes, nodes)?;
-            repeat
-                .inner
-                .iter()
-                .chain(&repeat.paired)
-                .chain(repeat.followers.iter().flat_map(|&later| &self.shape.loops[later].inner))
-                .for_each(|&inner| self.domains.spans[inner] = start[inner]);
+            let later = repeat.followers.iter().flat_map(|&later| &self.shape.loops[later].inner);
+            for &inner in repeat.inner.iter().chain(&repeat.paired).chain(later) {
+                self.domains.spans[inner] = start[inner];
+            }
             let values =
                 |own: &Watched| Vec::from_iter(own.slots.iter().map(|&slot| &nodes[first + slot]));
             let Some(objector) = watched
@@ -119,22 +117,32 @@ impl<'a> Builder<'a> {
             wishes = Cow::from(nodes.split_off(first));
             self.sums.clone_from(&sums);
             repeat.inner.iter().for_each(|&inner| self.recalled[inner].truncate(index));
-            let own = &mut watched[objector];
-            let is_random = attempt < if own.tried > count as i128 / 16 { 1 } else { REDRAWS }
-                && self.dice.is_some();
-            self.dice.iter_mut().for_each(|dice| dice.is_even = true);
-            match is_random {
-                true => own.slots.iter().for_each(|&slot| wishes.to_mut()[slot] = Node::Free),
-                false => self.next_in_order(own, count, wishes.to_mut())?,
-            }
-            if is_random && own.is_edge {
-                let ends = [0, 1].map(|end| {
-                    self.draw(own.group.variables[end], start[own.group.variables[end]])
-                });
-                self.put_edge(own, ends, wishes.to_mut());
-            }
+            self.wish_anew(&mut watched[objector], attempt, start, wishes.to_mut())?;
         }
         self.dice.iter_mut().for_each(|dice| dice.is_even = false);
+        Ok(())
+    }
+
+    /// Changes the wishes for a row that a group has turned away.
+    fn wish_anew(
+        &mut self,
+        own: &mut Watched,
+        attempt: usize,
+        start: &[Span],
+        row: &mut [Node],
+    ) -> Result<(), Unmet> {
+        let count = self.here().position.1;
+        // Once many rows have been tried in order, few are left for chance to find.
+        let redraws = if own.tried > count as i128 / 16 { 1 } else { REDRAWS };
+        self.dice.iter_mut().for_each(|dice| dice.is_even = true);
+        if attempt >= redraws || self.dice.is_none() {
+            return self.next_in_order(own, count, row);
+        }
+        own.slots.iter().for_each(|&slot| row[slot] = Node::Free);
+        if let (true, &[u, v]) = (own.is_edge, &own.group.variables[..]) {
+            let ends = [u, v].map(|end| self.draw(end, start[end]));
+            self.put_edge(own, ends, row);
+        }
         Ok(())
     }
 
@@ -163,11 +171,8 @@ impl<'a> Builder<'a> {
                 }
                 Some(Spelling::Any(alphabet) | Spelling::Letters(alphabet)) => {
                     let length = span.low + digit(span.high.min(span.low + 20) - span.low + 1);
-                    Node::Word(
-                        (0..length)
-                            .map(|_| alphabet.letter(digit(alphabet.size() as i128) as usize))
-                            .collect(),
-                    )
+                    let letter = |_| alphabet.letter(digit(alphabet.size() as i128) as usize);
+                    Node::Word((0..length).map(letter).collect())
                 }
                 Some(Spelling::Matching(_)) => Node::Free,
             };
@@ -189,10 +194,7 @@ impl<'a> Builder<'a> {
                 if ends[1] < self.domains.spans[own.group.variables[1]].high { 1 } else { -1 };
         }
         let [u, v] = [0, 1].map(|end| own.group.variables[end]);
-        let is_acyclic = self.shape.variables[u]
-            .groups
-            .iter()
-            .any(|&group| self.shape.groups[group].property == Property::Acyclic);
+        let is_acyclic = self.shape.is(u, Property::Acyclic);
         let salt = self.dice.as_ref().map_or(0, |dice| dice.salt);
         let rank = |end: i128| (end as u64).wrapping_mul(salt | 1);
         let is_backwards = match self.shape.relation_between(u, v) {
@@ -221,39 +223,24 @@ impl<'a> Builder<'a> {
                 let column = wishes.to_mut().iter_mut().skip(slot).step_by(width);
                 self.arrange(group, column.collect());
             }
-            let first = &shape.variables[group.variables[0]];
-            let is_a_tree =
-                first.groups.iter().any(|&other| shape.groups[other].property == Property::Forest);
+            let first = group.variables[0];
             let is_watched = match group.property {
-                Property::Distinct => {
-                    slots.len() > 1 || first.spelling.is_some() || !shape.is_plain_array(repeat)
-                }
+                Property::Distinct => slots.len() > 1 || !shape.is_plain_array(repeat),
                 // A forest with enough edges is connected.
-                Property::Connected => !is_a_tree,
+                Property::Connected => !shape.is(first, Property::Forest),
                 property => property.is_of_a_graph() || property.is_of_parents(),
             };
             if is_watched {
-                watched.push(Watched {
-                    group,
-                    slots,
-                    tracker: Tracker::new(group, &self.domains.spans, count),
-                    is_edge: false,
-                    tried: 0,
-                });
+                let tracker = Tracker::new(group, &self.domains.spans, count);
+                watched.push(Watched { group, slots, tracker, is_edge: false, tried: 0 });
             }
         }
-        let graph = watched
-            .iter()
-            .find(|own| own.group.property.is_of_a_graph())
-            .map(|own| own.group.variables.clone());
-        watched
-            .iter_mut()
-            .for_each(|own| own.is_edge = graph.as_ref() == Some(&own.group.variables));
-        if let Some(own) = watched.iter().find(|own| own.group.property.is_of_a_graph()) {
-            for (ends, row) in
-                self.edges(own.group, count).into_iter().zip(wishes.to_mut().chunks_mut(width))
-            {
-                self.put_edge(own, ends, row);
+        if let Some(at) = watched.iter().position(|own| own.group.property.is_of_a_graph()) {
+            let graph = watched[at].group;
+            watched.iter_mut().for_each(|own| own.is_edge = own.group.variables == graph.variables);
+            let rows = wishes.to_mut().chunks_mut(width);
+            for (ends, row) in self.edges(graph, count).into_iter().zip(rows) {
+                self.put_edge(&watched[at], ends, row);
             }
         }
         watched

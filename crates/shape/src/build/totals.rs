@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Builder, Unmet};
-use crate::expr::{Expr, LARGEST};
+use crate::expr::Expr;
+use crate::number::LARGEST;
 use crate::spelling::Alphabet;
 use crate::tables::{Feature, Table};
 use crate::{Id, Item, Loop, Measure, Node, Part, Shape, Span, Spelling, Total, Variable};
@@ -78,13 +79,8 @@ impl<'a> Builder<'a> {
     pub(super) fn rounds_to_fill_a_sum(&self, id: Id) -> Option<i128> {
         let (_, total, term) =
             self.sums_of(id).next().filter(|_| self.shape.variables[id].traits.is_size)?;
-        let (whole, each) = (
-            self.shape.variables[total.result].widest().high,
-            term.span(&Vec::from_iter(
-                self.shape.variables.iter().map(|variable| variable.widest()),
-            ))
-            .high,
-        );
+        let spans = self.shape.widest();
+        let (whole, each) = (spans[total.result].high, term.span(&spans).high);
         Some((whole - 1) / each.max(1) + 1)
     }
 
@@ -222,7 +218,7 @@ impl Shape {
 
 /// Some values that a variable may have, the counted one among them.
 fn options_of(variable: &Variable, counted: &Node) -> Vec<Node> {
-    let (Span { low, high }, listed) = (variable.widest(), &variable.traits.landmarks);
+    let (Span { low, high }, listed) = (variable.widest(), &variable.traits.listed);
     match variable.spelling() {
         Some(Spelling::OneOf(words)) => words.iter().cloned().map(Node::Word).collect(),
         _ if !listed.is_empty() => listed.iter().copied().map(Node::Number).collect(),

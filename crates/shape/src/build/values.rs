@@ -1,8 +1,8 @@
 //! Choosing one number or word.
 
 use super::{Builder, MOST_VALUES, Unmet};
-use crate::expr::LARGEST;
-use crate::spelling::Spelling;
+use crate::number::LARGEST;
+use crate::spelling::{Alphabet, Spelling};
 use crate::{Id, Node, Part, ROOT, Span};
 
 /// Where nothing bounds how often something repeats, it is at most this often.
@@ -32,14 +32,9 @@ impl Builder<'_> {
     pub(super) fn number(&mut self, id: Id, wish: Option<i128>) -> Result<i128, Unmet> {
         let variable = &self.shape.variables[id];
         let span = self.span_within_sums(id, wish.is_none());
-        let span = span.within(Span {
-            low: -LARGEST,
-            high: if variable.is_hidden && wish.is_none() && span.high > LARGEST {
-                span.low + OPEN_COUNT
-            } else {
-                LARGEST
-            },
-        });
+        let is_open = variable.is_hidden && wish.is_none() && span.high > LARGEST;
+        let high = if is_open { span.low + OPEN_COUNT } else { LARGEST };
+        let span = span.within(Span { low: -LARGEST, high });
         let span =
             if variable.traits.is_paired { self.span_within_pairings(id, span) } else { span };
         let mut wanted = wish.unwrap_or_else(|| self.draw(id, self.share_of_range(id, span)));
@@ -50,17 +45,11 @@ impl Builder<'_> {
         loop {
             let before = self.domains.spans.clone();
             let value = self.fix_near(id, wanted, span)?;
-            let needed = self.shape.values_in(
-                &self.shape.loops[self.here().id].body,
-                &self.domains.spans,
-                |span| span.low,
-            );
+            let body = &self.shape.loops[self.here().id].body;
+            let needed = self.shape.values_in(body, &self.domains.spans, |span| span.low);
             if needed <= self.here().room || wanted <= span.low {
-                return if needed + self.values_made > 3.0 * MOST_VALUES {
-                    Err(Unmet(0))
-                } else {
-                    Ok(value)
-                };
+                let fits = needed + self.values_made <= 3.0 * MOST_VALUES;
+                return if fits { Ok(value) } else { Err(Unmet(0)) };
             }
             let share = (self.here().room / needed).sqrt().min(0.95);
             (self.domains.spans, wanted) =
@@ -96,9 +85,7 @@ impl Builder<'_> {
             traits if !traits.is_size && dice.pattern(id).is_some() => {
                 dice.in_style(id, span, position)
             }
-            traits if !traits.landmarks.is_empty() && dice.chance(0.6) => {
-                dice.pick(&traits.landmarks)
-            }
+            traits if !traits.listed.is_empty() && dice.chance(0.6) => dice.pick(&traits.listed),
             // An input with nothing in it shows little.
             traits if traits.is_size && span.low == 0 && dice.chance(0.8) => {
                 dice.count(Span { low: 1, ..span }, bound.is_some())
@@ -167,18 +154,13 @@ impl Builder<'_> {
         let around = |distance: i128| {
             [-1, 1].map(|sign| align(wish).saturating_add(sign * distance.saturating_mul(step)))
         };
-        let near = (1..3).flat_map(around).chain(traits.landmarks.iter().copied());
+        let near = (1..3).flat_map(around).chain(traits.listed.iter().copied());
         // Primes are the sparsest values that are met this way.
         let far = (3..300)
             .chain((9..100).map(|bits| 1 << bits))
             .flat_map(around)
             .chain([align(span.low + step - 1), align(span.high)]);
-        let mut unmet = Unmet(
-            self.shape.variables[id]
-                .conditions
-                .last()
-                .map_or(0, |&last| self.shape.conditions[last].rule),
-        );
+        let mut unmet = Unmet(self.shape.conditions_of(id).last().map_or(0, |last| last.rule));
         for value in
             [align(wish)].into_iter().chain(near).chain(far).filter(|&value| span.contains(value))
         {
@@ -220,23 +202,20 @@ impl Builder<'_> {
                 word
             }
         };
-        if let Some(letter) = spelling
-            .alphabet()
-            .filter(|alphabet| alphabet.contains(' '))
-            .and_then(|alphabet| alphabet.letters().find(|&letter| letter != ' '))
-        {
-            // Spaces at the ends of a line are not read, and few statements allow two in a row.
-            for index in 0..word.len() {
-                if word[index] == ' '
-                    && (index == 0 || index + 1 == word.len() || word[index - 1] == ' ')
-                {
-                    word[index] = letter;
-                }
-            }
-        }
-        if spelling.alphabet().is_none() {
-            self.domains.assign(id, word.len() as i128)?;
+        match spelling.alphabet() {
+            Some(alphabet) => mend_spaces(&mut word, alphabet),
+            None => self.domains.assign(id, word.len() as i128)?,
         }
         Ok(word)
+    }
+}
+
+/// Spaces at the ends of a line are not read, and few statements allow two in a row.
+fn mend_spaces(word: &mut [char], alphabet: &Alphabet) {
+    let Some(letter) = alphabet.letters().find(|&letter| letter != ' ') else { return };
+    for at in 0..word.len() {
+        if word[at] == ' ' && (at == 0 || at + 1 == word.len() || word[at - 1] == ' ') {
+            word[at] = letter;
+        }
     }
 }

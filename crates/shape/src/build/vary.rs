@@ -2,7 +2,7 @@
 
 use super::Request;
 use super::dice::Dice;
-use crate::{Id, Input, Node, Part, Shape, Spelling};
+use crate::{Id, Input, Node, Part, Shape};
 
 impl Shape {
     /// A sample in which a few values are drawn again: one at size 0, and half at size 100.
@@ -33,12 +33,12 @@ impl Shape {
             values.truncate(1 + values.len() * request.size as usize / 200 + attempt as usize / 2);
             let is_alone = values.len() == 1;
             for (id, node) in values {
-                match (self.variables[id].spelling().and_then(Spelling::alphabet), node) {
+                match (self.variables[id].alphabet(), node) {
                     (Some(_), Node::Word(word))
                         if is_alone
                             && self.variables[id].widest().high > 2 * word.len() as i128 =>
                     {
-                        *word = self.splice(id, all, &mut dice)
+                        *word = self.word_of_pieces(id, all, &mut dice)
                     }
                     (Some(alphabet), Node::Word(word)) => {
                         *dice.rng.choice(word)? = alphabet.letter(dice.rng.usize(..alphabet.size()))
@@ -54,7 +54,7 @@ impl Shape {
     }
 
     /// A word of short pieces of the samples' words, since those hold what the problem is about.
-    fn splice(&self, id: Id, samples: &[Vec<Node>], dice: &mut Dice) -> Vec<char> {
+    fn word_of_pieces(&self, id: Id, samples: &[Vec<Node>], dice: &mut Dice) -> Vec<char> {
         let mut letters = Vec::new();
         for nodes in samples {
             self.visit(self.layout(), nodes, &mut |part, node| match (part, node) {

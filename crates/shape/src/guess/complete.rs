@@ -2,8 +2,7 @@
 
 use super::ranges::range_claim;
 use super::words::{self, Type};
-use crate::expr::LARGEST;
-use crate::read::number;
+use crate::number::{self, LARGEST};
 use crate::tree::{Claim, Constraint, Formula, Options, Origin, Property, Sign, Tree};
 use crate::{Id, Mistake, Node, Part, Place, Shape, Span, Variable};
 
@@ -72,7 +71,7 @@ fn open_kinds(stated: &Tree, samples: &[String]) -> Result<Vec<(String, Type)>, 
         let own =
             known.as_ref().and_then(|known| Some(&known.variables[known.named(&variable.name)?]));
         let decimals = words::decimals(&tokens);
-        let are_numbers = tokens.iter().all(|token| number(token, decimals).is_some());
+        let are_numbers = tokens.iter().all(|token| number::parse(token, decimals).is_some());
         let kind = match own.is_some_and(|own| own.spelling.is_some()) || !are_numbers {
             _ if tokens.is_empty() || spells(stated, &variable.name).is_some() => return None,
             true => Type::Letters(words::letters_of(&tokens)),
@@ -109,7 +108,7 @@ fn spells<'t>(tree: &'t Tree, name: &str) -> Option<&'t Options> {
 }
 
 fn has_a_space(options: &Options) -> bool {
-    crate::Spelling::of(options).is_some_and(|own| own.is_ok_and(|own| own.has_spaces()))
+    crate::Spelling::of(options).is_ok_and(|own| own.has_spaces())
 }
 
 /// The samples' bound on each side that has none. That of a real also states its decimals.

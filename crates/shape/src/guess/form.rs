@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::counts::CountFormula;
-use crate::read;
+use crate::number;
 
 /// A set of columns is a `u64`.
 pub const MOST_COLUMNS: usize = 64;
@@ -161,46 +161,53 @@ impl<'a> Matcher<'a> {
         }
         match &form.kind {
             Kind::Line { before, array, after } => {
-                let length = line
-                    .len()
-                    .checked_sub(before + after)
-                    .filter(|&length| length == 0 || array.is_some())?;
-                (0..*before).for_each(|index| {
-                    self.single(form.column + index, &line[index..=index], cursor)
-                });
-                if let Some(count) = array {
-                    (matches!(count, Count::Open) || count.value(&cursor.values)? == length)
-                        .then_some(())?;
-                    if let Some(column) = self.columns.get_mut(form.column + before) {
-                        column.counts.push(length);
-                        line[*before..][..length]
-                            .chunks(1)
-                            .for_each(|cell| column.add(cell, &cursor.values));
-                    }
+                let length = line.len().checked_sub(before + after)?;
+                for (column, cell) in (form.column..).zip(line[..*before].chunks(1)) {
+                    self.single(column, cell, cursor);
                 }
-                (1..=*after).rev().for_each(|back| {
-                    self.single(form.end() - back, &line[line.len() - back..][..1], cursor)
-                });
+                match array {
+                    Some(count) => {
+                        self.array(form.column + before, count, &line[*before..][..length], cursor)?
+                    }
+                    None => (length == 0).then_some(())?,
+                }
+                for (column, cell) in (form.end() - after..).zip(line[before + length..].chunks(1))
+                {
+                    self.single(column, cell, cursor);
+                }
                 return Some(());
             }
-            Kind::Keyed => match self
-                .keys
-                .iter()
-                .find(|(column, key, _)| (*column, *key) == (form.column, line[0]))
-            {
-                Some(&(.., length)) => (length == line.len()).then_some(())?,
-                None if self.keys.len() < MOST_KEYS
-                    && line.len() <= 8
-                    && line[0].parse::<f64>().is_ok() <= (line[0].len() == 1) =>
-                {
-                    self.keys.push((form.column, line[0], line.len()))
-                }
-                None => return None,
-            },
+            Kind::Keyed => self.key(form.column, line)?,
             _ => {}
         }
         self.columns.get_mut(form.column).into_iter().for_each(|column| column.cells.push(line));
         Some(())
+    }
+
+    fn array(
+        &mut self,
+        at: usize,
+        count: &Count,
+        cells: &'a [&'a str],
+        cursor: &Cursor,
+    ) -> Option<()> {
+        (matches!(count, Count::Open) || count.value(&cursor.values)? == cells.len())
+            .then_some(())?;
+        if let Some(column) = self.columns.get_mut(at) {
+            column.counts.push(cells.len());
+            cells.chunks(1).for_each(|cell| column.add(cell, &cursor.values));
+        }
+        Some(())
+    }
+
+    /// A key is a word or one digit, and its lines are all as long.
+    fn key(&mut self, column: usize, line: &[&'a str]) -> Option<()> {
+        if let Some(known) = self.keys.iter().find(|own| (own.0, own.1) == (column, line[0])) {
+            return (known.2 == line.len()).then_some(());
+        }
+        let is_a_key = line[0].len() == 1 || line[0].parse::<f64>().is_err();
+        (is_a_key && self.keys.len() < MOST_KEYS && line.len() <= 8)
+            .then(|| self.keys.push((column, line[0], line.len())))
     }
 
     fn repeat(
@@ -277,5 +284,5 @@ impl<'a> Column<'a> {
 }
 
 pub fn integer(token: &str) -> Option<i64> {
-    read::number(token, 0)?.try_into().ok()
+    number::parse(token, 0)?.try_into().ok()
 }

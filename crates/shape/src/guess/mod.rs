@@ -18,6 +18,8 @@ mod tests;
 mod words;
 mod write;
 
+use std::collections::BTreeSet;
+
 pub use complete::complete;
 pub use mutate::mutate;
 use ranges::{Reach, Seen};
@@ -75,34 +77,26 @@ impl Guess {
                 .peek()
                 .filter(|next| next.misses == sketch.misses && next.cost < sketch.cost + CLOSE)
                 .map(|next| next.layout.clone());
-            Some(
-                Guess {
-                    sketch,
-                    seen: Vec::new(),
-                    ladders: Vec::new(),
-                    inputs: inputs.len(),
-                    samples: Vec::new(),
-                    rival,
-                }
-                .with_rules(&inputs),
-            )
+            Some(Guess::with_rules(sketch, rival, &inputs))
         })
         .flatten()
     }
 
-    fn with_rules(mut self, inputs: &[&str]) -> Option<Guess> {
-        let mut base = self.sketch.base(Reach::Samples);
+    fn with_rules(
+        mut sketch: Sketch,
+        rival: Option<Vec<Statement>>,
+        all: &[&str],
+    ) -> Option<Guess> {
+        let mut base = sketch.base(Reach::Samples);
         let shape = Shape::new(base.clone()).ok()?;
-        let (inputs, samples): (Vec<&str>, Vec<Vec<Node>>) = inputs
-            .iter()
-            .filter_map(|&text| Some((text, shape.read_leniently(text).ok()?.0)))
-            .unzip();
-        self.sketch.misses = self.inputs - inputs.len();
+        let read = all.iter().filter_map(|&text| Some((text, shape.read_leniently(text).ok()?.0)));
+        let (inputs, mut samples): (Vec<&str>, Vec<Vec<Node>>) = read.unzip();
+        sketch.misses = all.len() - inputs.len();
         let mut seen = ranges::survey(&shape, samples.first().and(Some(&samples))?);
         let proposer = Proposer { shape: &shape, seen: &seen, samples: &samples };
 
         let bounds = proposer.bounds();
-        let holding = holding(&base, bounds.iter().map(|(_, rule)| rule).collect(), &inputs);
+        let holding = kept_by_all(&base, bounds.iter().map(|(_, rule)| rule).collect(), &inputs);
         let chosen = proposer.choose_bounds(&Vec::from_iter(
             bounds.iter().filter(|(_, rule)| holding.contains(&rule)).map(|(bound, _)| *bound),
         ));
@@ -111,57 +105,37 @@ impl Guess {
         base.add(positions.iter().map(|ladder| ladder[0].0.clone()), Origin::SampleRule);
         let others = proposer.others(&chosen);
         let holding =
-            self::holding(&base, others.iter().flatten().map(|(rule, _)| rule).collect(), &inputs);
+            kept_by_all(&base, others.iter().flatten().map(|(rule, _)| rule).collect(), &inputs);
         let kept = others.iter().map(|ladder| {
             Vec::from_iter(ladder.iter().filter(|(rule, _)| holding.contains(&rule)).cloned())
         });
-        self.ladders =
-            positions.into_iter().chain(kept).filter(|ladder| !ladder.is_empty()).collect();
+        let mut ladders =
+            Vec::from_iter(positions.into_iter().chain(kept).filter(|own| !own.is_empty()));
         // Edges that all lead upwards have no cycle anyway, and it would read as "no cycle at all".
-        let rising = Vec::from_iter(self.ladders.iter().filter_map(|own| acyclic_by(&own[0].0)));
-        self.ladders.retain(|ladder| !rising.contains(&ladder[0].0));
-        pointers.into_iter().for_each(|id| {
-            seen.iter_mut().filter(|seen| seen.id == id).for_each(|seen| seen.is_position = true)
-        });
-        self.seen = seen;
-        self.samples = samples
-            .into_iter()
-            .take(inputs.partition_point(|text| text.len() <= SEARCHED_BYTES))
-            .collect();
-        self.drop_what_is_in_the_way(&inputs);
-        Some(self)
+        let rising = Vec::from_iter(ladders.iter().filter_map(|own| acyclic_by(&own[0].0)));
+        ladders.retain(|ladder| !rising.contains(&ladder[0].0));
+        seen.iter_mut().for_each(|own| own.is_position = pointers.contains(&own.id));
+        samples.truncate(inputs.partition_point(|text| text.len() <= SEARCHED_BYTES));
+        let mut guess = Guess { sketch, seen, ladders, inputs: all.len(), samples, rival };
+        guess.drop_what_is_in_the_way(&inputs);
+        Some(guess)
     }
 
     /// Together the rules may leave little but the samples, or more than can be built. The weakest go.
     fn drop_what_is_in_the_way(&mut self, inputs: &[&str]) {
         for _ in 0..8 {
             let tree = self.tree_with(Reach::Samples, &self.rules(Strength::Slight));
-            let is_new = |shape: &Shape, seed| {
-                Ok(shape.generate(&Request::new(seed, 10 * seed))?.text).map(|new| {
-                    inputs.iter().all(|old| !old.split_whitespace().eq(new.split_whitespace()))
-                })
-            };
-            let is_small = inputs[0].len() < SEARCHED_BYTES;
-            let tried =
-                Shape::new(tree.clone()).and_then(|shape| {
-                    (0..if is_small { 6 } else { 0 })
-                        .map(|seed| is_new(&shape, seed))
-                        .collect::<Result<Vec<_>, Mistake>>()
-                });
-            let blamed = match &tried {
-                Ok(are_new) if are_new.contains(&true) || !is_small => return,
-                Ok(_) => None,
+            let blamed = match gives_new_inputs(&tree, inputs) {
+                Ok(true) => return,
+                Ok(false) => None,
                 Err(mistake) => mistake.constraint().and_then(|at| tree.constraints.get(at)),
             };
             let blamed = self.ladders.iter().position(|ladder| {
                 blamed.is_some_and(|own| own.claim == ladder[0].0) && ladder[0].1 < Strength::Likely
             });
-            let Some(weakest) = blamed.or((0..self.ladders.len())
-                .rev()
-                .min_by_key(|&index| self.ladders[index][0].1 as u8))
-            else {
-                return;
-            };
+            let weakest =
+                (0..self.ladders.len()).rev().min_by_key(|&at| self.ladders[at][0].1 as u8);
+            let Some(weakest) = blamed.or(weakest) else { return };
             self.ladders[weakest].remove(0);
             self.ladders.retain(|ladder| !ladder.is_empty());
         }
@@ -171,6 +145,17 @@ impl Guess {
     pub fn has_rival(&self) -> bool {
         self.rival.is_some()
     }
+}
+
+/// Large samples leave enough freedom, so nothing is generated for them.
+fn gives_new_inputs(tree: &Tree, samples: &[&str]) -> Result<bool, Mistake> {
+    let (shape, is_large) = (Shape::new(tree.clone())?, samples[0].len() >= SEARCHED_BYTES);
+    let mut is_new = is_large;
+    for seed in (0..6).filter(|_| !is_large) {
+        let text = shape.generate(&Request::new(seed, 10 * seed))?.text;
+        is_new |= samples.iter().all(|old| !old.split_whitespace().eq(text.split_whitespace()));
+    }
+    Ok(is_new)
 }
 
 /// `u v is acyclic`, if the rule is `u < v`.
@@ -202,64 +187,47 @@ fn sketches(inputs: &[&str], most: usize) -> Vec<Sketch> {
     while !searched.is_empty() && found.is_empty() {
         let mut layouts = search::layouts(&searched);
         layouts.order_by(|a, b| a.cost.total_cmp(&b.cost));
-        found = Vec::from_iter(
-            layouts
-                .into_iter()
-                .take((50 * SEARCHED_BYTES / inputs[0].len()).max(2))
-                .map(|layout| (Sketch::new(&layout.forms, layout.cost, small), layout)),
-        );
+        layouts.truncate((50 * SEARCHED_BYTES / inputs[0].len()).max(2));
+        found
+            .extend(layouts.into_iter().map(|own| (Sketch::new(&own.forms, own.cost, small), own)));
         searched.truncate(if searched.len() > 3 { searched.len() / 2 } else { 0 });
     }
     let order = |a: &Sketch, b: &Sketch| {
         (a.cost + 6.0 * a.misses as f64).total_cmp(&(b.cost + 6.0 * b.misses as f64))
     };
     found.order_by(|a, b| order(&a.0, &b.0));
-    let mut sketches = Vec::from_iter(
-        found
-            .into_iter()
-            .take(if inputs.iter().map(|text| text.len()).sum::<usize>() > 50 * SEARCHED_BYTES {
-                2
-            } else {
-                most
-            })
-            .map(|(sketch, layout)| {
-                if small.len() < all.len() {
-                    Sketch::new(&layout.forms, layout.cost, &all)
-                } else {
-                    sketch
-                }
-            }),
-    );
+    let bytes: usize = inputs.iter().map(|text| text.len()).sum();
+    found.truncate(if bytes > 50 * SEARCHED_BYTES { 2 } else { most });
+    let mut sketches = Vec::from_iter(found.into_iter().map(|(sketch, own)| {
+        if small.len() < all.len() { Sketch::new(&own.forms, own.cost, &all) } else { sketch }
+    }));
     sketches.order_by(order);
     sketches.dedup_by(|a, b| a.layout == b.layout);
     sketches
 }
 
 /// The rules that no input breaks. `base` is the layout and what is known already.
-fn holding<'r>(base: &Tree, mut rules: Vec<&'r Claim>, inputs: &[&str]) -> Vec<&'r Claim> {
+fn kept_by_all<'r>(base: &Tree, mut rules: Vec<&'r Claim>, mut inputs: &[&str]) -> Vec<&'r Claim> {
     let first = base.constraints.len();
     rules.truncate(1500);
-    let (mut inputs, mut shape) = (inputs, None);
-    while let [text, later @ ..] = inputs
-        && !rules.is_empty()
-    {
-        let resolved = shape.get_or_insert_with(|| {
-            let mut tree = base.clone();
-            tree.add(rules.iter().copied().cloned(), Origin::SampleRule);
-            Shape::for_reading(tree)
-        });
-        let broken = match resolved.as_ref().map_err(Mistake::constraint) {
+    while !inputs.is_empty() && !rules.is_empty() {
+        let mut tree = base.clone();
+        tree.add(rules.iter().copied().cloned(), Origin::SampleRule);
+        let mut broken = BTreeSet::new();
+        match Shape::for_reading(tree).map_err(|mistake| mistake.constraint()) {
             Ok(shape) => {
-                inputs = later;
-                shape.read_leniently(text).map(|(_, broken)| broken).unwrap_or_default()
+                while broken.is_empty()
+                    && let Some(text) = inputs.split_off_first()
+                {
+                    broken = shape.read_leniently(text).unwrap_or_default().1;
+                }
             }
             // The language cannot say it of these names.
-            Err(Some(index)) if index >= first => [index].into(),
+            Err(Some(index)) if index >= first => broken = [index].into(),
             Err(_) => return Vec::new(),
-        };
+        }
         let mut indices = first..;
         rules.retain(|_| indices.next().is_some_and(|index| !broken.contains(&index)));
-        shape = shape.filter(|_| broken.is_empty());
     }
     rules
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::spelling::Alphabet;
 use crate::tree::{Chain, Claim, Formula, Sign};
-use crate::{Id, Node, ROOT, Shape, Span, Variable};
+use crate::{Id, Loop, Node, ROOT, Shape, Span};
 
 /// What the samples show of one variable's numbers.
 pub struct Seen {
@@ -54,39 +55,8 @@ impl Reach {
 const MOST_DIFFERENT: usize = 24;
 
 pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
-    let unseen = |(id, variable): (Id, &Variable)| {
-        let counts = Vec::from_iter(
-            shape
-                .loops
-                .iter()
-                .map(|repeat| &repeat.count)
-                .filter(|count| count.variables().contains(&id)),
-        );
-        let leaves_none = |value| {
-            counts
-                .iter()
-                .any(|count| count.span(&vec![Span::of(value); shape.variables.len()]).low < 1)
-        };
-        Seen {
-            id,
-            name: variable.name.clone(),
-            term: variable.formula(),
-            span: Span::EMPTY,
-            count: 0,
-            different: BTreeSet::new(),
-            peaks: vec![0; samples.len()],
-            is_size: variable.traits.is_size,
-            starts_a_row: variable.scope != ROOT
-                && shape.loops[variable.scope].slot_of(id) == Some(0)
-                && shape.loops[variable.scope].body.len() > 2,
-            starts_a_query: false,
-            decimals: variable.decimals,
-            least: (1..4).find(|&value| !leaves_none(value)).unwrap_or(1),
-            printed: Span::EMPTY,
-            is_position: false,
-        }
-    };
-    let mut all = Vec::from_iter(shape.variables.iter().enumerate().map(unseen));
+    let mut all =
+        Vec::from_iter((0..shape.variables.len()).map(|id| Seen::new(shape, id, samples.len())));
     for (sample, nodes) in samples.iter().enumerate() {
         shape.visit_numbers(nodes, &mut |id, value| {
             let seen = &mut all[id];
@@ -98,21 +68,19 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
     for id in 1..all.len() {
         let scope = shape.variables[id - 1].scope;
         let repeat = &shape.loops[scope];
-        let follows_an_array = shape.loops[..scope]
-            .iter()
-            .any(|earlier| earlier.is_array && earlier.parent == repeat.parent);
+        let is_an_array = |earlier: &Loop| earlier.is_array && earlier.parent == repeat.parent;
         all[id - 1].starts_a_query = all[id - 1].starts_a_row
-            && follows_an_array
+            && shape.loops[..scope].iter().any(is_an_array)
             && repeat.count.as_variable().is_some()
             && all[id - 1].span.high <= 4
             && all[id].span.high > 4;
     }
-    let is_ranged = |seen: &Seen| {
+    all.retain(|seen| {
         let variable = &shape.variables[seen.id];
         variable.traits.length_from.is_empty()
-            && variable.spelling().is_none_or(|spelling| spelling.alphabet().is_some())
-    };
-    all.retain(|seen| is_ranged(seen) && (seen.count > 0 || !shape.variables[seen.id].is_hidden));
+            && (variable.spelling.is_none() || variable.alphabet().is_some())
+            && (seen.count > 0 || !variable.is_hidden)
+    });
     // Of two open repeats around one name, only the inner has a count that can be named.
     let terms = Vec::from_iter(all.iter().map(|seen| (seen.id, seen.term.clone())));
     all.retain(|seen| !terms.iter().any(|(id, term)| *id > seen.id && *term == seen.term));
@@ -120,32 +88,29 @@ pub fn survey(shape: &Shape, samples: &[Vec<Node>]) -> Vec<Seen> {
         seen.span = if seen.count == 0 { Span::of(1) } else { seen.span };
         seen.printed = seen.span;
     }
-    let has_variety =
-        |seen: &Seen| shape.variables[seen.id].scope != ROOT && seen.different.len() > 1;
-    let choices: f64 = all.iter().map(|seen| (seen.span.high - seen.span.low + 1) as f64).product();
-    let letters = |variable: &Variable| {
-        variable
-            .spelling()
-            .map_or(1, |spelling| spelling.alphabet().map_or(9, |alphabet| alphabet.size()))
-    };
-    let words: f64 = all
-        .iter()
-        .map(|seen| (letters(&shape.variables[seen.id]) as f64).powi(seen.span.high.min(9) as i32))
-        .product();
-    if choices * words <= samples.len() as f64
-        && !all.iter().any(has_variety)
-        && shape.variables.iter().all(|variable| letters(variable) != 9)
+    if admit_only_the_samples(shape, &all, samples.len())
+        && let Some(last) = all.iter_mut().rfind(|seen| !seen.is_size || seen.is_length())
     {
         // A small value is seldom at its upper bound, and a larger one seldom at its lower.
-        if let Some(last) = all.iter_mut().rfind(|seen| !seen.is_size || seen.is_length()) {
-            match last.span.high {
-                0 => last.printed.high += 1,
-                ..8 => last.printed.high += 2,
-                _ => last.printed.low -= 2,
-            }
+        match last.span.high {
+            0 => last.printed.high += 1,
+            ..8 => last.printed.high += 2,
+            _ => last.printed.low -= 2,
         }
     }
     all
+}
+
+/// Whether these ranges leave no other input.
+fn admit_only_the_samples(shape: &Shape, all: &[Seen], samples: usize) -> bool {
+    let variable = |seen: &Seen| &shape.variables[seen.id];
+    let values = |seen: &Seen| {
+        let letters = variable(seen).alphabet().map_or(1, Alphabet::size) as f64;
+        (seen.span.high - seen.span.low + 1) as f64 * letters.powi(seen.span.high.min(9) as i32)
+    };
+    all.iter().map(values).product::<f64>() <= samples as f64
+        && all.iter().all(|seen| variable(seen).scope == ROOT || seen.different.len() <= 1)
+        && shape.variables.iter().all(|own| own.spelling.is_none() || own.alphabet().is_some())
 }
 
 /// `1 <= a, b <= 9`, or `a, b = 1`.
@@ -158,6 +123,34 @@ pub fn range_claim(terms: Vec<Formula>, range: Span, decimals: u32) -> Claim {
 }
 
 impl Seen {
+    fn new(shape: &Shape, id: Id, samples: usize) -> Seen {
+        let variable = &shape.variables[id];
+        let row = &shape.loops[variable.scope];
+        let leaves_none = |value| {
+            let spans = vec![Span::of(value); shape.variables.len()];
+            let mut counts = shape.loops.iter().map(|repeat| &repeat.count);
+            counts.any(|count| count.variables().contains(&id) && count.span(&spans).low < 1)
+        };
+        Seen {
+            id,
+            name: variable.name.clone(),
+            term: variable.formula(),
+            span: Span::EMPTY,
+            count: 0,
+            different: BTreeSet::new(),
+            peaks: vec![0; samples],
+            is_size: variable.traits.is_size,
+            starts_a_row: variable.scope != ROOT
+                && row.slot_of(id) == Some(0)
+                && row.body.len() > 2,
+            starts_a_query: false,
+            decimals: variable.decimals,
+            least: (1..4).find(|&value| !leaves_none(value)).unwrap_or(1),
+            printed: Span::EMPTY,
+            is_position: false,
+        }
+    }
+
     fn is_length(&self) -> bool {
         matches!(self.term, Formula::Size(_))
     }

@@ -72,11 +72,8 @@ pub fn layouts<'a>(inputs: &[&'a Lines<'a>]) -> Vec<Sequence<'a>> {
         [(Breadth::Lines, 0.0), (Breadth::Tests, 4.0), (Breadth::RareCounts, 1.0)]
     {
         // In a long input, little fits by chance.
-        if inputs[0].len() > LONG_INPUT
-            && found.iter().any(|layout| {
-                layout.forms.iter().all(|form| !matches!(form.kind, Kind::Repeat(Count::Open, _)))
-            })
-        {
+        let is_open = |form: &Form| matches!(form.kind, Kind::Repeat(Count::Open, _));
+        if inputs[0].len() > LONG_INPUT && found.iter().any(|own| !own.forms.iter().any(is_open)) {
             break;
         }
         let most_cost = found.iter().map(|layout| layout.cost + margin).fold(MOST_COST, f64::min);
@@ -89,13 +86,17 @@ pub fn layouts<'a>(inputs: &[&'a Lines<'a>]) -> Vec<Sequence<'a>> {
             breadth,
             most_cost,
         };
-        let start = Sequence { forms: Vec::new(), cost: 0.0, cursors: cursors.clone(), column: 0 };
+        let start = Sequence::new(cursors.clone(), 0);
         found.extend(search.sequences(start, Level::Top).into_iter().filter(Sequence::is_whole));
     }
     found
 }
 
-impl Sequence<'_> {
+impl<'a> Sequence<'a> {
+    fn new(cursors: Vec<Cursor<'a>>, column: usize) -> Self {
+        Sequence { forms: Vec::new(), cost: 0.0, cursors, column }
+    }
+
     fn is_whole(&self) -> bool {
         self.cursors.iter().all(|cursor| cursor.lines.is_empty())
     }
@@ -191,12 +192,7 @@ impl Search {
             && self.breadth != Breadth::Lines
             && sequence.forms.len() <= 2
             && sequence.forms.iter().all(|form| matches!(form.kind, Kind::Line { .. }));
-        let start = Sequence {
-            forms: Vec::new(),
-            cost: 0.0,
-            cursors: vec![guide.clone()],
-            column: sequence.column,
-        };
+        let start = Sequence::new(vec![guide.clone()], sequence.column);
         let mut bodies = self.sequences(start.clone(), Level::Rows);
         if may_be_tests {
             let is_new = |body: &Sequence| {
@@ -205,17 +201,12 @@ impl Search {
             };
             bodies.extend(self.sequences(start, Level::Test).into_iter().filter(is_new));
         }
-        for body in bodies
-            .into_iter()
-            .filter(|body| !matches!(body.forms[0].kind, Kind::Repeat(Count::Stated(..), _)))
-        {
+        bodies.retain(|body| !matches!(body.forms[0].kind, Kind::Repeat(Count::Stated(..), _)));
+        for body in bodies {
             let forms: Rc<[Form]> = body.forms.into();
             // Few inputs repeat several lines after anything but a first line.
-            let oddness = if level == Level::Top && sequence.forms.len() < 2 {
-                0.0
-            } else {
-                0.8 * (forms.len() - 1) as f64
-            };
+            let is_early = level == Level::Top && sequence.forms.len() < 2;
+            let oddness = if is_early { 0.0 } else { 0.8 * (forms.len() - 1) as f64 };
             let is_plausible = |(count, _): &&(Count, f64)| {
                 forms.len() == 1
                     || !matches!(count, Count::Stated(formula, _) if formula.cost > 3.0)
@@ -237,16 +228,8 @@ impl Search {
         let is_square = alike == width || width == 1 && alike == guide.lines[0][0].len();
         // A few single values are more often different things than one kind.
         if alike >= if width == 1 && !is_square { 7 } else { 3 } {
-            counts.push((
-                Count::Fixed(alike),
-                if is_square {
-                    3.0
-                } else if self.inputs > 1 || level == Level::Test {
-                    4.2
-                } else {
-                    6.5
-                },
-            ));
+            let usual = if self.inputs > 1 || level == Level::Test { 4.2 } else { 6.5 };
+            counts.push((Count::Fixed(alike), if is_square { 3.0 } else { usual }));
         }
         let is_zeros = |line: &&super::form::Line| {
             line.iter().all(|token| ["0", "-1", "0.0", "-1.0"].contains(token))
@@ -262,12 +245,9 @@ impl Search {
                     || last.len() <= 3 && !last.contains(char::is_alphanumeric)
                     || last.to_lowercase().contains("end")
             };
-            marks.extend(self.last_line.clone().map(|last| {
-                (
-                    last.clone(),
-                    if is_usual(&last) { 2.4 } else { 10.5 - self.inputs.min(3) as f64 * 2.0 },
-                )
-            }));
+            let unusual = 10.5 - self.inputs.min(3) as f64 * 2.0;
+            let cost = |last: &str| if is_usual(last) { 2.4 } else { unusual };
+            marks.extend(self.last_line.iter().map(|last| (last.clone(), cost(last))));
         }
         counts.extend(marks.into_iter().map(|(mark, cost)| (Count::Mark(mark), cost)));
         counts
@@ -286,16 +266,13 @@ fn lines(guide: &Cursor, column: usize, takes_rare_counts: bool) -> Vec<(Kind, f
         1.0 + 0.6 * width + 0.7 * (width - 4.0).max(0.0),
     )];
     // An input does not end in zeros, or in a word such as END, by chance.
-    if column > 0 && guide.lines.len() == 1 && matches!(line[..], ["END" | "end" | "#" | "*" | "."])
-    {
-        kinds[0].1 += 2.5;
-    }
-    if column > 0 && guide.lines.len() == 1 && line.iter().all(|&token| token == "0") {
-        kinds[0].1 += 1.5;
-    }
-    if line.iter().any(|token| token.parse::<f64>().is_err()) {
-        kinds.push((Kind::Text, 4.5));
-    }
+    kinds[0].1 += match line[..] {
+        _ if column == 0 || guide.lines.len() > 1 => 0.0,
+        ["END" | "end" | "#" | "*" | "."] => 2.5,
+        _ if line.iter().all(|&token| token == "0") => 1.5,
+        _ => 0.0,
+    };
+    kinds.extend(line.iter().any(|own| own.parse::<f64>().is_err()).then_some((Kind::Text, 4.5)));
     for &(before, after) in &[(0, 0), (1, 0), (2, 0), (0, 1), (3, 0), (1, 1), (2, 1)]
         [..if takes_rare_counts { 7 } else { 2 }]
     {
@@ -304,26 +281,18 @@ fn lines(guide: &Cursor, column: usize, takes_rare_counts: bool) -> Vec<(Kind, f
         values.resize(column, None);
         values.extend(line[..before].iter().map(|token| super::form::integer(token)));
         let mut counts = stated_counts(&values, takes_rare_counts, |count| count == length);
-        counts.extend(
-            ((length >= 7 || length >= 5 && is_square) && before <= 1 && after == 0)
-                .then_some((Count::Fixed(length), 4.0)),
-        );
+        if (length >= 7 || length >= 5 && is_square) && before <= 1 && after == 0 {
+            counts.push((Count::Fixed(length), 4.0));
+        }
         let ends_in_a_mark = after == 1 && ["0", "-1"].contains(&line[line.len() - 1]);
-        counts.extend(
-            (before <= 1 && (after == 0 || ends_in_a_mark))
-                .then_some((Count::Open, if ends_in_a_mark { 3.5 } else { 7.0 })),
-        );
+        if before <= 1 && (after == 0 || ends_in_a_mark) {
+            counts.push((Count::Open, if ends_in_a_mark { 3.5 } else { 7.0 }));
+        }
         for (count, cost) in counts {
-            let is_own = count.columns().iter().any(|&stated| stated >= column);
-            let head = if before == 0 {
-                0.0
-            } else {
-                0.9 * before as f64 + if is_own { 0.0 } else { 1.5 }
-            };
-            kinds.push((
-                Kind::Line { before, array: Some(count), after },
-                1.0 + cost + head + 2.5 * after as f64,
-            ));
+            let is_usual = before == 0 || count.columns().iter().any(|&stated| stated >= column);
+            let head = 0.9 * before as f64 + if is_usual { 0.0 } else { 1.5 };
+            let kind = Kind::Line { before, array: Some(count), after };
+            kinds.push((kind, 1.0 + cost + head + 2.5 * after as f64));
         }
     }
     kinds

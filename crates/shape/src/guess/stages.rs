@@ -3,9 +3,9 @@
 use super::ranges::{Reach, Seen};
 use super::rules::Strength::{self, Likely, Possible, Slight, Sure};
 use super::rules::{Ladder, positions_in};
-use super::{Guess, holding};
+use super::{Guess, kept_by_all};
 use crate::tree::{Claim, Constraint, Formula, Origin, Sign, Tree};
-use crate::{Doubt, Id, Input, Loop, Mistake, ROOT, Request, Shape, Span, input};
+use crate::{Doubt, Id, Input, Loop, Mistake, ROOT, Request, Shape, Span, number};
 
 /// How far each stage's ranges go, and the weakest rules that it keeps.
 const STAGES: [(Reach, Strength); 9] = [
@@ -112,7 +112,7 @@ impl Stages {
         let ((reach, weakest), floors) = (STAGES[stage_at(index)], self.floors());
         matches!(reach, Reach::Edges | Reach::Limits)
             || weakest == Sure
-            || holding(&self.base(), floors.iter().collect(), &[input]).len() < floors.len()
+            || kept_by_all(&self.base(), floors.iter().collect(), &[input]).len() < floors.len()
     }
 
     /// The nearest input that keeps the likely rules and has no N = 1, if this one is not so already.
@@ -141,12 +141,13 @@ impl Stages {
         for ladders in [positions, others] {
             let mut base = self.base();
             base.add(rules.iter().copied().cloned(), Origin::SampleRule);
-            let kept = holding(&base, ladders.iter().copied().flat_map(strong).collect(), &[input]);
+            let kept =
+                kept_by_all(&base, ladders.iter().copied().flat_map(strong).collect(), &[input]);
             let strictest = |ladder| strong(ladder).find(|rule| kept.contains(rule));
             rules.extend(ladders.into_iter().filter_map(strictest));
         }
         let floors = self.floors();
-        rules.extend(holding(&self.base(), floors.iter().collect(), &[input]));
+        rules.extend(kept_by_all(&self.base(), floors.iter().collect(), &[input]));
         let fitting = |reach| self.shape(reach, &rules).ok().filter(|own| own.check(input).is_ok());
         fitting(Reach::Limits).or_else(|| fitting(Reach::Edges))
     }
@@ -214,7 +215,7 @@ impl Stages {
         let (extents, mut doubts) = (shape.extents(&nodes), Vec::new());
         for seen in self.guess.seen.iter().filter(|seen| !seen.is_position || seen.is_code()) {
             let (Span { low, high }, number) =
-                (extents[seen.id], |own| input::show(own, seen.decimals));
+                (extents[seen.id], |own| number::show(own, seen.decimals));
             let beyond = |value, sign, limit| Doubt::Beyond {
                 term: seen.term.clone(),
                 value: number(value),

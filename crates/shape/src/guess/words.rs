@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use judge_common::Sorting;
 
-use crate::read::number;
+use crate::number;
 use crate::tree::{Claim, Formula, Options, Sign};
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub fn may_have_a_stated_length(tokens: &[&str]) -> bool {
     let longest = tokens.iter().map(|token| token.len()).max().unwrap_or(0);
     let is_binary = tokens.len() > 1
         && tokens.iter().all(|token| token.bytes().all(|byte| b"01".contains(&byte)));
-    match tokens.iter().all(|token| number(token, 9).is_some()) {
+    match tokens.iter().all(|token| number::parse(token, 9).is_some()) {
         true => {
             !tokens.iter().any(|token| token.contains(['-', '.']))
                 && (longest >= 4 || longest == 3 && tokens.len() > 1 || longest == 2 && is_binary)
@@ -66,7 +66,7 @@ pub fn of_tokens(tokens: &[&str], has_stated_length: bool) -> Type {
         && letters.iter().all(|letter| "01".contains(*letter))
         && tokens.iter().any(|token| token.matches('1').count() > 1);
     let is_plain = |token: &&str| {
-        number(token, decimals)
+        number::parse(token, decimals)
             .is_some_and(|value| value.unsigned_abs() < 10u128.pow(20 + decimals))
     };
     if has_stated_length {
@@ -123,11 +123,8 @@ fn template(tokens: &[&str]) -> Option<String> {
             .map_or(letter, |(first, _)| *first)
     };
     let runs = |token: &&str| {
-        Vec::from_iter(
-            Vec::from_iter(token.chars())
-                .chunk_by(|&a, &b| class(a) == class(b))
-                .map(<[char]>::to_vec),
-        )
+        let letters = Vec::from_iter(token.chars());
+        Vec::from_iter(letters.chunk_by(|&a, &b| class(a) == class(b)).map(<[char]>::to_vec))
     };
     let all = Vec::from_iter(tokens.iter().map(runs));
     let outline = |runs: &[Vec<char>]| Vec::from_iter(runs.iter().map(|run| class(run[0])));
@@ -137,42 +134,29 @@ fn template(tokens: &[&str]) -> Option<String> {
     if shared.len() < 2 || !is_telling || all.iter().any(|runs| outline(runs) != shared) {
         return None;
     }
-    let part = |index: usize| {
-        let runs = Vec::from_iter(all.iter().map(|runs| &runs[index]));
-        let [shortest, longest] = [Iterator::min, Iterator::max]
-            .map(|end| end(runs.iter().map(|run| run.len())).unwrap_or(1));
-        let between = |letters: &mut dyn Iterator<Item = char>| {
-            let letters = BTreeSet::from_iter(letters);
-            let [first, last] = [letters.first(), letters.last()].map(|end| {
-                regex_syntax::escape(&end.map(char::to_string).unwrap_or_default())
-                    .replace('"', "\\\"")
-            });
-            if first == last { first } else { format!("[{first}-{last}]") }
-        };
-        match shared[index] {
-            _ if shortest == longest && longest <= 4 && runs.len() > 1 => {
-                (0..longest).map(|at| between(&mut runs.iter().map(|run| run[at]))).collect()
-            }
-            '0' if runs.iter().all(|run| run[0] != '0') => format!(
-                "[1-{}][0-9]{{{},{}}}",
-                runs.iter().map(|run| run[0]).max().unwrap_or('9'),
-                shortest - 1,
-                longest - 1
-            ),
-            _ => format!(
-                "{}{{{shortest},{longest}}}",
-                between(&mut runs.iter().flat_map(|run| run.iter().copied()))
-            ),
-        }
+    let part = |at: usize| pattern_of_runs(&Vec::from_iter(all.iter().map(|runs| &runs[at][..])));
+    let pattern = String::from_iter((0..shared.len()).map(part));
+    Some(pattern.replace("[0-9]{0,0}", "").replace("{1,1}", "").replace("[1-1]", "1"))
+}
+
+/// For one run of each word, all of one class.
+fn pattern_of_runs(runs: &[&[char]]) -> String {
+    let lengths = runs.iter().map(|run| run.len());
+    let (shortest, longest) = (lengths.clone().min().unwrap_or(1), lengths.max().unwrap_or(1));
+    let between = |letters: BTreeSet<char>| {
+        let escaped = |end: &char| regex_syntax::escape(&end.to_string()).replace('"', "\\\"");
+        let [first, last] =
+            [letters.first(), letters.last()].map(|end| end.map(escaped).unwrap_or_default());
+        if first == last { first } else { format!("[{first}-{last}]") }
     };
-    Some(
-        (0..shared.len())
-            .map(part)
-            .collect::<String>()
-            .replace("[0-9]{0,0}", "")
-            .replace("{1,1}", "")
-            .replace("[1-1]", "1"),
-    )
+    if shortest == longest && longest <= 4 && runs.len() > 1 {
+        (0..longest).map(|at| between(runs.iter().map(|run| run[at]).collect())).collect()
+    } else if runs.iter().all(|run| matches!(run[0], '1'..='9')) {
+        let highest = runs.iter().map(|run| run[0]).max().unwrap_or('9');
+        format!("[1-{highest}][0-9]{{{},{}}}", shortest - 1, longest - 1)
+    } else {
+        format!("{}{{{shortest},{longest}}}", between(BTreeSet::from_iter(runs.concat())))
+    }
 }
 
 fn alphabet(letters: &BTreeSet<char>, enough: usize) -> String {

@@ -1,8 +1,8 @@
 //! Splitting a shape's lines into tokens. The many ways in which statements print a sign become one.
 
-use crate::expr::LARGEST;
+use crate::number::LARGEST;
 use crate::tree::print;
-use crate::{Mistake, Place};
+use crate::{Mistake, Place, number};
 
 const MOST_TOKENS: usize = 400;
 pub const VERBS: [&str; 4] = ["in", "is", "are", "matches"];
@@ -279,7 +279,7 @@ impl<'a> Cursor<'a> {
         let mut after = *self;
         let sign = if after.eat("-") { -1 } else { 1 };
         let literal = match after.advance()? {
-            &Kind::Number(digits, decimals) => crate::input::show(sign * digits, decimals),
+            &Kind::Number(digits, decimals) => number::show(sign * digits, decimals),
             Kind::Quoted(word) if sign > 0 && !word.trim().is_empty() => unescape(word.trim()),
             _ => return None,
         };

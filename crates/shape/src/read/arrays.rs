@@ -1,8 +1,8 @@
 //! Reading a long array of plain numbers in one go.
 
-use super::{Reader, number};
+use super::Reader;
 use crate::groups::Tracker;
-use crate::{Loop, Node, Span};
+use crate::{Loop, Node, Span, number};
 
 impl Reader<'_> {
     /// Bounds that hold of the least and the greatest element hold of all. On any doubt it takes
@@ -17,13 +17,11 @@ impl Reader<'_> {
         }));
         element.groups.iter().all(|group| repeat.groups.contains(group)).then_some(())?;
         for _ in 0..count {
-            let value = number(tokens.take(false)?, element.decimals)?;
+            let value = number::parse(tokens.take(false)?, element.decimals)?;
             (extent.low, extent.high) = (extent.low.min(value), extent.high.max(value));
             for tracker in &mut trackers {
-                tracker
-                    .objection(&[&Node::Number(value)], 0)
-                    .is_none()
-                    .then(|| tracker.add(&[&Node::Number(value)]))?;
+                let row = [&Node::Number(value)];
+                tracker.objection(&row, 0).is_none().then(|| tracker.add(&row))?;
             }
             if self.keeps_nodes {
                 nodes.push(Node::Number(value));
@@ -32,14 +30,8 @@ impl Reader<'_> {
         let mut spans = self.spans.clone();
         for end in [extent.low, extent.high] {
             spans[id] = Span::of(end);
-            element
-                .conditions
-                .iter()
-                .all(|&condition| {
-                    shape.conditions[condition].for_each.is_none()
-                        && shape.conditions[condition].is_possible(&spans)
-                })
-                .then_some(())?;
+            let mut conditions = shape.conditions_of(id);
+            conditions.all(|own| own.for_each.is_none() && own.is_possible(&spans)).then_some(())?;
         }
         self.tokens = tokens;
         Some(nodes)

@@ -12,9 +12,7 @@ impl Reader<'_> {
     pub(super) fn assign(&mut self, id: Id, value: i128) -> Result<(), Fault> {
         let shape = self.shape;
         self.spans[id] = Span::of(value);
-        for condition in
-            shape.variables[id].conditions.iter().map(|&index| &shape.conditions[index])
-        {
+        for condition in shape.conditions_of(id) {
             if condition.is_implied || !condition.variables.contains(&id) {
                 continue;
             }
@@ -86,6 +84,26 @@ impl Reader<'_> {
                 self.breaks(group.rule, |reader| {
                     format!("{} {objection}, which", reader.describe_row(&group.variables))
                 })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What can be checked only once a loop is over.
+    pub(super) fn check_whole(&mut self, id: Id, nodes: &[Node], rows: usize) -> Result<(), Fault> {
+        let (shape, repeat) = (self.shape, &self.shape.loops[id]);
+        for &group in &repeat.groups {
+            if let Some(objection) =
+                self.trackers[group].take().and_then(|mut tracker| tracker.last_objection())
+            {
+                self.breaks(shape.groups[group].rule, |_| format!("{objection}, which"))?;
+            }
+        }
+        for table in shape.tables.iter().filter(|table| table.over == id) {
+            if let Some((row, column)) = table.mend(shape, &mut nodes.to_vec()) {
+                let line = self.tokens.line.saturating_sub(rows - row);
+                self.breaks(table.rule, |_| format!("the cell in row {row}, column {column}"))
+                    .map_err(|fault| Fault { line, ..fault })?;
             }
         }
         Ok(())

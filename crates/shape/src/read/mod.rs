@@ -8,15 +8,15 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use tokens::Tokens;
-pub(super) use tokens::number;
 
 use judge_common::text::shorten;
 
 use super::all_pairs::Sides;
 use super::groups::{Property::Distinct, Tracker};
+use crate::number;
 
 use super::{
-    End, Id, Input, Item, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable,
+    End, Id, Input, Item, Loop, Mistake, Node, Part, Place, ROOT, Shape, Span, Spelling, Variable,
 };
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
@@ -62,16 +62,16 @@ impl Shape {
 
     /// Whether bytes are valid whichever letters they stand for: no constraint looks into a word.
     pub fn admits_in_any_encoding(&self, bytes: &[u8]) -> bool {
-        let is_opaque = |variable: &Variable| {
+        let is_opaque = |(id, variable): (Id, &Variable)| {
             variable.spelling().is_none_or(|spelling| {
                 matches!(spelling, Spelling::Any(_))
                     && !variable.traits.is_paired
                     && variable.totals.is_empty()
-                    && variable.groups.iter().all(|&id| self.groups[id].property == Distinct)
-                    && variable.conditions.iter().all(|&id| self.conditions[id].is_implied)
+                    && self.properties_of(id).all(|own| own == Distinct)
+                    && self.conditions_of(id).all(|own| own.is_implied)
             })
         };
-        self.variables.iter().all(is_opaque)
+        self.variables.iter().enumerate().all(is_opaque)
             && self.tables.len() + self.ties.len() == 0
             && self.check(&bytes.iter().copied().map(char::from).collect::<String>()).is_ok()
     }
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
                 }
                 Node::Word(word)
             }
-            None => Node::Number(number(token, variable.decimals).ok_or_else(|| {
+            None => Node::Number(number::parse(token, variable.decimals).ok_or_else(|| {
                 self.fault(match variable.decimals {
                     0 => format!("{} is no plain integer of up to 30 digits", stated()),
                     most => format!("{} is no number with at most {most} decimals", stated()),
@@ -217,32 +217,12 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, id: Id) -> Result<Node, Fault> {
         let shape = self.shape;
         let repeat = &shape.loops[id];
-        let count = match repeat.end {
-            End::Counted => {
-                repeat.count.span(&self.spans).single().filter(|&count| count >= 0).ok_or_else(
-                    || {
-                        self.fault(
-                            "the count of what follows is negative, or is not in this input".into(),
-                        )
-                    },
-                )?
-            }
-            End::Line(after) => {
-                let tokens = self.tokens.peek_line().split_ascii_whitespace().count();
-                (tokens.saturating_sub(after) / repeat.body.len()) as i128
-            }
-            End::Mark(_) | End::Input => i128::MAX,
-        };
+        let count = self.count_of(repeat)?;
+        let is_counted = repeat.end == End::Counted;
+        let rounds = if is_counted { count.min(self.tokens.bytes_left() as i128) } else { 0 };
         for &group in &repeat.groups {
-            self.trackers[group] = Some(Tracker::new(
-                &shape.groups[group],
-                &self.spans,
-                if repeat.end == End::Counted {
-                    count.min(self.tokens.bytes_left() as i128) as usize
-                } else {
-                    0
-                },
-            ));
+            self.trackers[group] =
+                Some(Tracker::new(&shape.groups[group], &self.spans, rounds as usize));
         }
         repeat.inner.iter().for_each(|&inner| self.recalled[inner].clear());
         let (mut nodes, mut done) =
@@ -259,21 +239,24 @@ impl<'a> Reader<'a> {
         if let Some(counter) = repeat.counter() {
             self.assign(counter, done)?;
         }
-        for &group in &repeat.groups {
-            if let Some(objection) =
-                self.trackers[group].take().and_then(|mut tracker| tracker.last_objection())
-            {
-                self.breaks(shape.groups[group].rule, |_| format!("{objection}, which"))?;
-            }
-        }
-        for table in shape.tables.iter().filter(|table| table.over == id) {
-            if let Some((row, column)) = table.mend(shape, &mut nodes.clone()) {
-                let line = self.tokens.line.saturating_sub(done as usize - row);
-                self.breaks(table.rule, |_| format!("the cell in row {row}, column {column}"))
-                    .map_err(|fault| Fault { line, ..fault })?;
-            }
-        }
+        self.check_whole(id, &nodes, done as usize)?;
         Ok(Node::List(nodes))
+    }
+
+    /// The most rounds that it may have.
+    fn count_of(&mut self, repeat: &Loop) -> Result<i128, Fault> {
+        match repeat.end {
+            End::Counted => {
+                let count = repeat.count.span(&self.spans).single().filter(|&count| count >= 0);
+                let message = "the count of what follows is negative, or is not in this input";
+                count.ok_or_else(|| self.fault(message.into()))
+            }
+            End::Line(after) => {
+                let tokens = self.tokens.peek_line().split_ascii_whitespace().count();
+                Ok((tokens.saturating_sub(after) / repeat.body.len()) as i128)
+            }
+            End::Mark(_) | End::Input => Ok(i128::MAX),
+        }
     }
 
     /// Takes the mark, if that is what ends the loop.

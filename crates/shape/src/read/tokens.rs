@@ -1,7 +1,5 @@
 //! Taking an input's tokens line by line. Blank lines and extra spaces are passed over.
 
-use crate::expr::LARGEST;
-
 #[derive(Clone)]
 pub struct Tokens<'a> {
     later_lines: &'a str,
@@ -51,33 +49,4 @@ impl<'a> Tokens<'a> {
     pub fn bytes_left(&self) -> usize {
         self.later_lines.len() + self.rest.map_or(0, str::len)
     }
-}
-
-/// A number's digits, with zeros added up to `decimals` places. No judge writes `+1`, `01` or `-0`.
-pub fn number(token: &str, decimals: u32) -> Option<i128> {
-    if let (0, [b'1'..=b'9', ..], Ok(plain)) = (decimals, token.as_bytes(), token.parse::<i64>()) {
-        return Some(plain.into());
-    }
-    let unsigned = token.strip_prefix('-').unwrap_or(token).as_bytes();
-    let point = unsigned.iter().position(|&byte| byte == b'.');
-    let (whole, fraction) =
-        point.map_or((unsigned, &[][..]), |at| (&unsigned[..at], &unsigned[at + 1..]));
-    let padding = decimals.checked_sub(fraction.len().min(99) as u32)?;
-    if matches!(whole, [] | [b'0', _, ..])
-        || point.is_some() && fraction.is_empty()
-        || whole.len() + decimals as usize > 36
-    {
-        return None;
-    }
-    let mut value = 0;
-    for &digit in whole.iter().chain(fraction) {
-        value = 10 * value + i128::from(digit.is_ascii_digit().then_some(digit & 15)?);
-    }
-    value *= 10i128.pow(padding);
-    let is_negative = unsigned.len() < token.len();
-    (value <= LARGEST && (value > 0 || !is_negative || decimals > 0)).then_some(if is_negative {
-        -value
-    } else {
-        value
-    })
 }

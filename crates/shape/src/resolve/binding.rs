@@ -5,9 +5,9 @@ use judge_common::Sorting;
 
 use super::Resolver;
 use super::elements::{Element, Subscript, index_is_a_name};
-use super::ending::{Ending, Range};
-use crate::expr::{Comparison, Condition, Expr, Operator};
-use crate::indices::Rounds;
+use super::ranges::{Range, Ranges};
+use crate::condition::{Condition, Rounds};
+use crate::expr::{Comparison, Expr, Operator};
 use crate::parse::USUAL_LETTERS;
 use crate::{Id, Mistake, Place, ROOT, Shape};
 
@@ -15,7 +15,7 @@ struct Binding {
     rounds: Vec<Rounds>,
     /// Each index, in terms of the round that it counts.
     letters: Vec<(char, Expr)>,
-    ending: Ending,
+    ranges: Ranges,
 }
 
 impl Binding {
@@ -27,7 +27,7 @@ impl Binding {
     fn excuses(&self) -> Vec<Comparison> {
         let is_bound = |letter| self.value_of(letter).is_some();
         let others =
-            self.ending.others.iter().filter(|own| own.letters().into_iter().any(is_bound));
+            self.ranges.others.iter().filter(|own| own.letters().into_iter().any(is_bound));
         others.cloned().map(Comparison::negated).collect()
     }
 }
@@ -87,7 +87,7 @@ impl Resolver<'_> {
     /// `used` are the letters whose values matter.
     fn bind(&mut self, elements: &[Element], used: &[char]) -> Result<Binding, Mistake> {
         let mut binding =
-            Binding { rounds: Vec::new(), letters: Vec::new(), ending: self.ending.clone() };
+            Binding { rounds: Vec::new(), letters: Vec::new(), ranges: self.ranges.clone() };
         for Level { scope, element, subscript } in self.levels(elements)? {
             let (range, letter) = match subscript {
                 None => continue,
@@ -106,7 +106,7 @@ impl Resolver<'_> {
             let start = renumbered.unwrap_or(Expr::Number(1));
             let is_used = letter.is_some_and(|(letter, _)| {
                 used.contains(&letter)
-                    || self.ending.others.iter().any(|other| other.letters().contains(&letter))
+                    || self.ranges.others.iter().any(|other| other.letters().contains(&letter))
             });
             if is_used || rounds.is_some() || start != Expr::Number(1) {
                 for peer in Vec::from_iter(self.shape.peers(scope, elements)) {
@@ -135,11 +135,11 @@ impl Resolver<'_> {
         binding: &mut Binding,
         place: Place,
     ) -> Result<Range, Mistake> {
-        let is_in_a_triangle = self.shape.loops[scope].is_ragged && self.ending.has(letter);
+        let is_in_a_triangle = self.shape.loops[scope].is_ragged && self.ranges.has(letter);
         if is_in_a_triangle {
-            binding.ending.settle(letter, &binding.letters);
+            binding.ranges.settle(letter, &binding.letters);
         }
-        let range = binding.ending.range(letter).plus(offset);
+        let range = binding.ranges.range(letter).plus(offset);
         let start = self.shape.start_of_whole(scope, &range);
         let refusal = match binding.value_of(letter) {
             // The diagonal, `A_{i,i}`.
@@ -198,7 +198,7 @@ impl Resolver<'_> {
     fn level_of_a_row(&self, element: &Element, loops: &[Id], levels: &[Level]) -> Option<usize> {
         let [own @ Subscript::Running(letter, _)] = &element.subscripts[..] else { return None };
         levels.iter().position(|level| level.subscript == Some(own)).or_else(|| {
-            let last = self.ending.range(*letter).last?;
+            let last = self.ranges.range(*letter).last?;
             loops
                 .iter()
                 .rposition(|&id| self.shape.gap(&last, &self.shape.loops[id].count).is_some())

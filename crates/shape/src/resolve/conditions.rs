@@ -5,8 +5,8 @@ use super::chain::{Chain, Operand};
 use super::elements::Element;
 use super::orders::run_in;
 use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::gaps::constant;
 use crate::groups::Property;
-use crate::indices::constant;
 use crate::tree::{self, Formula, Mention, Sign};
 use crate::{Mistake, Span};
 
@@ -125,7 +125,7 @@ impl Resolver<'_> {
     fn check_can_be_met(&self, premises: &[Clause]) -> Result<(), Mistake> {
         for Clause { comparison, elements } in premises {
             if let ([letter], []) = (&comparison.letters()[..], &elements[..])
-                && self.ending.range(*letter).first.is_none()
+                && self.ranges.range(*letter).first.is_none()
                 && !comparison.given(&[(*letter, Expr::Variable(0))]).is_possible(&[Span::from(1)])
             {
                 let place = self.shape.current_rule().1;

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::expr::Expr;
-use crate::indices::constant;
+use crate::gaps::constant;
 use crate::parse::{self, NO_SUBSCRIPT};
 use crate::tree::{Formula, Mention};
 use crate::{Id, Mistake, Place, ROOT, Shape};

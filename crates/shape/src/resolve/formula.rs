@@ -2,7 +2,8 @@
 
 use super::Resolver;
 use super::elements::Element;
-use crate::expr::{Expr, LARGEST, LARGEST_EXACT, Operator};
+use crate::expr::{Expr, LARGEST_EXACT, Operator};
+use crate::number::LARGEST;
 use crate::parse::TOO_LARGE;
 use crate::tree::{Formula, Mention};
 use crate::{Mistake, Place};

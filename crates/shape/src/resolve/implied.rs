@@ -4,13 +4,15 @@
 use judge_common::Sorting;
 
 use crate::all_pairs::AllPairs;
+use crate::condition::Condition;
 use crate::expr::Operator::{Add, Divide, Max, Min, Multiply, Power, Subtract};
 use crate::expr::Relation::{AtMost, Below, Equal, Unequal};
-use crate::expr::{Comparison, Condition, Expr, LARGEST};
+use crate::expr::{Comparison, Expr};
 use crate::groups::{Group, Property};
+use crate::number::LARGEST;
 use crate::spelling::Spelling;
 use crate::tables::{Feature, Table};
-use crate::{End, Id, Item, Loop, Measure, Mistake, Part, ROOT, Rule, Shape, Span, Total, read};
+use crate::{End, Id, Item, Loop, Measure, Mistake, Part, ROOT, Rule, Shape, Span, Total, number};
 
 /// Each with the rule that it follows from.
 type Implied = Vec<(Id, Vec<Comparison>)>;
@@ -51,12 +53,8 @@ impl Shape {
     /// One comparison of each list must hold.
     fn imply(&mut self, implied: Implied) -> Result<(), Mistake> {
         for (rule, any_of) in implied {
-            let condition = Condition::new(
-                rule,
-                Vec::new(),
-                any_of.into_iter().map(|one| vec![one]).collect(),
-                [],
-            );
+            let any_of = any_of.into_iter().map(|one| vec![one]).collect();
+            let condition = Condition::new(rule, Vec::new(), any_of, []);
             if !condition.variables.is_empty() {
                 self.conditions.push(Condition { is_implied: true, ..condition });
                 self.link_condition(self.conditions.len() - 1)?;
@@ -99,7 +97,7 @@ impl Shape {
         let width = repeat.body.iter().position(|item| item.ends_line)? + 1;
         let differs = |(token, item): (&str, &Item)| match item.part {
             Part::Value(id) if self.variables[id].spelling.is_none() => {
-                let value = read::number(token, self.variables[id].decimals)?;
+                let value = number::parse(token, self.variables[id].decimals)?;
                 Some(Comparison(Expr::Variable(id), Unequal, Expr::Number(value)))
             }
             _ => None,
@@ -160,57 +158,43 @@ impl Shape {
     }
 
     fn implied_by_group(&self, group: &Group, spans: &[Span]) -> Vec<Comparison> {
-        let Some(rounds) =
-            self.rounds(self.variables[group.variables[0]].scope, self.loops[group.over].parent)
-        else {
+        let scope = self.variables[group.variables[0]].scope;
+        let Some(rounds) = self.rounds(scope, self.loops[group.over].parent) else {
             return Vec::new();
         };
-        let no_more_than = |most: Expr| at_most(rounds.clone(), most);
-        let pairs = |count: Expr, more| {
-            count.clone().join(Multiply, count.plus(more)).join(Divide, Expr::Number(2))
-        };
-        let has = |property| {
-            self.groups
-                .iter()
-                .any(|other| other.variables == group.variables && other.property == property)
-        };
         let Some([first, last]) = group.vertices.clone() else {
-            let varieties = group.variables.iter().map(|&id| self.variety(id, spans));
-            let widest =
-                varieties.clone().reduce(|a, b| a.join(Max, b)).unwrap_or_default().plus(1);
-            let between = if let [a, b] = group.variables[..] {
-                self.relation_between(a, b).map(|(relation, _)| relation)
-            } else {
-                None
-            };
-            let all = varieties.reduce(|a, b| a.join(Multiply, b)).unwrap_or_default();
-            return match (group.property, between) {
-                (Property::Ordered { strictly: false, .. } | Property::Parents { .. }, _) => {
-                    Vec::new()
-                }
-                (_, Some(AtMost | Below)) => {
-                    vec![no_more_than(all), no_more_than(pairs(widest, -1))]
-                }
-                (_, Some(Unequal)) => {
-                    vec![no_more_than(all.clone().join(
-                        Subtract,
-                        all.join(Divide, widest.plus(-1).join(Max, Expr::Number(1))),
-                    ))]
-                }
-                _ => vec![no_more_than(all)],
-            };
+            let limits = self.most_different_rows(group, spans).into_iter();
+            return limits.map(|most| at_most(rounds.clone(), most)).collect();
         };
-        let spanning = last.join(Subtract, first);
-        let no_loop = Comparison(
-            Expr::Variable(group.variables[0]),
-            Unequal,
-            Expr::Variable(group.variables[1]),
-        );
+        let (spanning, [u, v]) =
+            (last.join(Subtract, first), [0, 1].map(|end| group.variables[end]));
+        let no_loop = Comparison(Expr::Variable(u), Unequal, Expr::Variable(v));
+        let is_distinct =
+            |own: &Group| own.variables == [u, v] && own.property == Property::Distinct;
         match group.property {
-            Property::Connected => vec![Comparison(spanning, AtMost, rounds)],
-            Property::Forest => vec![no_loop, no_more_than(spanning)],
-            Property::Acyclic if !has(Property::Distinct) => vec![no_loop],
-            _ => vec![no_loop, no_more_than(pairs(spanning, 1))],
+            Property::Connected => vec![at_most(spanning, rounds)],
+            Property::Forest => vec![no_loop, at_most(rounds, spanning)],
+            Property::Acyclic if !self.groups.iter().any(is_distinct) => vec![no_loop],
+            _ => vec![no_loop, at_most(rounds, triangle(spanning))],
+        }
+    }
+
+    /// Limits on the number of rows, if the group lets none repeat.
+    fn most_different_rows(&self, group: &Group, spans: &[Span]) -> Vec<Expr> {
+        let varieties = group.variables.iter().map(|&id| self.variety(id, spans));
+        let widest = varieties.clone().reduce(|a, b| a.join(Max, b)).unwrap_or_default();
+        let all = varieties.reduce(|a, b| a.join(Multiply, b)).unwrap_or_default();
+        let between =
+            if let [a, b] = group.variables[..] { self.relation_between(a, b) } else { None };
+        match (group.property, between) {
+            (Property::Ordered { strictly: false, .. } | Property::Parents { .. }, _) => Vec::new(),
+            (_, Some((AtMost | Below, _))) => vec![all, triangle(widest)],
+            (_, Some((Unequal, _))) => {
+                vec![
+                    all.clone().join(Subtract, all.join(Divide, widest.join(Max, Expr::Number(1)))),
+                ]
+            }
+            _ => vec![all],
         }
     }
 
@@ -276,6 +260,11 @@ impl Shape {
 
 fn at_most(left: Expr, right: Expr) -> Comparison {
     Comparison(left, AtMost, right)
+}
+
+/// 1 + 2 + ... + `last`
+fn triangle(last: Expr) -> Expr {
+    last.clone().join(Multiply, last.plus(1)).join(Divide, Expr::Number(2))
 }
 
 /// All of them hold.

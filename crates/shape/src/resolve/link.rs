@@ -166,10 +166,8 @@ impl Shape {
             self.groups[id].property = self.parents(&self.groups[id], has_one_root)?;
         } else if self.groups[id].property.is_of_a_graph() {
             let end = |is_upper, operator| {
-                Some(
-                    self.bound(variables[0], is_upper)?
-                        .join(operator, self.bound(variables[1], is_upper)?),
-                )
+                let [u, v] = [0, 1].map(|end| self.bound(variables[end], is_upper));
+                Some(u?.join(operator, v?))
             };
             let Some((first, last)) = end(false, Operator::Min).zip(end(true, Operator::Max))
             else {
@@ -187,16 +185,12 @@ impl Shape {
     /// is on the left.
     pub(crate) fn comparisons_of(&self, id: Id) -> impl Iterator<Item = (Relation, &Expr, bool)> {
         let stated = self.conditions.iter().filter(|condition| !condition.is_implied);
-        stated.filter_map(|condition| condition.as_comparison()).filter_map(
-            move |Comparison(left, relation, right)| {
-                let is_left = left.as_variable() == Some(id);
-                (is_left || right.as_variable() == Some(id)).then_some((
-                    *relation,
-                    if is_left { right } else { left },
-                    is_left,
-                ))
-            },
-        )
+        stated.filter_map(move |condition| {
+            let Comparison(left, relation, right) = condition.as_comparison()?;
+            let is_left = left.as_variable() == Some(id);
+            let (own, other) = if is_left { (left, right) } else { (right, left) };
+            (own.as_variable() == Some(id)).then_some((*relation, other, is_left))
+        })
     }
 
     /// What a word's length is said to equal.
@@ -213,6 +207,9 @@ impl Shape {
         let scope = self.variables[id].scope;
         let first_unknown = if scope == ROOT { id } else { self.loops[scope].index };
         let (mut reached, mut bounds) = (vec![id], Vec::new());
+        let is_known =
+            |&id: &Id| id < first_unknown && self.encloses(self.variables[id].scope, scope);
+        let (inwards, tightest) = if is_upper { (-1, Operator::Min) } else { (1, Operator::Max) };
         for next in 0.. {
             let Some(&own) = reached.get(next) else { break };
             for (relation, other, is_left) in self.comparisons_of(own) {
@@ -220,23 +217,17 @@ impl Shape {
                     || relation != Relation::Equal && is_left != is_upper
                 {
                     continue;
-                }
-                if other.variables().iter().all(|&known| {
-                    known < first_unknown && self.encloses(self.variables[known].scope, scope)
-                }) {
-                    bounds.push(other.clone().plus(
-                        i128::from(relation == Relation::Below) * if is_upper { -1 } else { 1 },
-                    ));
-                } else if let Some(peer) =
-                    other.as_variable().filter(|peer| !reached.contains(peer))
-                {
-                    reached.push(peer);
+                } else if other.variables().iter().all(is_known) {
+                    bounds.push(other.clone().plus(if relation == Relation::Below {
+                        inwards
+                    } else {
+                        0
+                    }));
+                } else {
+                    reached.extend(other.as_variable().filter(|peer| !reached.contains(peer)));
                 }
             }
         }
-        bounds
-            .into_iter()
-            .take(8)
-            .reduce(|a, b| a.join(if is_upper { Operator::Min } else { Operator::Max }, b))
+        bounds.into_iter().take(8).reduce(|a, b| a.join(tightest, b))
     }
 }

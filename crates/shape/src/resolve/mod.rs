@@ -4,7 +4,6 @@ mod binding;
 mod chain;
 mod conditions;
 mod elements;
-mod ending;
 mod formula;
 mod implied;
 mod layout;
@@ -16,20 +15,20 @@ mod pairings;
 mod parents;
 mod positions;
 mod properties;
+mod ranges;
 mod totals;
 mod traits;
 
 use elements::Element;
-use ending::Ending;
-use judge_common::Sorting;
+use ranges::Ranges;
 pub(super) use traits::Traits;
 
-use super::expr::{Comparison, Condition, Relation};
+use super::expr::{Comparison, Relation};
 use super::groups::{Group, Property};
-use super::indices::Rounds;
 use super::ties::Tie;
 use super::tree::{Claim, Constraint, Origin, Tree};
 use super::{Id, Mistake, Part, Place, ROOT, Rule, Shape, parse};
+use crate::condition::Condition;
 
 const MOST_CONDITIONS: usize = 5000;
 const MOST_PASSES: usize = 8;
@@ -39,7 +38,7 @@ struct Resolver<'s> {
     shape: &'s mut Shape,
     /// The names that have been met, and not yet been given to a comparison.
     elements: Vec<Element>,
-    ending: Ending,
+    ranges: Ranges,
     /// The indices that have been met outside subscripts.
     mentioned: Vec<(char, Place)>,
     /// A division that may have lost a remainder.
@@ -52,8 +51,8 @@ struct Resolver<'s> {
 
 impl<'s> Resolver<'s> {
     fn new(shape: &'s mut Shape) -> Self {
-        let (elements, ending, mentioned, rounded, slots, has_paired) = Default::default();
-        Resolver { shape, elements, ending, mentioned, rounded, slots, has_paired }
+        let (elements, ranges, mentioned, rounded, slots, has_paired) = Default::default();
+        Resolver { shape, elements, ranges, mentioned, rounded, slots, has_paired }
     }
 
     fn constraint(&mut self, Constraint { claim, ranges, .. }: &Constraint) -> Result<(), Mistake> {
@@ -251,23 +250,5 @@ impl Shape {
             && parent != ROOT
             && matches!(&self.loops[parent].body[..], [only] if matches!(only.part, Part::Repeat(_)));
         if is_row { parent } else { scope }
-    }
-}
-
-impl Condition {
-    /// It is checked at each value of the `named`, even of one that it does not compare.
-    fn new(
-        rule: Id,
-        rounds: Vec<Rounds>,
-        any_of: Vec<Vec<Comparison>>,
-        named: impl IntoIterator<Item = Id>,
-    ) -> Condition {
-        let sides = any_of.iter().flatten().flat_map(|Comparison(left, _, right)| [left, right]);
-        let mut variables = Vec::from_iter(named);
-        variables.extend(sides.flat_map(|side| side.variables()));
-        variables.extend(rounds.iter().flat_map(Rounds::variables));
-        variables.order_by(Ord::cmp);
-        variables.dedup();
-        Condition { rule, rounds, any_of, variables, ..Condition::default() }
     }
 }

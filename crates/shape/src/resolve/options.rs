@@ -29,8 +29,8 @@ impl Resolver<'_> {
             Options::Letters(_) => drop(self.drop_subscript_of_letter(&mut element)?),
             Options::Words(_) | Options::Pattern(_) => {}
         }
-        let spelling = Spelling::of(options).expect("the other options have returned");
-        self.spell(&element, spelling.map_err(|why| bad_pattern(&why, element.place))?)
+        let spelling = Spelling::of(options).map_err(|why| bad_pattern(&why, element.place))?;
+        self.spell(&element, spelling)
     }
 
     fn one_of(&mut self, element: Element, numbers: &[Formula]) -> Result<(), Mistake> {
@@ -50,13 +50,8 @@ impl Resolver<'_> {
         }
         let own = Term { expr: Expr::Variable(id), decimals: variable.decimals };
         elements.push(element);
-        self.require(
-            numbers
-                .into_iter()
-                .map(|number| vec![compare(own.clone(), Sign::Equal, number)])
-                .collect(),
-            &elements,
-        )
+        let equals = |number| vec![compare(own.clone(), Sign::Equal, number)];
+        self.require(numbers.into_iter().map(equals).collect(), &elements)
     }
 
     pub(super) fn spell(&mut self, element: &Element, spelling: Spelling) -> Result<(), Mistake> {
@@ -64,23 +59,21 @@ impl Resolver<'_> {
         self.check_is_of_all(std::slice::from_ref(element))?;
         let is_count = self.shape.loops.iter().any(|repeat| repeat.count.as_variable() == Some(id));
         let variable = &mut self.shape.variables[id];
-        match &variable.spelling {
-            _ if is_count => {
+        let name = &variable.name;
+        place.ensure(
+            !is_count,
+            format!("{name} is a count, so it cannot be a word; give its numbers without quotes"),
+        )?;
+        match variable.spelling.as_ref().filter(|(_, other)| *other != rule) {
+            Some(_) if matches!(spelling, Spelling::Any(_)) => {}
+            None | Some((Spelling::Any(_), _)) => {
+                (variable.spelling, variable.decimals) = (Some((spelling, rule)), 0)
+            }
+            Some(_) => {
                 return Err(place.mistake(format!(
-                    "{} is a count, so it cannot be a word; give its numbers without quotes",
-                    variable.name
+                    "another line already says how {name} is spelled; keep one"
                 )));
             }
-            Some((_, other)) if *other != rule && matches!(spelling, Spelling::Any(_)) => {}
-            Some((Spelling::Letters(_) | Spelling::OneOf(_) | Spelling::Matching(_), other))
-                if *other != rule =>
-            {
-                return Err(place.mistake(format!(
-                    "another line already says how {} is spelled; keep one",
-                    variable.name
-                )));
-            }
-            _ => (variable.spelling, variable.decimals) = (Some((spelling, rule)), 0),
         }
         Ok(())
     }

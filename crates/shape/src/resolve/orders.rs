@@ -6,7 +6,7 @@ use std::ops;
 use super::Resolver;
 use super::chain::{Chain, Link, Operand};
 use super::elements::{Element, Subscript};
-use super::ending::Range;
+use super::ranges::Range;
 use crate::expr::{Comparison, Expr, Relation};
 use crate::groups::Property;
 use crate::tree::Sign;
@@ -35,6 +35,35 @@ fn all_of(operand: &Operand) -> Operand {
     let mut all = Operand { is_all: true, ..operand.clone() };
     all.elements[0].subscripts.clear();
     all
+}
+
+/// The comparisons of a run's two ends with what stands around it. What bounds the least element
+/// or the greatest bounds them all.
+fn bounds_of_run(
+    [before, after]: [Option<&Link>; 2],
+    run: &[Link],
+    is_listed: bool,
+) -> Option<Vec<Vec<Link>>> {
+    let sign = run[1].sign;
+    let weak = if sign.rises() { Sign::AtMost } else { Sign::AtLeast };
+    let ends = |outer: Sign, own: &Operand| match outer {
+        _ if sign == Sign::Unequal || outer.goes_with(sign) => Some(vec![(outer, all_of(own))]),
+        Sign::Equal if is_listed => Some(vec![(outer, own.clone()), (weak, all_of(own))]),
+        _ => is_listed.then(|| vec![(outer, own.clone())]),
+    };
+    let pair = |left, sign, right| vec![Link::new(sign, left), Link::new(sign, right)];
+    let mut parts = Vec::new();
+    if let Some(bound) = before {
+        for (sign, end) in ends(run[0].sign, &run[0].operands[0])? {
+            parts.push(pair(bound.operands.clone(), sign, vec![end]));
+        }
+    }
+    if let Some(bound) = after {
+        for (sign, end) in ends(bound.sign, &run[run.len() - 1].operands[0])? {
+            parts.push(pair(vec![end], sign, bound.operands.clone()));
+        }
+    }
+    Some(parts)
 }
 
 impl Resolver<'_> {
@@ -67,62 +96,45 @@ impl Resolver<'_> {
         {
             return Err(place.mistake(NOT_AN_ORDER));
         }
-        let ordered = |is_forwards: bool| Property::Ordered {
-            descends: sign.falls() == is_forwards,
-            strictly: sign.is_strict(),
-        };
-        let subscripts = Vec::from_iter(elements.iter().map(|element| &element.subscripts[..]));
-        let is_listed = matches!(subscripts[0], [Subscript::Fixed(_)]);
-        let property = match subscripts[..] {
-            _ if is_listed && sign != Sign::Unequal => {
-                ordered(self.check_is_listed_whole(&elements, dots)?)
+        let is_listed = matches!(elements[0].subscripts[..], [Subscript::Fixed(_)]);
+        let property = self.order_of(&elements, sign, dots, place)?;
+        self.shape.add_group(vec![id], property, false)?;
+        let bounds = bounds_of_run([chain.links.last(), after.first()], &links, is_listed);
+        let bounds = bounds.ok_or_else(|| place.mistake(NOT_AN_ORDER))?;
+        let parts = [chain.links].into_iter().chain(bounds).chain([after]);
+        Ok(parts.map(|links| Chain { links, dots: None, place }).collect())
+    }
+
+    /// What elements of one name, with one sign between them, say of its whole list.
+    fn order_of(
+        &mut self,
+        elements: &[&Element],
+        sign: Sign,
+        dots: Option<usize>,
+        place: Place,
+    ) -> Result<Property, Mistake> {
+        let id = elements[0].variable;
+        let is_forwards = match Vec::from_iter(elements.iter().map(|own| &own.subscripts[..]))[..] {
+            [[Subscript::Fixed(_)], ..] if sign != Sign::Unequal => {
+                self.check_is_listed_whole(elements, dots)?
             }
             [[Subscript::Running(a, 0)], [Subscript::Running(b, 0)]] if dots.is_none() => {
                 match self.relation_of_letters([*a, *b], id, place)? {
                     Some((Relation::AtMost, _)) if sign.is_strict() || sign == Sign::Unequal => {
-                        return Err(place.mistake(format!(
-                            "no element differs from itself; write `{a} < {b}`"
-                        )));
+                        let message = format!("no element differs from itself; write `{a} < {b}`");
+                        return Err(place.mistake(message));
                     }
-                    _ if sign == Sign::Unequal => Property::Distinct,
-                    Some((Relation::Below | Relation::AtMost, is_forwards)) => ordered(is_forwards),
+                    _ if sign == Sign::Unequal => return Ok(Property::Distinct),
+                    Some((Relation::Below | Relation::AtMost, is_forwards)) => is_forwards,
                     _ => return Err(place.mistake(NOT_AN_ORDER)),
                 }
             }
             [a, b] if dots.is_none() && sign != Sign::Unequal => {
-                ordered(self.check_are_neighbours(a, b, id, place)?)
+                self.check_are_neighbours(a, b, id, place)?
             }
             _ => return Err(place.mistake(NOT_AN_ORDER)),
         };
-        self.shape.add_group(vec![id], property, false)?;
-
-        // What bounds the least element or the greatest bounds them all.
-        let weak = if sign.rises() { Sign::AtMost } else { Sign::AtLeast };
-        let ends = |outer: Sign, end: &Link| {
-            let own = &end.operands[0];
-            match outer {
-                _ if sign == Sign::Unequal || outer.goes_with(sign) => {
-                    Ok(vec![(outer, all_of(own))])
-                }
-                Sign::Equal if is_listed => Ok(vec![(outer, own.clone()), (weak, all_of(own))]),
-                _ if is_listed => Ok(vec![(outer, own.clone())]),
-                _ => Err(place.mistake(NOT_AN_ORDER)),
-            }
-        };
-        let pair = |left, sign, right| vec![Link::new(sign, left), Link::new(sign, right)];
-        let mut parts = Vec::new();
-        if let Some(bound) = chain.links.last() {
-            for (sign, end) in ends(links[0].sign, &links[0])? {
-                parts.push(pair(bound.operands.clone(), sign, vec![end]));
-            }
-        }
-        if let Some(bound) = after.first() {
-            for (sign, end) in ends(bound.sign, &links[links.len() - 1])? {
-                parts.push(pair(vec![end], sign, bound.operands.clone()));
-            }
-        }
-        let parts = [chain.links].into_iter().chain(parts).chain([after]);
-        Ok(parts.map(|links| Chain { links, dots: None, place }).collect())
+        Ok(Property::Ordered { descends: sign.falls() == is_forwards, strictly: sign.is_strict() })
     }
 
     /// Makes one operand of `A_1, ..., A_N`.
@@ -229,9 +241,9 @@ impl Resolver<'_> {
         };
         match running(a).zip(running(b)) {
             Some(((letter, a), (other, b)))
-                if letter == other && a.abs_diff(b) == 1 && self.ending.others.is_empty() =>
+                if letter == other && a.abs_diff(b) == 1 && self.ranges.others.is_empty() =>
             {
-                let Range { first, last } = self.ending.range(letter);
+                let Range { first, last } = self.ranges.range(letter);
                 let first = Some(first.unwrap_or(Expr::Number(1)).plus(a.min(b)));
                 let range = Range { first, last: last.map(|last| last.plus(a.max(b))) };
                 self.check_takes_in(range, id, place).map(|()| a < b)
@@ -240,7 +252,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// How the ending relates two indices, and whether the first is on the left. Together they
+    /// How the ranges relate two indices, and whether the first is on the left. Together they
     /// must reach every pair of elements.
     fn relation_of_letters(
         &mut self,
@@ -248,7 +260,7 @@ impl Resolver<'_> {
         id: Id,
         place: Place,
     ) -> Result<Option<(Relation, bool)>, Mistake> {
-        let relation = match self.ending.others[..] {
+        let relation = match self.ranges.others[..] {
             [] => None,
             [Comparison(Expr::Letter(left), relation, Expr::Letter(right))]
                 if relation != Relation::Equal
@@ -258,7 +270,7 @@ impl Resolver<'_> {
             }
             _ => return Err(place.mistake(NOT_AN_ORDER)),
         };
-        let mut ranges = letters.map(|letter| self.ending.range(letter));
+        let mut ranges = letters.map(|letter| self.ranges.range(letter));
         if let Some((Relation::Below | Relation::AtMost, is_forwards)) = relation {
             ranges.rotate_left(usize::from(!is_forwards));
             // The lower index never reaches the last element, nor the higher the first.

@@ -1,7 +1,8 @@
 //! Arithmetic stops at the ends of 128 bits. A value that is stuck there still compares rightly with
 //! a smaller one, but nothing else can be done with it.
 
-use crate::expr::{Comparison, Expr, LARGEST, Operator};
+use crate::expr::{Comparison, Expr, Operator};
+use crate::number::LARGEST;
 use crate::{Mistake, Shape, Span};
 
 const ROOM: f64 = i128::MAX as f64;

@@ -2,9 +2,10 @@
 
 use super::Resolver;
 use super::elements::{Element, Subscript};
-use super::ending::Range;
+use super::ranges::Range;
 use crate::all_pairs::AllPairs;
-use crate::expr::{Comparison, Condition, Expr, Relation};
+use crate::condition::Condition;
+use crate::expr::{Comparison, Expr, Relation};
 use crate::pairings::{Member, Pairing, Position};
 use crate::tree::Mention;
 use crate::{Id, Mistake, ROOT, Shape, Variable};
@@ -70,12 +71,8 @@ impl Resolver<'_> {
         let letters = Vec::from_iter(index.map(|index| (index, Expr::Variable(letter))));
         let spelled_out =
             |all: &[Comparison]| Vec::from_iter(all.iter().map(|own| own.given(&letters)));
-        let condition = Condition::new(
-            rule,
-            Vec::new(),
-            any_of.iter().map(|all| spelled_out(all)).collect(),
-            [],
-        );
+        let any_of = any_of.iter().map(|all| spelled_out(all)).collect();
+        let condition = Condition::new(rule, Vec::new(), any_of, []);
         let excuses =
             spelled_out(&index.map(|index| self.outside_range(index)).unwrap_or_default());
         let mut pairing =
@@ -88,10 +85,10 @@ impl Resolver<'_> {
 
     /// One of these holds for an index that is not meant.
     fn outside_range(&self, index: char) -> Vec<Comparison> {
-        let (Range { first, last }, own) = (self.ending.range(index), Expr::Letter(index));
+        let (Range { first, last }, own) = (self.ranges.range(index), Expr::Letter(index));
         let before = Comparison(own.clone(), Relation::Below, first.unwrap_or(Expr::Number(1)));
         let after = last.map(|last| Comparison(last, Relation::Below, own));
-        let others = self.ending.others.iter().cloned().map(Comparison::negated);
+        let others = self.ranges.others.iter().cloned().map(Comparison::negated);
         others.chain([before]).chain(after).collect()
     }
 
@@ -105,18 +102,14 @@ impl Resolver<'_> {
         let (scope, mut start) = (scope_of(element), 1);
         let position = match element.subscripts[0] {
             Subscript::Fixed(ref position) => {
-                pairing.reach.extend(self.shape.rounds_in(
-                    scope,
-                    Range::only(position),
-                    element,
-                    false,
-                )?);
+                let range = Range::only(position);
+                pairing.reach.extend(self.shape.rounds_in(scope, range, element, false)?);
                 Position::Fixed(position.clone())
             }
             Subscript::Running(letter, offset) => {
                 let offsets =
                     all.iter().filter(|own| scope_of(own) == scope).filter_map(|own| own.offset());
-                let Range { first, last } = self.ending.range(letter);
+                let Range { first, last } = self.ranges.range(letter);
                 let first = first.map(|first| first.plus(offsets.clone().fold(offset, i128::min)));
                 let last = last.map(|last| last.plus(offsets.fold(offset, i128::max)));
                 let range = Range { first, last };
@@ -141,7 +134,7 @@ impl Resolver<'_> {
         let (rule, place) = self.shape.current_rule();
         let refusal = || place.mistake(NOT_ALL_PAIRS);
         let ([Comparison(left, relation, right)], [_], []) =
-            (&any_of[0][..], any_of, &self.ending.others[..])
+            (&any_of[0][..], any_of, &self.ranges.others[..])
         else {
             return Err(refusal());
         };
@@ -154,7 +147,7 @@ impl Resolver<'_> {
             let Subscript::Running(letter, 0) = element.subscripts[0] else {
                 return Err(refusal());
             };
-            self.check_takes_in(self.ending.range(letter), element.variable, element.place)?;
+            self.check_takes_in(self.ranges.range(letter), element.variable, element.place)?;
             *variable = element.variable;
         }
         let scope = self.shape.loops[self.shape.variables[variables[0]].scope].parent;

@@ -1,7 +1,7 @@
 //! What follows from conditions on some of a loop's rounds, once all are known.
 
-use crate::expr::{Condition, Expr};
-use crate::indices::Rounds;
+use crate::condition::{Condition, Rounds};
+use crate::expr::Expr;
 use crate::{Id, Mistake, Shape, Span};
 
 impl Shape {

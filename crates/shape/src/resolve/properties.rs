@@ -7,9 +7,9 @@ use crate::expr::{Comparison, Expr, Operator, Relation};
 use crate::groups::Property::{
     self as OfGroup, Acyclic, Connected, Distinct, Forest, Ordered, Simple,
 };
-use crate::spelling::{Alphabet, Spelling};
-use crate::tables::{Feature, Region, Table};
-use crate::tree::{Cell, Chain, Formula, Mention, Property, Sign};
+use crate::spelling::Spelling;
+use crate::tables::{Feature, Table};
+use crate::tree::{Cell, Chain, Formula, Mention, Property, Region, Sign};
 use crate::{End, Id, Mistake, Node, ROOT};
 
 /// What it asks of all its subject's values together. Any other property is of each value.
@@ -90,11 +90,8 @@ impl Resolver<'_> {
             .ensure(is_integer, "a parent is an integer; remove its decimals or its spelling")?;
         self.check_is_of_all(std::slice::from_ref(list))?;
         self.check_rows(list, false)?;
-        self.shape.add_group(
-            vec![list.variable],
-            OfGroup::Parents { first: 1, has_one_root },
-            false,
-        )
+        let parents = OfGroup::Parents { first: 1, has_one_root };
+        self.shape.add_group(vec![list.variable], parents, false)
     }
 
     /// `border of row is "#"`, or `diagonal of A is 0`.
@@ -195,7 +192,7 @@ impl Resolver<'_> {
         // A long number is spelled as a word.
         let is_long = variable.spelling().is_some_and(Spelling::is_of_digits);
         let (left, right) = match property {
-            Property::Word => return self.spell(element, Spelling::Any(Alphabet::parse("a-z"))),
+            Property::Word => return self.spell(element, Spelling::any()),
             Property::Symmetric => return self.add_table(element, Feature::Symmetric),
             Property::Integer if variable.is_integer() || is_long => {
                 return self.check_is_of_all(&elements);
@@ -229,16 +226,13 @@ impl Resolver<'_> {
         let scope = self.shape.variables[id].scope;
         let table = Some(self.shape.table_of(scope)).filter(|&table| is_of_table && table != scope);
         let repeats = [Some(scope), table].into_iter().flatten().map(|id| &self.shape.loops[id]);
-        if repeats.clone().any(|repeat| repeat.end != End::Counted)
-            || table.is_some() && self.shape.loops[scope].is_ragged
-            || !self.shape.variables[id].is_integer()
-        {
-            return Err(self
-                .shape
-                .current_rule()
-                .1
-                .mistake("a permutation is of integers, with a stated count; use `is distinct`"));
-        }
+        let is_counted = repeats.clone().all(|repeat| repeat.end == End::Counted)
+            && !(table.is_some() && self.shape.loops[scope].is_ragged);
+        let remedy = "a permutation is of integers, with a stated count; use `is distinct`";
+        self.shape
+            .current_rule()
+            .1
+            .ensure(is_counted && self.shape.variables[id].is_integer(), remedy)?;
         let length = repeats
             .map(|repeat| repeat.count.clone())
             .reduce(|a, b| a.join(Operator::Multiply, b))

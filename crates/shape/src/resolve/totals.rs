@@ -96,7 +96,7 @@ impl Resolver<'_> {
 
     /// A name whose letters are counted is a word, even if no line says so.
     fn word(&mut self, id: Id) -> &Spelling {
-        let any_word = (Spelling::Any(Alphabet::parse("a-z")), self.shape.current_rule);
+        let any_word = (Spelling::any(), self.shape.current_rule);
         &self.shape.variables[id].spelling.get_or_insert(any_word).0
     }
 

@@ -1,7 +1,10 @@
 //! What building and shrinking need to know of each variable.
 
-use crate::expr::{Comparison, Expr, LARGEST, Operator, Relation};
-use crate::{Id, Loop, Mistake, Shape, Span, Spelling, Variable};
+use crate::condition::Condition;
+use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::groups::Property;
+use crate::number::LARGEST;
+use crate::{Id, Item, Loop, Mistake, Part, Shape, Span, Spelling, Variable};
 
 #[derive(Default)]
 pub struct Traits {
@@ -21,53 +24,21 @@ pub struct Traits {
     pub rises: Option<bool>,
     /// It leaves this remainder, the second, by the first.
     pub step: (i128, i128),
-    /// Single values that a constraint offers, which chance would miss.
-    pub landmarks: Vec<i128>,
+    /// Single values that a constraint lists, which chance would miss.
+    pub listed: Vec<i128>,
 }
 
 impl Shape {
     pub(super) fn find_traits(&mut self, spans: &[Span]) {
-        for (id, &widest) in spans.iter().enumerate() {
-            let is_word = self.variables[id].spelling.is_some();
-            let length = self.length_of(id).filter(|_| is_word);
-            let last = self.bound(id, true).filter(|_| !is_word && !self.variables[id].is_hidden);
-            let offered = self.variables[id]
-                .conditions
-                .iter()
-                .flat_map(|&condition| self.conditions[condition].any_of.iter().flatten());
-            let landmark = |Comparison(left, relation, right): &Comparison| {
-                right
-                    .as_number()
-                    .filter(|_| *relation == Relation::Equal && left.as_variable() == Some(id))
-            };
-            let mut pairings =
-                self.pairings.iter().filter(|own| own.members.iter().any(|own| own.variable == id));
-            let is_paired = pairings.clone().next().is_some()
-                || self.all_pairs.iter().any(|own| own.variables.contains(&id));
-            self.variables[id].traits = Traits {
-                is_paired,
-                rises: pairings.find_map(|pairing| pairing.rises(spans)),
-                widest: Some(widest),
-                is_size: self.variables[id]
-                    .spelling()
-                    .is_some_and(|spelling| !matches!(spelling, Spelling::OneOf(_)))
-                    && length.is_none(),
-                length_from: length.map(Expr::variables).unwrap_or_default(),
-                indexes: last.and_then(|last| last.variables().first().copied()),
-                is_independent: !is_paired && self.is_independent(id),
-                step: self.step_of(id),
-                landmarks: offered.filter_map(landmark).collect(),
-            };
+        for id in 0..spans.len() {
+            self.variables[id].traits = self.traits_of(id, spans);
         }
         let counts = self.loops.iter().flat_map(|repeat| repeat.count.variables());
         let lengths =
             self.variables.iter().flat_map(|variable| variable.traits.length_from.clone());
-        let vertices = self
-            .groups
-            .iter()
-            .flat_map(|group| group.vertices.iter().flatten())
-            .flat_map(Expr::variables);
-        let mut sizes: Vec<Id> = counts.chain(lengths).chain(vertices).collect();
+        let vertices = self.groups.iter().flat_map(|group| group.vertices.iter().flatten());
+        let mut sizes: Vec<Id> =
+            counts.chain(lengths).chain(vertices.flat_map(Expr::variables)).collect();
         sizes.retain(|&id| self.loops[self.variables[id].scope].index != id);
         // What a size must reach is one too, as N is in `M = N - 1`.
         while let Some(size) = sizes.pop() {
@@ -77,64 +48,84 @@ impl Shape {
         }
     }
 
+    fn traits_of(&self, id: Id, spans: &[Span]) -> Traits {
+        let (variable, spelling) = (&self.variables[id], self.variables[id].spelling());
+        let length = spelling.and(self.length_of(id));
+        let last = self.bound(id, true).filter(|_| spelling.is_none() && !variable.is_hidden);
+        let listed = |Comparison(left, relation, right): &Comparison| {
+            right
+                .as_number()
+                .filter(|_| *relation == Relation::Equal && left.as_variable() == Some(id))
+        };
+        let mut pairings =
+            self.pairings.iter().filter(|own| own.members.iter().any(|own| own.variable == id));
+        let is_paired = pairings.clone().next().is_some()
+            || self.all_pairs.iter().any(|own| own.variables.contains(&id));
+        Traits {
+            is_paired,
+            rises: pairings.find_map(|pairing| pairing.rises(spans)),
+            widest: Some(spans[id]),
+            is_size: !matches!(spelling, None | Some(Spelling::OneOf(_))) && length.is_none(),
+            length_from: length.map(Expr::variables).unwrap_or_default(),
+            indexes: last.and_then(|last| last.variables().first().copied()),
+            is_independent: !is_paired
+                && self.conditions_of(id).all(|own| self.only_bounds(own, id)),
+            step: self.step_of(id),
+            listed: self
+                .conditions_of(id)
+                .flat_map(|own| &own.any_of)
+                .flatten()
+                .filter_map(listed)
+                .collect(),
+        }
+    }
+
     /// Whether a loop is an array of numbers with only bounds, which are the same for all of them.
     /// Most of a large input is, so building and reading take such arrays in one go.
     pub(crate) fn is_plain_array(&self, repeat: &Loop) -> bool {
-        let Some(element) = self.variables.get(repeat.index + 1).filter(|_| {
-            repeat.is_array && repeat.body.len() == 1 && repeat.slot_of(repeat.index + 1).is_some()
-        }) else {
-            return false;
-        };
-        let is_alone = element.totals.is_empty()
-            && !element.is_recalled
-            && !element.groups.iter().any(|&group| self.groups[group].property.is_of_parents())
+        let [Item { part: Part::Value(id), .. }] = repeat.body[..] else { return false };
+        let element = &self.variables[id];
+        repeat.is_array
             && repeat.paired.is_empty()
-            && self.variables[repeat.index].conditions.is_empty();
-        is_alone && element.spelling.is_none() && element.traits.is_independent
+            && self.variables[repeat.index].conditions.is_empty()
+            && element.traits.is_independent
+            && element.spelling.is_none()
+            && element.totals.is_empty()
+            && !element.is_recalled
+            && !self.properties_of(id).any(Property::is_of_parents)
     }
 
-    fn is_independent(&self, id: Id) -> bool {
-        self.variables[id].conditions.iter().map(|&condition| &self.conditions[condition]).all(
-            |condition| {
-                // A graph's loops are turned away edge by edge.
-                let is_no_loop = condition.is_implied
-                    && !self.variables[id].groups.is_empty()
-                    && matches!(
-                        condition.as_comparison(),
-                        Some(Comparison(_, Relation::Unequal, Expr::Variable(_)))
-                    );
-                is_no_loop
-                    || condition.variables.last() == Some(&id)
-                        && condition.as_comparison().is_some_and(
-                            |Comparison(left, relation, right)| {
-                                let is_bound = |own: &Expr, other: &Expr| {
-                                    own.as_variable() == Some(id)
-                                        && !other.variables().contains(&id)
-                                };
-                                *relation != Relation::Unequal
-                                    && (is_bound(left, right) || is_bound(right, left))
-                            },
-                        )
-            },
-        )
+    /// Whether a condition does no more than bound a variable by earlier ones.
+    fn only_bounds(&self, condition: &Condition, id: Id) -> bool {
+        let Some(Comparison(left, relation, right)) = condition.as_comparison() else {
+            return false;
+        };
+        let is_bound = |own: &Expr, other: &Expr| {
+            own.as_variable() == Some(id) && !other.variables().contains(&id)
+        };
+        match (relation, right) {
+            // A graph's loops are turned away edge by edge.
+            (Relation::Unequal, Expr::Variable(_)) => {
+                condition.is_implied && !self.variables[id].groups.is_empty()
+            }
+            (Relation::Unequal, _) => false,
+            _ => {
+                condition.variables.last() == Some(&id)
+                    && (is_bound(left, right) || is_bound(right, left))
+            }
+        }
     }
 
     pub(super) fn step_of(&self, id: Id) -> (i128, i128) {
-        let comparisons = self.variables[id]
-            .conditions
-            .iter()
-            .filter_map(|&condition| self.conditions[condition].as_comparison());
-        let step = |comparison: &Comparison| match comparison {
-            Comparison(
-                Expr::Binary(Operator::Remainder, operands),
-                Relation::Equal,
-                Expr::Number(remainder),
-            ) if operands[0].as_variable() == Some(id) => {
-                Some((operands[1].as_number().filter(|&step| step > 0)?, *remainder))
+        let step = |condition: &Condition| match condition.as_comparison()? {
+            Comparison(Expr::Binary(Operator::Remainder, operands), Relation::Equal, remainder)
+                if operands[0].as_variable() == Some(id) =>
+            {
+                operands[1].as_number().filter(|&step| step > 0).zip(remainder.as_number())
             }
             _ => None,
         };
-        comparisons.filter_map(step).max().unwrap_or((1, 0))
+        self.conditions_of(id).filter_map(step).max().unwrap_or((1, 0))
     }
 
     /// How a constraint compares two variables, and whether `a` is on its left.
@@ -165,6 +156,11 @@ impl Shape {
 }
 
 impl Variable {
+    /// Whether it is letters or a few codes, whose order means little.
+    pub(crate) fn is_label(&self) -> bool {
+        self.spelling.is_some() || self.widest().high.abs_diff(self.widest().low) <= 2
+    }
+
     pub(crate) fn widest(&self) -> Span {
         self.traits.widest.unwrap_or(Span::ALL)
     }

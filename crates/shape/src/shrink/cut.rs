@@ -144,14 +144,11 @@ impl Shape {
     }
 
     fn first_position(&self, pointer: Id) -> i128 {
-        let last = |id: Id| self.variables[id].widest().high;
-        i128::from(
-            self.variables[pointer].widest().low > 0
-                || self.variables[pointer]
-                    .traits
-                    .indexes
-                    .is_some_and(|size| last(pointer) >= last(size)),
-        )
+        let (own, size) =
+            (self.variables[pointer].widest(), self.variables[pointer].traits.indexes);
+        let reaches_the_size =
+            size.is_some_and(|size| own.high >= self.variables[size].widest().high);
+        i128::from(own.low > 0 || reaches_the_size)
     }
 
     pub(super) fn cut(
@@ -232,15 +229,16 @@ impl Cut<'_> {
                 }
                 _ => continue,
             }
-            counts.extend(
-                repeat
-                    .count
-                    .as_variable()
-                    .filter(|_| !is_its_own)
-                    .map(|count| (count, rows.len() / repeat.body.len())),
-            );
+            let count = repeat.count.as_variable().filter(|_| !is_its_own);
+            counts.extend(count.map(|count| (count, rows.len() / repeat.body.len())));
         }
         self.shorten(items, block, &edge_lists);
+        self.renumber(items, block, &counts);
+    }
+
+    /// Gives the sizes their new `counts`, and the pointers their new targets.
+    fn renumber(&self, items: &[Item], block: &mut [Node], counts: &[(Id, usize)]) {
+        let shape = self.shape;
         for (id, node) in shape.values_mut(items, block) {
             if let Some(&(_, count)) =
                 counts.iter().find(|(counted, _)| *counted == id && matches!(node, Node::Number(_)))
@@ -287,34 +285,32 @@ impl Cut<'_> {
             }
         }
         if self.orphans == Orphans::Absorb {
-            let gone = |row: &[Node]| {
-                edge(self, row).and_then(|(a, b)| {
-                    Some((
-                        [a, b].into_iter().find(|&end| !self.keeps[end])?,
-                        self.targets[a] == self.targets[b],
-                    ))
-                })
-            };
-            let vanishing = rows
-                .chunks(repeat.body.len())
-                .find(|row| gone(row).is_some_and(|(_, is_loop)| is_loop));
-            let weight =
-                vanishing.filter(|row| row.len() > 2).map_or(0, |row| row[row.len() - 1].number());
-            for row in
-                rows.chunks_mut(repeat.body.len()).filter(|row| weight != 0 && gone(row).is_some())
-            {
-                row[row.len() - 1] = Node::Number(row[row.len() - 1].number() + weight);
-            }
+            self.absorb_weight(rows, repeat.body.len(), edge);
         }
-        let is_simple = repeat
-            .groups
-            .iter()
-            .any(|&group| self.shape.groups[group].property == Property::Simple);
+        let is_simple = self.shape.is(ends[0], Property::Simple);
         let mut seen = FxHashSet::default();
         retain_rows(rows, repeat.body.len(), |row| {
             let merged = edge(self, row).map(|(a, b)| (self.targets[a], self.targets[b]));
             merged.is_none_or(|(a, b)| a != b && (seen.insert((a.min(b), a.max(b))) || !is_simple))
         });
+    }
+
+    /// A weight is the last value of its row.
+    fn absorb_weight(
+        &self,
+        rows: &mut [Node],
+        width: usize,
+        edge: impl Fn(&Self, &[Node]) -> Option<(usize, usize)>,
+    ) {
+        let touched =
+            |row: &[Node]| edge(self, row).filter(|&(a, b)| !self.keeps[a] || !self.keeps[b]);
+        let vanishes =
+            |row: &&[Node]| touched(row).is_some_and(|(a, b)| self.targets[a] == self.targets[b]);
+        let vanishing = rows.chunks(width).find(vanishes).filter(|_| width > 2);
+        let weight = vanishing.map_or(0, |row| row[width - 1].number());
+        for row in rows.chunks_mut(width).filter(|row| weight != 0 && touched(row).is_some()) {
+            row[width - 1] = Node::Number(row[width - 1].number() + weight);
+        }
     }
 
     /// Takes the items out of every loop and word that the size counts.

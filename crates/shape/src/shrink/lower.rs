@@ -7,6 +7,7 @@ use anyhow::Result;
 use judge_common::Sorting;
 
 use super::{Dimension, Orphans, Shrinker};
+use crate::spelling::Alphabet;
 use crate::{Id, Node, Shape};
 
 /// With more values than this, they are not tried one by one.
@@ -26,14 +27,18 @@ impl Shape {
             .collect()
     }
 
-    /// Each letter, with the first of its alphabet.
-    fn letters_mut<'n>(&self, nodes: &'n mut [Node]) -> Vec<(char, &'n mut char)> {
+    /// Those of the numbers with these indices that there are.
+    fn set_numbers(&self, nodes: &mut [Node], run: Range<usize>, value: i128) {
+        let numbers = self.numbers_mut(nodes).into_iter();
+        numbers.take(run.end).skip(run.start).for_each(|(_, own)| *own = value);
+    }
+
+    /// Each letter, with its alphabet.
+    fn letters_mut<'n>(&self, nodes: &'n mut [Node]) -> Vec<(&Alphabet, &'n mut char)> {
         let mut letters = Vec::new();
         for (id, node) in self.values_mut(self.layout(), nodes) {
-            if let (Some(alphabet), Node::Word(word)) =
-                (self.variables[id].spelling().and_then(|spelling| spelling.alphabet()), node)
-            {
-                letters.extend(word.iter_mut().map(|letter| (alphabet.letter(0), letter)));
+            if let (Some(alphabet), Node::Word(word)) = (self.variables[id].alphabet(), node) {
+                letters.extend(word.iter_mut().map(|letter| (alphabet, letter)));
             }
         }
         letters
@@ -48,10 +53,10 @@ impl Shape {
 #[derive(Clone, Copy)]
 enum Together {
     Simplest,
-    /// Keeps only their order and their signs.
+    /// Keeps only treceiver order and treceiver signs.
     Ranks,
     Divided(i128),
-    /// Keeps their differences.
+    /// Keeps treceiver differences.
     Shifted,
 }
 
@@ -126,9 +131,7 @@ impl Shrinker<'_> {
                 .take_while(move |&kept| kept < dimension.length)
                 .map(move |kept| (dimension, kept))
         };
-        let edits = Vec::from_iter(
-            shape.dimensions(&self.best.nodes).into_iter().take(2).flat_map(lengths),
-        );
+        let edits = Vec::from_iter(self.dimensions().into_iter().take(2).flat_map(lengths));
         let edit = |(dimension, kept): &(Dimension, usize), nodes: &mut Vec<Node>| {
             let large = shape
                 .numbers_mut(nodes)
@@ -144,14 +147,8 @@ impl Shrinker<'_> {
     pub(super) fn lower_each(&mut self) -> Result<()> {
         let shape = self.shape;
         let count = self.numbers().len();
-        self.in_ever_smaller_runs(count, (count / FEW).max(4), |run, nodes| {
-            shape
-                .numbers_mut(nodes)
-                .into_iter()
-                .take(run.end)
-                .skip(run.start)
-                .for_each(|(_, value)| *value = 0)
-        })?;
+        let zero = |run, nodes: &mut Vec<Node>| shape.set_numbers(nodes, run, 0);
+        self.in_ever_smaller_runs(count, (count / FEW).max(4), zero)?;
         for index in (0..count).filter(|_| count <= FEW) {
             while let Some(&(id, value)) = self.numbers().get(index) {
                 let has_twins =
@@ -181,34 +178,20 @@ impl Shrinker<'_> {
 
     pub(super) fn plain_letters(&mut self) -> Result<()> {
         let shape = self.shape;
-        let letters = Vec::from_iter(
-            shape.letters_mut(&mut self.best.nodes.clone()).into_iter().map(|(_, letter)| *letter),
-        );
+        let count = shape.letters_mut(&mut self.best.nodes.clone()).len();
         // Renaming keeps which letters are equal.
         self.try_each(&[()], |(), nodes| {
             let mut seen = Vec::new();
-            for (id, node) in shape.values_mut(shape.layout(), nodes) {
-                let (Some(alphabet), Node::Word(word)) =
-                    (shape.variables[id].spelling().and_then(|spelling| spelling.alphabet()), node)
-                else {
-                    continue;
-                };
-                for letter in word {
-                    seen.extend((!seen.contains(letter) && seen.len() < 100).then_some(*letter));
-                    *letter =
-                        alphabet.letter(seen.iter().position(|known| known == letter).unwrap_or(0));
-                }
+            for (alphabet, letter) in shape.letters_mut(nodes) {
+                seen.extend((!seen.contains(letter) && seen.len() < 100).then_some(*letter));
+                *letter = alphabet.letter(seen.iter().position(|own| own == letter).unwrap_or(0));
             }
         })?;
         let plain = |run: Range<usize>, nodes: &mut Vec<Node>| {
-            shape
-                .letters_mut(nodes)
-                .into_iter()
-                .take(run.end)
-                .skip(run.start)
-                .for_each(|(first, letter)| *letter = first)
+            let letters = shape.letters_mut(nodes).into_iter().take(run.end).skip(run.start);
+            letters.for_each(|(alphabet, letter)| *letter = alphabet.letter(0))
         };
-        self.in_ever_smaller_runs(letters.len(), (letters.len() / FEW).max(1), plain)
+        self.in_ever_smaller_runs(count, (count / FEW).max(1), plain)
     }
 
     /// Ends early if fitting an edit changes a size, since the runs then mean other things.
@@ -218,22 +201,13 @@ impl Shrinker<'_> {
         shortest: usize,
         edit: impl Fn(Range<usize>, &mut Vec<Node>) + Sync,
     ) -> Result<()> {
-        let sizes = |shrinker: &Shrinker| {
-            Vec::from_iter(
-                shrinker
-                    .shape
-                    .dimensions(&shrinker.best.nodes)
-                    .iter()
-                    .map(|dimension| dimension.length),
-            )
-        };
-        let (mut length, before) = (count, sizes(self));
+        let (mut length, before) = (count, self.lengths());
         while length >= shortest {
             let mut runs = &Vec::from_iter(
                 (0..count).step_by(length).map(|start| start..count.min(start + length)),
             )[..];
             while let Some(index) = self.try_each(runs, |run, nodes| edit(run.clone(), nodes))? {
-                if sizes(self) != before {
+                if self.lengths() != before {
                     return Ok(());
                 }
                 runs = &runs[index + 1..];
@@ -248,9 +222,7 @@ impl Shrinker<'_> {
     pub(super) fn merge_neighbours(&mut self) -> Result<()> {
         let (shape, numbers) = (self.shape, self.numbers());
         let mut edits = Vec::new();
-        for dimension in
-            shape.dimensions(&self.best.nodes).into_iter().filter(|_| numbers.len() <= FEW / 4)
-        {
+        for dimension in self.dimensions().into_iter().filter(|_| numbers.len() <= FEW / 4) {
             for name in BTreeSet::from_iter(numbers.iter().map(|(id, _)| *id)) {
                 let column =
                     Vec::from_iter((0..numbers.len()).filter(|&index| numbers[index].0 == name));
@@ -260,15 +232,17 @@ impl Shrinker<'_> {
                 };
                 for item in pairs {
                     let value = numbers[column[item]].1;
-                    let targets = (0..column[0]).filter(is_lone).map(|heir| (heir, -value));
-                    let heirs = targets.chain([(column[item - 1], value)]);
-                    edits.extend(heirs.map(|(heir, change)| (dimension, item, heir, change)));
+                    let targets = (0..column[0]).filter(is_lone).map(|receiver| (receiver, -value));
+                    let receivers = targets.chain([(column[item - 1], value)]);
+                    edits.extend(
+                        receivers.map(|(receiver, change)| (dimension, item, receiver, change)),
+                    );
                 }
             }
         }
-        let merge = |&(dimension, item, heir, value): &(_, usize, usize, i128),
+        let merge = |&(dimension, item, receiver, value): &(_, usize, usize, i128),
                      nodes: &mut Vec<Node>| {
-            *shape.numbers_mut(nodes)[heir].1 += value;
+            *shape.numbers_mut(nodes)[receiver].1 += value;
             shape.cut(nodes, &dimension, Orphans::Merge, &|other| other != item);
         };
         self.try_each(&edits, merge)?.map_or(Ok(()), |_| self.merge_neighbours())
@@ -281,14 +255,8 @@ impl Shrinker<'_> {
         for (index, &(id, value)) in numbers.iter().enumerate().filter(|_| numbers.len() <= 2) {
             // Halving steps over a bug that shows only on some numbers, so small ones go one by one.
             let small = Vec::from_iter((shape.simplest(id).max(0)..value).take(FEW / 2));
-            let set = |&lower: &i128, nodes: &mut Vec<Node>| {
-                shape
-                    .numbers_mut(nodes)
-                    .into_iter()
-                    .skip(index)
-                    .take(1)
-                    .for_each(|(_, own)| *own = lower)
-            };
+            let set =
+                |&to: &i128, nodes: &mut Vec<Node>| shape.set_numbers(nodes, index..index + 1, to);
             if self.try_each(&small, set)?.is_some() {
                 continue;
             }
@@ -296,11 +264,10 @@ impl Shrinker<'_> {
                 (small.last().copied().unwrap_or(shape.simplest(id)), value);
             while passing.abs_diff(failing) > 1 && failing.abs() <= 1 << 20 {
                 let middle = passing.midpoint(failing);
-                *(if self.try_each(&[middle], set)?.is_some() {
-                    &mut failing
-                } else {
-                    &mut passing
-                }) = middle;
+                match self.try_each(&[middle], set)? {
+                    Some(_) => failing = middle,
+                    None => passing = middle,
+                }
             }
         }
         Ok(())
@@ -319,14 +286,9 @@ fn lower_values(simplest: i128, value: i128) -> Vec<i128> {
     } else {
         [2, 5, size / 10i128.pow(digits)].map(|leading| leading * 10i128.pow(digits))
     };
-    let mut lower = Vec::from_iter(
-        (0..4)
-            .map(|step| simplest.abs() + step)
-            .chain(round)
-            .chain(near)
-            .chain([size / 10])
-            .filter(|other| (simplest.abs()..size).contains(other)),
-    );
+    let least = (0..4).map(|step| simplest.abs() + step);
+    let mut lower = Vec::from_iter(least.chain(round).chain(near).chain([size / 10]));
+    lower.retain(|other| (simplest.abs()..size).contains(other));
     lower.order_by(Ord::cmp);
     lower.dedup();
     lower.into_iter().map(|other| sign * other).chain((value < 0).then_some(size)).collect()

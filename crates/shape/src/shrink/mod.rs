@@ -9,7 +9,8 @@ use std::cmp::Ordering;
 use anyhow::Result;
 use cut::{Dimension, Orphans};
 
-use super::{Input, Node, Shape};
+use super::spelling::Alphabet;
+use super::{Input, Node, Part, Shape};
 
 /// Past this many bytes, small pieces are tried before anything large.
 const LARGE: usize = 1000;
@@ -66,31 +67,11 @@ impl Shape {
         let mut weight = 0u128;
         self.visit(self.layout(), &input.nodes, &mut |part, node| {
             weight = weight.saturating_add(match (part, node) {
-                (_, Node::Number(value)) => {
-                    2 * match value.unsigned_abs() {
-                        small @ ..=100 => small,
-                        // Paring a large value down by degrees takes long, and it reads no better.
-                        large => {
-                            100 + large.to_string().bytes().filter(|&digit| digit != b'0').count()
-                                as u128
-                        }
-                    } + u128::from(*value < 0)
-                }
-                (super::Part::Value(id), Node::Word(word)) => {
-                    match self.variables[*id].spelling().and_then(|spelling| spelling.alphabet()) {
-                        Some(alphabet) => word
-                            .iter()
-                            .map(|&letter| {
-                                alphabet
-                                    .letters()
-                                    .take_while(|&known| known != letter)
-                                    .take(100)
-                                    .count() as u128
-                            })
-                            .sum(),
-                        None => word.iter().map(|&letter| letter as u128).sum(),
-                    }
-                }
+                (_, &Node::Number(value)) => weight_of_number(value),
+                (&Part::Value(id), Node::Word(word)) => word
+                    .iter()
+                    .map(|&own| weight_of_letter(own, self.variables[id].alphabet()))
+                    .sum(),
                 _ => 0,
             });
         });
@@ -98,7 +79,29 @@ impl Shape {
     }
 }
 
+fn weight_of_number(value: i128) -> u128 {
+    let size = match value.unsigned_abs() {
+        small @ ..=100 => small,
+        // Paring a large value down by degrees takes long, and it reads no better.
+        large => 100 + large.to_string().bytes().filter(|&digit| digit != b'0').count() as u128,
+    };
+    2 * size + u128::from(value < 0)
+}
+
+fn weight_of_letter(letter: char, alphabet: Option<&Alphabet>) -> u128 {
+    let Some(alphabet) = alphabet else { return letter as u128 };
+    alphabet.letters().take_while(|&known| known != letter).take(100).count() as u128
+}
+
 impl Shrinker<'_> {
+    fn dimensions(&self) -> Vec<Dimension> {
+        self.shape.dimensions(&self.best.nodes)
+    }
+
+    fn lengths(&self) -> Vec<usize> {
+        self.dimensions().iter().map(|dimension| dimension.length).collect()
+    }
+
     /// Takes the first edit that gives a simpler input which still fails, and returns its index.
     fn try_each<E: Sync>(
         &mut self,
@@ -134,10 +137,8 @@ impl Shrinker<'_> {
     /// The test or the query that the wrong output belongs to, alone or after the one before it.
     fn take_one_test(&mut self, focus: Option<f64>) -> Result<()> {
         let (shape, mut edits) = (self.shape, Vec::new());
-        for dimension in shape
-            .dimensions(&self.best.nodes)
-            .into_iter()
-            .filter(|dimension| shape.counts_tests(dimension))
+        for dimension in
+            self.dimensions().into_iter().filter(|dimension| shape.counts_tests(dimension))
         {
             let at = focus
                 .map_or(0, |focus| (focus * dimension.length as f64) as usize)
@@ -160,12 +161,7 @@ impl Shrinker<'_> {
     /// goes through all the pieces of a size that is quick.
     fn take_a_piece(&mut self, focus: f64) -> Result<()> {
         let shape = self.shape;
-        let longest = shape
-            .dimensions(&self.best.nodes)
-            .iter()
-            .map(|dimension| dimension.length)
-            .max()
-            .unwrap_or(0);
+        let longest = self.lengths().into_iter().max().unwrap_or(0);
         let piece = |&(length, at): &(usize, f64), nodes: &mut Vec<Node>| {
             shape.keep_a_piece(nodes, length, at)
         };
@@ -179,26 +175,27 @@ impl Shrinker<'_> {
             }
             length *= 4;
         }
-        if self.oracle.too_slow_at().is_some() {
-            let length = (length / 64).max(2);
-            let pieces = |length: usize, whole: usize| {
-                let count = (whole * 5 / 4).div_ceil(length).max(1);
-                Vec::from_iter((0..=count).map(|index| (length, index as f64 / count as f64)))
-            };
-            // A piece takes as long to cut as its input is large, so each is cut from a larger piece.
-            for larger in pieces(32 * length, longest).into_iter().take(if 32 * length < longest {
-                usize::MAX
-            } else {
-                1
-            }) {
-                let mut base = self.best.nodes.clone();
-                piece(&larger, &mut base);
-                if self
-                    .try_each_on(Some(&base), &pieces(length, longest.min(32 * length)), piece)?
-                    .is_some()
-                {
-                    break;
-                }
+        match self.oracle.too_slow_at() {
+            Some(_) => self.try_every_piece((length / 64).max(2), longest),
+            None => Ok(()),
+        }
+    }
+
+    fn try_every_piece(&mut self, length: usize, longest: usize) -> Result<()> {
+        let shape = self.shape;
+        let pieces = |length: usize, whole: usize| {
+            let count = (whole * 5 / 4).div_ceil(length).max(1);
+            Vec::from_iter((0..=count).map(|index| index as f64 / count as f64))
+        };
+        // A piece takes as long to cut as its input is large, so each is cut from a larger piece.
+        let larger = 32 * length;
+        for at in if larger < longest { pieces(larger, longest) } else { vec![0.0] } {
+            let mut base = self.best.nodes.clone();
+            shape.keep_a_piece(&mut base, larger, at);
+            let piece = |&at: &f64, nodes: &mut Vec<Node>| shape.keep_a_piece(nodes, length, at);
+            if self.try_each_on(Some(&base), &pieces(length, longest.min(larger)), piece)?.is_some()
+            {
+                break;
             }
         }
         Ok(())
@@ -209,7 +206,7 @@ impl Shrinker<'_> {
         let mut parts = 2;
         loop {
             let (before, mut index, mut longest) = (self.successes, 0, 0);
-            while let Some(&dimension) = self.shape.dimensions(&self.best.nodes).get(index) {
+            while let Some(&dimension) = self.dimensions().get(index) {
                 longest = longest.max(dimension.length);
                 let was_cut = dimension.length * 2 > parts && self.cut_into(dimension, parts)?;
                 index += usize::from(!was_cut || parts > 2);
@@ -239,9 +236,7 @@ impl Shrinker<'_> {
                 shape.cut(nodes, &dimension, *way, &|item| !gone.contains(&item))
             };
             let Some(index) = self.try_each(&edits, cut)? else { break };
-            let Some(now) =
-                shape.dimensions(&self.best.nodes).into_iter().find(|now| now.is(&dimension))
-            else {
+            let Some(now) = self.dimensions().into_iter().find(|now| now.is(&dimension)) else {
                 break;
             };
             (dimension, end) = (now, edits[index].0.start.min(now.length));

@@ -11,20 +11,22 @@ mod wholes;
 use crate::shrink::{Candidate, Oracle};
 use crate::{Input, Shape};
 
-/// A bug that every input shows. It looks at each that it is offered, and keeps the last.
-struct Witness<'a>(&'a dyn Fn(&str), String);
+/// Keeps the last input that showed it.
+struct Bug<'a> {
+    shows: &'a dyn Fn(&str) -> bool,
+    smallest: String,
+    runs: usize,
+}
 
-impl Oracle for Witness<'_> {
+impl Oracle for Bug<'_> {
     fn first_failing(
         &mut self,
         count: usize,
         candidate: Candidate,
     ) -> anyhow::Result<Option<(usize, Input)>> {
-        let first = (0..count).find_map(|index| Some((index, candidate(index)?)));
-        Ok(first.inspect(|(_, input)| {
-            self.0(&input.text);
-            self.1.clone_from(&input.text);
-        }))
+        let all = (0..count).filter_map(|index| Some((index, candidate(index)?)));
+        let failing = all.inspect(|_| self.runs += 1).find(|(_, own)| (self.shows)(&own.text));
+        Ok(failing.inspect(|(_, input)| self.smallest.clone_from(&input.text)))
     }
 
     fn too_slow_at(&self) -> Option<usize> {
@@ -32,10 +34,20 @@ impl Oracle for Witness<'_> {
     }
 }
 
+/// The smallest input, and how many were tried.
+fn shrink(shape: &Shape, input: Input, shows: &dyn Fn(&str) -> bool) -> (String, usize) {
+    let mut bug = Bug { shows, smallest: input.text.clone(), runs: 0 };
+    shape.shrink(input, None, &mut bug).unwrap();
+    (bug.smallest, bug.runs)
+}
+
+/// For a bug that every input shows. `look` sees each that is tried.
 fn shrink_freely(shape: &Shape, input: Input, look: &dyn Fn(&str)) -> String {
-    let mut witness = Witness(look, input.text.clone());
-    shape.shrink(input, None, &mut witness).unwrap();
-    witness.1
+    let shows = |text: &str| {
+        look(text);
+        true
+    };
+    shrink(shape, input, &shows).0
 }
 
 /// ` / ` stands for a line break.

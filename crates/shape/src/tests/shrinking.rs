@@ -1,30 +1,9 @@
 use super::*;
-use crate::shrink::{Candidate, Oracle};
-use crate::{Input, Request};
+use crate::Request;
 
-struct Bug<'a> {
-    shows: &'a dyn Fn(&str) -> bool,
-    smallest: String,
-    runs: usize,
-}
-
-impl Oracle for Bug<'_> {
-    fn first_failing(
-        &mut self,
-        count: usize,
-        candidate: Candidate,
-    ) -> anyhow::Result<Option<(usize, Input)>> {
-        let mut all = (0..count)
-            .filter_map(|index| Some((index, candidate(index)?)))
-            .inspect(|_| self.runs += 1);
-        Ok(all
-            .find(|(_, input)| (self.shows)(&input.text))
-            .inspect(|(_, input)| self.smallest.clone_from(&input.text)))
-    }
-
-    fn too_slow_at(&self) -> Option<usize> {
-        None
-    }
+fn smallest(text: &str, input: &str, shows: impl Fn(&str) -> bool) -> String {
+    let shape = shape(text);
+    shrink(&shape, shape.read(&lines(input)).unwrap(), &shows).0
 }
 
 /// From several large inputs, to at most this many tokens and in few runs.
@@ -32,16 +11,11 @@ impl Oracle for Bug<'_> {
 fn assert_shrinks(text: &str, tokens: usize, shows: impl Fn(&str) -> bool) -> Vec<String> {
     let shape = shape(text);
     let inputs = (0..400).map(|seed| shape.generate(&Request::new(seed, 45)).unwrap());
-    let shrink = |input: Input| {
-        let mut bug = Bug { shows: &shows, smallest: input.text.clone(), runs: 0 };
-        shape.shrink(input, None, &mut bug).unwrap();
-        assert!(
-            bug.smallest.split_whitespace().count() <= tokens && bug.runs < 400,
-            "{} runs:\n{}",
-            bug.runs,
-            bug.smallest
-        );
-        bug.smallest
+    let shrink = |input| {
+        let (smallest, runs) = shrink(&shape, input, &shows);
+        let is_small = smallest.split_whitespace().count() <= tokens;
+        assert!(is_small && runs < 400, "{runs} runs:\n{smallest}");
+        smallest
     };
     let results = Vec::from_iter(
         inputs.filter(|input| input.text.len() > 300 && shows(&input.text)).take(6).map(shrink),
@@ -123,30 +97,22 @@ fn words_and_lines_with_no_count_get_short() {
 
 #[test]
 fn a_path_is_shortened_and_keeps_its_length() {
-    let shape = shape(GRAPH);
     let is_long =
         |text: &str| text.lines().skip(1).map(|line| numbers(line)[2]).sum::<i128>() == 12;
-    let mut bug = Bug { shows: &is_long, smallest: String::new(), runs: 0 };
-    shape.shrink(shape.read("4 3\n1 2 3\n2 3 4\n3 4 5\n").unwrap(), None, &mut bug).unwrap();
-    assert_eq!(bug.smallest, "2 1\n1 2 12\n");
+    assert_eq!(smallest(GRAPH, "4 3 / 1 2 3 / 2 3 4 / 3 4 5", is_long), "2 1\n1 2 12\n");
 }
 
 #[test]
 fn a_lone_number_goes_down_to_the_least_that_fails() {
-    let shape = shape("N / 1 <= N <= 10^6");
     let shows = |text: &str| [17, 288].contains(&numbers(text)[0]);
-    let mut bug = Bug { shows: &shows, smallest: String::new(), runs: 0 };
-    shape.shrink(shape.read("288").unwrap(), None, &mut bug).unwrap();
-    assert_eq!(bug.smallest, "17\n");
+    assert_eq!(smallest("N / 1 <= N <= 10^6", "288", shows), "17\n");
 }
 
 #[test]
 fn a_target_goes_down_with_the_elements_that_make_it() {
-    let shape = shape("N K / A[N] / 2 <= N <= 9 / 1 <= K <= 99 / 1 <= A <= 9");
+    let shape = "N K / A[N] / 2 <= N <= 9 / 1 <= K <= 99 / 1 <= A <= 9";
     let shows = |text: &str| numbers(text)[2..].iter().sum::<i128>() == numbers(text)[1];
-    let mut bug = Bug { shows: &shows, smallest: String::new(), runs: 0 };
-    shape.shrink(shape.read("5 41\n9 8 9 7 8").unwrap(), None, &mut bug).unwrap();
-    assert!(bug.smallest.starts_with("2 "), "{}", bug.smallest);
+    assert_eq!(numbers(&smallest(shape, "5 41 / 9 8 9 7 8", shows))[0], 2);
 }
 
 #[test]

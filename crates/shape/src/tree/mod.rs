@@ -7,8 +7,6 @@ mod names;
 pub(crate) mod print;
 
 use crate::Place;
-pub use crate::expr::Operator;
-pub use crate::tables::Region;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
@@ -125,6 +123,27 @@ pub enum Formula {
     Repetitions(Mention),
     /// The `...` of a chain or a list.
     Dots,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Region {
+    Diagonal,
+    Border,
+    /// The first cell and the last, where most paths start and stop.
+    Ends,
 }
 
 /// A name of the layout, with any subscripts.

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use super::*;
-use crate::{input, read};
+use crate::number;
 
 /// What a comment starts with to say that a guess is not yet checked.
 pub const UNSURE: &str = "# Unsure";
@@ -148,7 +148,7 @@ impl Display for Field {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match self {
             Field::Value(name, _) => write!(f, "{}", braced(name)),
-            Field::Literal(text) if read::number(text, 0).is_some() => write!(f, "{text}"),
+            Field::Literal(text) if number::parse(text, 0).is_some() => write!(f, "{text}"),
             Field::Literal(text) => write!(f, "{}", quote(text)),
             Field::Array(element, count, _) => match &element[..] {
                 [name @ Field::Value(..)] => write!(f, "{name}[{}]", joined(count, "")),
@@ -287,7 +287,7 @@ impl Display for Formula {
     fn fmt(&self, f: &mut Formatter) -> Result {
         use Precedence::*;
         match self {
-            Formula::Number(digits, decimals) => write!(f, "{}", input::show(*digits, *decimals)),
+            Formula::Number(digits, decimals) => write!(f, "{}", number::show(*digits, *decimals)),
             Formula::Name(mention) => write!(f, "{mention}"),
             Formula::Index(letter, _) => write!(f, "{letter}"),
             Formula::Negative(inner) => write!(f, "-{}", inner.as_operand(Negation)),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Strength::{Likely, Possible, Slight, Sure};
 use super::{Ladder, Proposer};
+use crate::guess::ranges::Seen;
 use crate::tree::Operator::Subtract;
 use crate::tree::Property::{
     Decreasing, Distinct, Increasing, Nonincreasing, Permutation, Sorted, Symmetric,
@@ -35,17 +36,29 @@ impl Proposer<'_> {
         {
             return Vec::new();
         }
-        let (name, count) = (&*variable.name, seen.map_or(0, |seen| seen.count));
-        let is = |property, strength| (Claim::is(&[name], &[property]), strength);
         let is_first = repeat.slot_of(id) == Some(0);
         if variable.spelling.is_some() {
-            return Vec::from_iter(is_first.then(|| vec![is(Distinct, Possible)]));
+            let distinct = Claim::is(&[&variable.name], &[Distinct]);
+            return Vec::from_iter(is_first.then(|| vec![(distinct, Possible)]));
         }
-        let mut ladder = Ladder::new();
-        ladder.extend(
-            (is_first && repeat.body.len() > 1 && count > 2)
-                .then(|| (Claim::compare(name, Equal, index()), Likely)),
-        );
+        let order = self.of_order(id, seen.map_or(0, |seen| seen.count), is_first);
+        // Each vertex's parent comes before it.
+        let is_of_parents = repeat.count.as_variable().is_none() && repeat.end == End::Counted;
+        let parents = (Claim::compare(&*variable.name, AtMost, index()), Likely);
+        let parents = (is_of_parents && is_first).then(|| vec![parents]);
+        let rooted = seen.filter(|own| [-1, 0].contains(&own.span.low) && repeat.body.len() == 1);
+        let rooted = rooted.into_iter().flat_map(|own| self.of_parents_with_a_root(own));
+        [order].into_iter().chain(parents).chain(rooted).collect()
+    }
+
+    /// `count` is how many values the samples have of it.
+    fn of_order(&self, id: Id, count: usize, is_first: bool) -> Ladder {
+        let (name, scope) = (&*self.shape.variables[id].name, self.scope(id));
+        let (repeat, mut ladder) = (&self.shape.loops[scope], Ladder::new());
+        let is = |property, strength| (Claim::is(&[name], &[property]), strength);
+        if is_first && repeat.body.len() > 1 && count > 2 {
+            ladder.push((Claim::compare(name, Equal, index()), Likely));
+        }
         if self.shape.table_of(scope) != scope {
             let all = |property| Claim::Is {
                 subjects: vec![vec![Mention::new(name)]],
@@ -54,52 +67,44 @@ impl Proposer<'_> {
             };
             ladder.extend([(all(Permutation), Likely), (all(Distinct), Possible)]);
         }
-        ladder.extend(
-            (repeat.end == End::Counted)
-                .then(|| is(Permutation, if count > 5 { Likely } else { Possible })),
-        );
+        if repeat.end == End::Counted {
+            ladder.push(is(Permutation, if count > 5 { Likely } else { Possible }));
+        }
         if count >= if is_first { 3 } else { 5 } {
+            let strength = if count > 8 && is_first { Likely } else { Possible };
             ladder.extend(
-                [Increasing, Sorted, Decreasing, Nonincreasing]
-                    .map(|order| is(order, if count > 8 && is_first { Likely } else { Possible })),
+                [Increasing, Sorted, Decreasing, Nonincreasing].map(|own| is(own, strength)),
             );
         }
-        ladder.extend(
-            (is_first || count >= 5)
-                .then(|| is(Distinct, if is_first { Possible } else { Slight })),
-        );
-        // Each vertex's parent comes before it.
-        let parents =
-            (repeat.count.as_variable().is_none() && repeat.end == End::Counted && is_first)
-                .then(|| vec![(Claim::compare(name, AtMost, index()), Likely)]);
-        let least = seen.map(|seen| seen.span.low).filter(|low| {
-            [-1, 0].contains(low) && repeat.body.len() == 1 && self.shape.table_of(scope) == scope
-        });
-        let first = Formula::Name(Mention { subscripts: vec![1.into()], ..Mention::new(name) });
-        let starts_at_least =
-            least.map(|least| vec![(Claim::compare(first, Equal, least), Slight)]);
-        let mut ladders =
-            Vec::from_iter([ladder].into_iter().chain(parents).chain(starts_at_least));
-        // A list of parents may start with the root's, which is -1 or 0.
-        let most = repeat.count.variables().first().map_or(count as i128, |&size| {
+        if is_first || count >= 5 {
+            ladder.push(is(Distinct, if is_first { Possible } else { Slight }));
+        }
+        ladder
+    }
+
+    /// A list of parents may start with the root's, which is -1 or 0.
+    fn of_parents_with_a_root(&self, own: &Seen) -> Vec<Ladder> {
+        let (name, none, scope, mut ladders) =
+            (&*own.name, own.span.low, self.scope(own.id), Vec::new());
+        if self.shape.table_of(scope) == scope {
+            let first = Formula::Name(Mention { subscripts: vec![1.into()], ..Mention::new(name) });
+            ladders.push(vec![(Claim::compare(first, Equal, none), Slight)]);
+        }
+        let size = self.shape.loops[scope].count.variables().first().copied();
+        let most = size.map_or(own.count as i128, |size| {
             self.seen.iter().find(|seen| seen.id == size).map_or(0, |seen| seen.span.high)
         });
-        if let Some(none) = seen
-            .filter(|seen| seen.span.high <= most)
-            .map(|seen| seen.span.low)
-            .filter(|low| [-1, 0].contains(low) && repeat.body.len() == 1 && count >= 4)
-        {
-            let strength = if none < 0 { Likely } else { Possible };
-            ladders.push(vec![
-                (Claim::compare(name, Below, index().join(Subtract, 1)), strength),
-                (Claim::compare(name, Below, index()), strength),
-            ]);
-            if none < 0 {
-                let later =
-                    Claim::only_if(Chain::pair(index(), Above, 1), Chain::pair(name, AtLeast, 0));
-                let roots = count_of(Cell::Number(none.into()), name);
-                ladders.push(vec![(later, Likely), (Claim::compare(roots, Equal, 1), Possible)]);
-            }
+        if own.span.high > most || own.count < 4 {
+            return ladders;
+        }
+        let strength = if none < 0 { Likely } else { Possible };
+        let ends = [index().join(Subtract, 1), index()];
+        ladders.push(ends.map(|end| (Claim::compare(name, Below, end), strength)).into());
+        if none < 0 {
+            let later =
+                Claim::only_if(Chain::pair(index(), Above, 1), Chain::pair(name, AtLeast, 0));
+            let roots = count_of(Cell::Number(none.into()), name);
+            ladders.push(vec![(later, Likely), (Claim::compare(roots, Equal, 1), Possible)]);
         }
         ladders
     }
@@ -116,8 +121,7 @@ impl Proposer<'_> {
         let rule = |earlier: Id| match (&*self.shape.variables[earlier].name, self.scope(earlier)) {
             (_, ROOT) => None,
             (first, scope) if scope == self.scope(id) => self.shape.variables[id]
-                .spelling()
-                .and_then(Spelling::alphabet)
+                .alphabet()
                 .is_none()
                 .then(|| (Claim::compare(first, AtMost, name), Slight)),
             (list, _) => Some((Claim::among(name, Options::ValuesOf(Mention::new(list))), Likely)),
@@ -126,15 +130,10 @@ impl Proposer<'_> {
             .then(|| (0..id).filter(|&earlier| is_free_word(earlier)).filter_map(rule).collect())
     }
 
-    /// A letter or a number that a grid has once, such as the start.
-    pub(super) fn of_cells(&self, id: Id) -> Vec<Ladder> {
-        let (variable, scope) = (&self.shape.variables[id], self.scope(id));
-        let is_grid = variable.traits.length_from.iter().any(|&length| self.scope(length) != scope)
-            || self.shape.table_of(scope) != scope;
-        let is_coded = self.shape.loops[scope].is_array
-            && self.seen.iter().any(|seen| seen.id == id && seen.span.high < 5 && seen.count > 6);
+    /// The first few different letters or numbers, and how many there are in all.
+    fn cells_of(&self, id: Id) -> (BTreeSet<Node>, usize) {
         let (mut cells, mut count) = (BTreeSet::new(), 0);
-        for nodes in self.samples.iter().filter(|_| is_grid || is_coded) {
+        for nodes in self.samples {
             self.shape.visit(self.shape.layout(), nodes, &mut |part, node| match (part, node) {
                 (&Part::Value(own), _) if own != id || cells.len() > 16 => {}
                 (Part::Value(_), Node::Word(word)) => {
@@ -148,6 +147,20 @@ impl Proposer<'_> {
                 _ => {}
             });
         }
+        (cells, count)
+    }
+
+    /// A letter or a number that a grid has once, such as the start.
+    pub(super) fn of_cells(&self, id: Id) -> Vec<Ladder> {
+        let (variable, scope) = (&self.shape.variables[id], self.scope(id));
+        let is_grid = variable.traits.length_from.iter().any(|&length| self.scope(length) != scope)
+            || self.shape.table_of(scope) != scope;
+        let is_coded = self.shape.loops[scope].is_array
+            && self.seen.iter().any(|seen| seen.id == id && seen.span.high < 5 && seen.count > 6);
+        if !is_grid && !is_coded {
+            return Vec::new();
+        }
+        let (cells, count) = self.cells_of(id);
         let is_sparse = cells.len() <= if variable.spelling.is_some() { 16 } else { 10 }
             && count >= if is_grid { 3 } else { 2 } * cells.len();
         let (name, mut ladders) = (&*variable.name, Vec::new());

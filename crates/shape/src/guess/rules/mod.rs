@@ -11,7 +11,7 @@ use crate::tree::Property::{
 };
 use crate::tree::Sign::{Above, AtLeast, AtMost, Below, Equal, Unequal};
 use crate::tree::{Chain, Claim, Formula, Options, Property};
-use crate::{End, Id, Node, Place, ROOT, Shape};
+use crate::{End, Id, Node, Place, ROOT, Shape, Span};
 
 /// How likely a rule that all the samples keep is to be the statement's. Stress gives up the weakest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -80,20 +80,14 @@ impl Proposer<'_> {
             Vec::from_iter(pairs.iter().flat_map(|pair| self.of_pair(pair[0].id, pair[1].id)));
         let is_paired = |id: Id| pairs.iter().flatten().any(|end| end.id == id);
         for (position, own) in self.numbers().enumerate() {
-            let peers = self.numbers().take(position).filter(|earlier| {
+            let is_a_peer = |earlier: &&Seen| {
                 self.scope(earlier.id) == self.scope(own.id)
                     && !self.are_alternatives(earlier.id, own.id)
-            });
-            ladders.extend(
-                peers
-                    .filter(|earlier| {
-                        !pairs.iter().any(|[a, b]| (a.id, b.id) == (earlier.id, own.id))
-                    })
-                    .filter(|earlier| {
-                        is_paired(earlier.id) == is_paired(own.id) || earlier.is_code()
-                    })
-                    .flat_map(|earlier| self.of_neighbours(earlier, own, bounds)),
-            );
+                    && !pairs.iter().any(|[a, b]| (a.id, b.id) == (earlier.id, own.id))
+                    && (is_paired(earlier.id) == is_paired(own.id) || earlier.is_code())
+            };
+            let peers = self.numbers().take(position).filter(is_a_peer);
+            ladders.extend(peers.flat_map(|earlier| self.of_neighbours(earlier, own, bounds)));
             if !is_paired(own.id) {
                 ladders.extend(self.of_number(own));
             }
@@ -148,84 +142,47 @@ impl Proposer<'_> {
 
     /// For two numbers that repeat together, or not at all.
     fn of_neighbours(&self, earlier: &Seen, own: &Seen, bounds: &[Bounded]) -> Vec<Ladder> {
-        let (a, b, repeat) = (&*earlier.name, &*own.name, &self.shape.loops[self.scope(own.id)]);
-        let are_apart = earlier.span.within(own.span).is_empty();
-        let is_near = own.id - earlier.id <= 2 && !earlier.is_code() && !own.is_code();
-        let mut ladders = Vec::new();
-        if earlier.is_code()
-            && earlier.id == repeat.index + 1
-            && (2..=4).contains(&earlier.different.len())
-            && !own.is_code()
-        {
-            let is_bounded = bounds.iter().any(|bound| bound.id == own.id);
-            for &key in earlier.different.iter().filter(|_| repeat.body.len() > 2) {
-                let for_key =
-                    |chain| vec![(Claim::only_if(Chain::pair(a, Equal, key), chain), Likely)];
-                let sizes = self
-                    .numbers()
-                    .filter(|by| {
-                        !is_bounded
-                            && by.is_size
-                            && by.id < repeat.index
-                            && self.shape.encloses(self.scope(by.id), self.scope(own.id))
-                    })
-                    .take(1);
-                ladders.extend((own.span.low < 1).then(|| for_key(Chain::pair(b, AtLeast, 1))));
-                let next = self.numbers().filter(|next| {
-                    next.id == own.id + 1 && self.scope(next.id) == self.scope(own.id)
-                });
-                ladders
-                    .extend(sizes.chain(next).map(|by| for_key(Chain::pair(b, AtMost, &*by.name))));
-            }
-        }
-        let ladder = |low, high, strength| {
-            vec![
-                (Claim::compare(low, Below, high), Slight),
-                (Claim::compare(low, AtMost, high), strength),
-            ]
+        let repeat = &self.shape.loops[self.scope(own.id)];
+        let (starts_its_row, is_next) = (earlier.id == repeat.index + 1, own.id == earlier.id + 1);
+        let has_a_size = earlier.is_size || own.is_size;
+        let is_a_kind =
+            starts_its_row && repeat.body.len() > 2 && (2..=4).contains(&earlier.different.len());
+        let mut ladders = match (earlier.is_code(), own.is_code()) {
+            (true, false) if is_a_kind => self.of_kinds(earlier, own, bounds),
+            (false, false) => vec![order_of(earlier, own)],
+            _ => Vec::new(),
         };
-        match (earlier.is_size, own.is_size) {
-            _ if own.is_code() || earlier.is_code() => {}
-            (true, false) => ladders.push([ladder(b, a, Likely), ladder(a, b, Slight)].concat()),
-            (false, true) => ladders.push([ladder(a, b, Possible), ladder(b, a, Slight)].concat()),
-            (true, true) if !are_apart => {
-                ladders.push([ladder(a, b, Slight), ladder(b, a, Slight)].concat())
-            }
-            (false, false) if is_near => {
-                let strength =
-                    if own.id == earlier.id + 1 || own.count >= 4 { Possible } else { Slight };
-                ladders.push(
-                    [
-                        ladder(a, b, strength),
-                        ladder(b, a, strength),
-                        Vec::from_iter(
-                            (own.id == earlier.id + 1)
-                                .then(|| (Claim::compare(a, Unequal, b), Slight)),
-                        ),
-                    ]
-                    .concat(),
-                );
-            }
-            _ => {}
-        }
         // The ranges say as much.
-        for ladder in ladders.iter_mut().filter(|_| are_apart) {
-            ladder.retain(|(_, strength)| {
-                *strength > Slight && (earlier.is_size || own.is_size || own.id == earlier.id + 1)
-            });
+        for ladder in ladders.iter_mut().filter(|_| earlier.span.within(own.span).is_empty()) {
+            ladder.retain(|(_, strength)| *strength > Slight && (has_a_size || is_next));
         }
-        if own.id == earlier.id + 1
-            && self.scope(own.id) != ROOT
+        let is_in_short_rows = self.scope(own.id) != ROOT
             && repeat.body.len() <= 4
-            && repeat.slot_of(own.id).is_some()
-            && !own.is_size
-            && !earlier.is_size
-            && earlier.id == repeat.index + 1
-            && own.count > 2
-        {
-            ladders.push(vec![(Claim::is(&[a, b], &[Distinct]), Possible)]);
+            && repeat.slot_of(own.id).is_some();
+        if starts_its_row && is_next && is_in_short_rows && !has_a_size && own.count > 2 {
+            ladders.push(vec![(Claim::is(&[&earlier.name, &own.name], &[Distinct]), Possible)]);
         }
         ladders
+    }
+
+    /// What a number keeps in each kind of query: that it is a position, or the start of a range.
+    fn of_kinds(&self, kind: &Seen, own: &Seen, bounds: &[Bounded]) -> Vec<Ladder> {
+        let (name, scope) = (&*own.name, self.scope(own.id));
+        let is_outside =
+            |id| id < self.shape.loops[scope].index && self.shape.encloses(self.scope(id), scope);
+        let size = self.numbers().find(|by| by.is_size && is_outside(by.id));
+        let size = size.filter(|_| bounds.iter().all(|bound| bound.id != own.id));
+        let next =
+            self.numbers().find(|next| next.id == own.id + 1 && self.scope(next.id) == scope);
+        let mut chains = Vec::from_iter((own.span.low < 1).then(|| Chain::pair(name, AtLeast, 1)));
+        chains.extend(size.into_iter().chain(next).map(|by| Chain::pair(name, AtMost, &*by.name)));
+        let rule = |key: i128, chain: &Chain| {
+            vec![(Claim::only_if(Chain::pair(&*kind.name, Equal, key), chain.clone()), Likely)]
+        };
+        kind.different
+            .iter()
+            .flat_map(|&key| chains.iter().map(move |own| rule(key, own)))
+            .collect()
     }
 
     fn of_number(&self, own: &Seen) -> Vec<Ladder> {
@@ -234,34 +191,24 @@ impl Proposer<'_> {
         let strength = if different >= 6 { Possible } else { Slight };
         let is = |property| (Claim::is(&[name], &[property]), strength);
         let mut ladder = Ladder::new();
-        if own.decimals > 0
-            || different
-                < if self.scope(own.id) == ROOT || own.is_size || own.is_code() { 2 } else { 3 }
-        {
+        let (scope, Span { low, high }) = (self.scope(own.id), own.span);
+        let fewest = if scope == ROOT || own.is_size || own.is_code() { 2 } else { 3 };
+        if own.decimals > 0 || different < fewest {
             return Vec::new();
         } else if own.is_code() || different <= 5 && own.count >= 4 * different && !own.is_size {
-            let has_gaps = own.span.high - own.span.low >= different as i128;
             let options = Options::Numbers(own.different.iter().map(|&code| code.into()).collect());
+            let has_gaps = high - low >= different as i128;
             ladder.extend(has_gaps.then(|| (Claim::among(name, options), Possible)));
         } else {
-            ladder.extend(
-                (gcd > 2
-                    && (own.span.high - own.span.low >= 3 * gcd && different > 2
-                        || gcd % 10 == 0 && (different > 2 || gcd >= 100)))
-                    .then(|| is(MultipleOf(gcd.into()))),
-            );
-            ladder.extend(
-                (different >= if self.scope(own.id) == ROOT && !own.is_size { 2 } else { 3 }
-                    && own.span.high > 7)
-                    .then(|| is(Prime)),
-            );
-            ladder.extend([Even, Odd].into_iter().filter(|_| different >= 3).map(is));
-            ladder.extend(
-                (own.span.low < 0 && own.span.high > 0)
-                    .then(|| (Claim::compare(name, Unequal, 0), Slight)),
-            );
+            let has_a_step = gcd > 2 && high - low >= 3 * gcd && different > 2;
+            let is_round = gcd > 2 && gcd % 10 == 0 && (different > 2 || gcd >= 100);
+            ladder.extend((has_a_step || is_round).then(|| is(MultipleOf(gcd.into()))));
+            let may_be_prime = high > 7 && (different > 2 || scope == ROOT && !own.is_size);
+            ladder.extend(may_be_prime.then(|| is(Prime)));
+            ladder.extend([Even, Odd].into_iter().filter(|_| different > 2).map(is));
+            ladder
+                .extend((low < 0 && high > 0).then(|| (Claim::compare(name, Unequal, 0), Slight)));
         }
-        let scope = self.scope(own.id);
         let totals = self.numbers().filter(|total| {
             scope != ROOT
                 && own.count > 2
@@ -272,6 +219,26 @@ impl Proposer<'_> {
         let sum = || Formula::Sum(Box::new(name.into()), Place::default());
         let sums = totals.map(|total| vec![(Claim::compare(sum(), Equal, &*total.name), Possible)]);
         [ladder].into_iter().chain(sums).collect()
+    }
+}
+
+/// Which of two numbers is the greater.
+fn order_of(earlier: &Seen, own: &Seen) -> Ladder {
+    let (a, b, distance) = (&*earlier.name, &*own.name, own.id - earlier.id);
+    let below = |low, high, strength| {
+        [(Claim::compare(low, Below, high), Slight), (Claim::compare(low, AtMost, high), strength)]
+    };
+    match (earlier.is_size, own.is_size) {
+        (true, false) => [below(b, a, Likely), below(a, b, Slight)].concat(),
+        (false, true) => [below(a, b, Possible), below(b, a, Slight)].concat(),
+        (true, true) => [below(a, b, Slight), below(b, a, Slight)].concat(),
+        (false, false) if distance <= 2 => {
+            let strength = if distance == 1 || own.count >= 4 { Possible } else { Slight };
+            let mut ladder = [below(a, b, strength), below(b, a, strength)].concat();
+            ladder.extend((distance == 1).then(|| (Claim::compare(a, Unequal, b), Slight)));
+            ladder
+        }
+        (false, false) => Ladder::new(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which numbers are positions: vertices, or places in an array or a grid.
 
-use super::Strength::{Likely, Possible, Slight};
+use super::Strength::{self, Likely, Possible, Slight};
 use super::{Bounded, Ladder, Proposer};
 use crate::guess::ranges::Seen;
 use crate::tree::Sign::{AtMost, Below};
@@ -19,44 +19,30 @@ impl Proposer<'_> {
     /// Every way in which a repeated number could be bounded, with the rule that says so.
     pub fn bounds(&self) -> Vec<(Bounded, Claim)> {
         let mut all = Vec::new();
-        for own in
-            self.numbers().filter(|own| own.span.low >= 0 && own.decimals == 0 && own.span.high > 1)
-        {
-            let is_outside = |by: &&Seen| {
+        let whole = self.numbers().filter(|own| own.decimals == 0 && own.span.high > 1);
+        for own in whole.clone().filter(|own| own.span.low >= 0) {
+            let scope = self.scope(own.id);
+            let may_bound = |by: &&Seen| {
+                let counts_tests =
+                    |outer| self.counts(by.id, outer) && self.has_several_lines(outer);
                 by.id < own.id
-                    && self.scope(by.id) != self.scope(own.id)
-                    && self.shape.encloses(self.scope(by.id), self.scope(own.id))
+                    && self.scope(by.id) != scope
+                    && self.shape.encloses(self.scope(by.id), scope)
+                    && !self.shape.scopes(scope).any(counts_tests)
             };
-            let counts_tests = |by: &Seen| {
-                self.shape.scopes(self.scope(own.id)).any(|scope| {
-                    self.counts(by.id, scope)
-                        && self.shape.loops[scope]
-                            .body
-                            .iter()
-                            .filter(|item| item.ends_line || matches!(item.part, Part::Repeat(_)))
-                            .count()
-                            > 1
-                })
-            };
-            for by in self
-                .numbers()
-                .filter(is_outside)
-                .filter(|by| by.decimals == 0 && by.span.high > 1 && !counts_tests(by))
-                .take(8)
-            {
-                all.extend([false, true].map(|is_below| {
-                    (
-                        Bounded { id: own.id, by: by.id, is_below },
-                        Claim::compare(
-                            &*own.name,
-                            if is_below { Below } else { AtMost },
-                            &*by.name,
-                        ),
-                    )
+            for by in whole.clone().filter(may_bound).take(8) {
+                all.extend([AtMost, Below].map(|sign| {
+                    let bounded = Bounded { id: own.id, by: by.id, is_below: sign == Below };
+                    (bounded, Claim::compare(&*own.name, sign, &*by.name))
                 }));
             }
         }
         all
+    }
+
+    fn has_several_lines(&self, scope: Id) -> bool {
+        let body = self.shape.loops[scope].body.iter();
+        body.filter(|item| item.ends_line || matches!(item.part, Part::Repeat(_))).count() > 1
     }
 
     /// Of the bounds that hold, the likeliest for each variable: one that it nearly reaches.
@@ -74,12 +60,9 @@ impl Proposer<'_> {
             let is_element = self.shape.loops[self.scope(own.id)].is_array;
             let merit = |bound: &&Bounded| {
                 let by = self.seen(bound.by);
-                let reach = own
-                    .peaks
-                    .iter()
-                    .zip(&by.peaks)
-                    .map(|(&own, &by)| (own + 1) as f64 / (by + 1) as f64)
-                    .fold(0.0, f64::max);
+                let peaks = own.peaks.iter().zip(&by.peaks);
+                let reach =
+                    peaks.map(|(own, by)| (own + 1) as f64 / (by + 1) as f64).fold(0.0, f64::max);
                 let bonuses = [
                     (by.is_size, 0.2),
                     (is_taken(by.id), 0.3),
@@ -88,13 +71,8 @@ impl Proposer<'_> {
                     (holding.iter().any(|next| (next.id, next.by) == (own.id + 1, by.id)), 0.3),
                     (Some(by.id) == next_side.or(neighbour), 0.6),
                 ];
-                ((reach
-                    + bonuses
-                        .iter()
-                        .filter(|(applies, _)| *applies)
-                        .map(|(_, bonus)| bonus)
-                        .sum::<f64>())
-                    * 100.0) as i32
+                let bonus: f64 = bonuses.iter().filter(|own| own.0).map(|own| own.1).sum();
+                ((reach + bonus) * 100.0) as i32
             };
             let best = holding
                 .iter()
@@ -113,12 +91,8 @@ impl Proposer<'_> {
             })
         };
         let width = |id: Id| {
-            self.shape.variables[id]
-                .traits
-                .length_from
-                .first()
-                .copied()
-                .or(self.shape.loops[self.scope(id)].count.as_variable())
+            let length = self.shape.variables[id].traits.length_from.first().copied();
+            length.or(self.shape.loops[self.scope(id)].count.as_variable())
         };
         (0..self.shape.variables.len())
             .filter(|&id| is_row(id))
@@ -156,60 +130,45 @@ impl Proposer<'_> {
     pub fn positions(&self, bounds: &[Bounded]) -> (Vec<Ladder>, Vec<Id>) {
         let (pairs, mut ladders, mut positions) = (self.pairs(bounds), Vec::new(), Vec::new());
         for bound in bounds.iter().filter(|bound| pairs.iter().all(|pair| pair[1].id != bound.id)) {
-            let members = pairs
-                .iter()
-                .find(|pair| pair[0].id == bound.id)
-                .map_or(std::slice::from_ref(bound), |pair| pair);
-            let (by, names) = (
-                self.seen(bound.by),
-                Vec::from_iter(members.iter().map(|member| self.seen(member.id).term.clone())),
-            );
-            let (has_zero, is_below) = (
-                members.iter().any(|member| self.seen(member.id).span.low == 0),
-                members.iter().all(|member| member.is_below),
-            );
-            let is_own_count =
-                self.shape.scopes(self.scope(bound.id)).any(|scope| self.counts(bound.by, scope));
-            let is_in_a_table = self.shape.table_of(self.scope(bound.id)) != self.scope(bound.id);
-            let strength = match self.seen(bound.id).is_code() && members.len() == 1 {
-                true => Slight,
-                false
-                    if is_own_count
-                        && self.shape.loops[self.scope(bound.id)].slot_of(bound.id).is_none() =>
-                {
-                    Slight
-                }
-                false if is_own_count || is_in_a_table => Possible,
-                false => Likely,
-            };
+            let pair = pairs.iter().find(|pair| pair[0].id == bound.id);
+            let members = pair.map_or(std::slice::from_ref(bound), |pair| pair);
+            let seen = Vec::from_iter(members.iter().map(|member| self.seen(member.id)));
+            let (by, has_zero) = (self.seen(bound.by), seen.iter().any(|own| own.span.low == 0));
+            let strength = self.strength_of(bound, pair.is_some());
             let rule = |sign| {
-                let first = vec![i128::from(!has_zero).into()];
-                Chain::new(vec![first, names.clone(), vec![by.term.clone()]], &[AtMost, sign])
-                    .into()
+                let names = seen.iter().map(|own| own.term.clone()).collect();
+                let links = vec![vec![i128::from(!has_zero).into()], names, vec![by.term.clone()]];
+                Chain::new(links, &[AtMost, sign]).into()
             };
-            ladders.push(match (has_zero, is_below) {
+            ladders.push(match (has_zero, members.iter().all(|member| member.is_below)) {
                 (true, true) => vec![(rule(Below), strength)],
-                (false, true) if members.len() == 1 => {
+                (false, true) if pair.is_none() => {
                     vec![(rule(Below), Slight), (rule(AtMost), strength)]
                 }
                 _ => vec![(rule(AtMost), strength)],
             });
-            let is_reached = |member: &Bounded| {
-                self.seen(member.id)
-                    .peaks
-                    .iter()
-                    .zip(&by.peaks)
-                    .all(|(own, by)| own + i128::from(has_zero) >= by - by / 10)
+            let reaches_it = |own: &&Seen| {
+                let mut peaks = own.peaks.iter().zip(&by.peaks);
+                peaks.all(|(own, by)| own + i128::from(has_zero) >= by - by / 10)
             };
-            positions.extend(
-                members
-                    .iter()
-                    .filter(|member| {
-                        is_reached(member) || members.len() == 2 && members.iter().any(is_reached)
-                    })
-                    .map(|member| member.id),
-            );
+            if seen.iter().any(reaches_it) {
+                positions.extend(seen.iter().map(|own| own.id));
+            }
         }
         (ladders, positions)
+    }
+
+    /// Small values are often below their own count by chance.
+    fn strength_of(&self, bound: &Bounded, is_in_a_pair: bool) -> Strength {
+        let scope = self.scope(bound.id);
+        let is_own_count = self.shape.scopes(scope).any(|scope| self.counts(bound.by, scope));
+        let is_in_a_choice = self.shape.loops[scope].slot_of(bound.id).is_none();
+        if self.seen(bound.id).is_code() && !is_in_a_pair || is_own_count && is_in_a_choice {
+            Slight
+        } else if is_own_count || self.shape.table_of(scope) != scope {
+            Possible
+        } else {
+            Likely
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::words::Type;
 use crate::tree::{Claim, Origin, Statement, Tree};
 
 /// A layout, with the constraints that say which names are words and reals.
+#[derive(Default)]
 pub struct Sketch {
     pub layout: Vec<Statement>,
     pub names: Vec<(String, Type)>,
@@ -65,14 +66,7 @@ impl Sketch {
             .iter()
             .filter(|lines| !(fits(&matcher, lines) && lay(&mut matcher, lines)))
             .count();
-        let sketch = Sketch {
-            layout: Vec::new(),
-            names: Vec::new(),
-            lengths: Vec::new(),
-            cost,
-            misses,
-            is_trivial: false,
-        };
+        let sketch = Sketch { cost, misses, ..Sketch::default() };
         let Matcher { columns, keys, .. } = matcher;
         let mut writer = Writer {
             columns,

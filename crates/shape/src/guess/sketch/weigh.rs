@@ -11,132 +11,80 @@ impl Writer<'_> {
     /// `around` is the count of the repeat that the forms are the body of.
     pub(super) fn weigh(&mut self, forms: &[Form], around: Option<&Count>) {
         for form in forms {
-            let cells = &self.columns[form.column].cells;
+            let around_it_alone = around.filter(|_| forms.len() == 1);
             match &form.kind {
                 Kind::Repeat(count, body) => {
-                    let is_rows =
-                        matches!(body[..], [Form { kind: Kind::Line { .. } | Kind::Text, .. }]);
-                    let is_keyed = matches!(body[0].kind, Kind::Keyed);
-                    let is_tests = form.column == 1
-                        && forms.len() == 2
-                        && !is_keyed
-                        && (!is_rows
-                            || matches!(
-                                body[0].kind,
-                                Kind::Line { array: Some(_), before: 1.., .. }
-                            ));
-                    self.use_count(
-                        count,
-                        if is_keyed {
-                            Role::Queries
-                        } else if is_tests {
-                            Role::Tests
-                        } else {
-                            Role::Size
-                        },
-                    );
-                    let counts = &self.columns[form.column].counts;
-                    // An open repeat that is as long in every input, or that runs once, is no repeat.
-                    if matches!(count, Count::Open)
-                        && counts.iter().all(|&own| own == counts[0])
-                        && (counts.len() > 1 || counts == &[1])
-                    {
-                        self.sketch.cost += 4.0;
-                    }
-                    self.weigh(body, Some(count));
-                    if is_rows {
-                        self.weigh_edges(&body[0], count);
-                    }
+                    self.weigh_repeat(count, body, form.column == 1 && forms.len() == 2)
                 }
                 Kind::Line { before, array, .. } => {
                     if let Some(count) = array {
-                        self.weigh_array(
-                            form.column + before,
-                            count,
-                            around.filter(|_| forms.len() == 1),
-                        );
-                        let counts = &self.columns[form.column + before].counts;
+                        self.weigh_array(form.column + before, count, around_it_alone);
                         // One short line is more likely a few values than a count and an array.
-                        if *before > 0
-                            && counts.len() <= 2
-                            && counts.iter().all(|&length| length <= 4 && length == counts[0])
-                        {
-                            self.sketch.cost += 2.5;
-                        }
+                        let counts = &self.columns[form.column + before].counts;
+                        let is_short = *before > 0 && counts.len() <= 2 && is_always(counts, 4);
+                        self.sketch.cost += if is_short { 2.5 } else { 0.0 };
                     }
-                    (form.column..form.end()).for_each(|column| {
-                        self.weigh_column(
-                            column,
-                            around.filter(|_| forms.len() == 1 && form.end() == form.column + 1),
-                        )
-                    });
+                    let grid = around_it_alone.filter(|_| form.end() == form.column + 1);
+                    (form.column..form.end()).for_each(|column| self.weigh_column(column, grid));
                 }
-                Kind::Keyed => {
-                    let mut widths = self
-                        .keys
-                        .iter()
-                        .filter(|(column, ..)| *column == form.column)
-                        .map(|(.., width)| *width);
-                    let (first, keys) = (widths.clone().next(), widths.clone().count());
-                    let is_needed = widths.any(|width| Some(width) != first);
-                    self.sketch.cost += if is_needed {
-                        0.5 * keys as f64
-                            + if keys == cells.len() || keys > 3 && 3 * keys > 2 * cells.len() {
-                                3.0
-                            } else {
-                                0.0
-                            }
-                    } else {
-                        20.0
-                    };
-                }
-                Kind::Text => {
-                    let numeric = cells
-                        .iter()
-                        .filter(|line| line.iter().all(|token| token.parse::<f64>().is_ok()))
-                        .count();
-                    let is_a_table =
-                        cells.len() >= 3 && cells.iter().all(|line| line.len() == cells[0].len());
-                    let has_keys = 3 * BTreeSet::from_iter(cells.iter().map(|line| line[0])).len()
-                        <= 2 * cells.len();
-                    self.sketch.cost +=
-                        4.0 * (numeric.min(2) + usize::from(is_a_table || has_keys)) as f64;
-                    self.sketch.is_trivial |= numeric > 1 && matches!(around, Some(Count::Open));
-                }
+                Kind::Keyed => self.sketch.cost += self.cost_of_keys(form.column),
+                Kind::Text => self.weigh_text(form.column, around),
             }
         }
     }
 
+    /// `follows_one_value` is for a repeat that is all the rest of the input.
+    fn weigh_repeat(&mut self, count: &Count, body: &[Form], follows_one_value: bool) {
+        let is_rows = matches!(body, [Form { kind: Kind::Line { .. } | Kind::Text, .. }]);
+        let role = match body[0].kind {
+            Kind::Keyed => Role::Queries,
+            Kind::Line { array: Some(_), before: 1.., .. } if follows_one_value => Role::Tests,
+            _ if follows_one_value && !is_rows => Role::Tests,
+            _ => Role::Size,
+        };
+        self.use_count(count, role);
+        // An open repeat that is as long in every input, or that runs once, is no repeat.
+        let counts = &self.columns[body[0].column].counts;
+        let is_fixed = is_always(counts, usize::MAX) && (counts.len() > 1 || counts == &[1]);
+        self.sketch.cost += if matches!(count, Count::Open) && is_fixed { 4.0 } else { 0.0 };
+        self.weigh(body, Some(count));
+        if is_rows {
+            self.weigh_edges(&body[0], count);
+        }
+    }
+
+    /// Keys explain nothing if all lines are as long, and little if few of them come twice.
+    fn cost_of_keys(&self, column: usize) -> f64 {
+        let widths =
+            Vec::from_iter(self.keys.iter().filter(|key| key.0 == column).map(|key| key.2));
+        let (keys, lines) = (widths.len(), self.columns[column].cells.len());
+        let are_rare = keys == lines || keys > 3 && 3 * keys > 2 * lines;
+        match is_always(&widths, usize::MAX) {
+            true => 20.0,
+            false => 0.5 * keys as f64 + if are_rare { 3.0 } else { 0.0 },
+        }
+    }
+
+    fn weigh_text(&mut self, column: usize, around: Option<&Count>) {
+        let lines = &self.columns[column].cells;
+        let is_numeric = |line: &[&str]| line.iter().all(|token| token.parse::<f64>().is_ok());
+        let numeric = lines.iter().filter(|line| is_numeric(line)).count();
+        let is_a_table = lines.len() >= 3 && lines.iter().all(|line| line.len() == lines[0].len());
+        let keys = BTreeSet::from_iter(lines.iter().map(|line| line[0])).len();
+        let has_structure = is_a_table || 3 * keys <= 2 * lines.len();
+        self.sketch.cost += 4.0 * (numeric.min(2) + usize::from(has_structure)) as f64;
+        self.sketch.is_trivial |= numeric > 1 && matches!(around, Some(Count::Open));
+    }
+
     fn weigh_array(&mut self, column: usize, count: &Count, table: Option<&Count>) {
         let counts = &self.columns[column].counts;
-        let is_always =
-            |most: usize| counts.iter().all(|&length| length == counts[0] && length <= most);
+        let is_always = |most| is_always(counts, most);
         self.sketch.cost += match (count, table) {
             (Count::Open, _) => 0.3 * counts.len().min(8) as f64,
-            (Count::Stated(formula, _), Some(_)) if formula.arithmetic != SAME && is_always(8) => {
-                2.5
-            }
-            (Count::Stated(_, [width, _]), Some(rows)) if is_always(4) => {
-                let height = rows.columns().first().copied().unwrap_or(*width);
-                // Short rows are more often points or edges than a table, whose sides stand side by side.
-                match counts.first().copied().unwrap_or(0) {
-                    _ if width.abs_diff(height) > 1
-                        || *width > 1
-                            && height < *width
-                            && height > 0
-                            && counts.first() < Some(&4) =>
-                    {
-                        2.2
-                    }
-                    side if height == *width
-                        && side > 1
-                        && is_a_square_table(&self.columns[column], side) =>
-                    {
-                        -0.3
-                    }
-                    side if height == *width => 1.2 + 0.04 * side as f64,
-                    side => 1.9 - 0.4 * side as f64,
-                }
+            (Count::Stated(own, _), Some(_)) if own.arithmetic != SAME && is_always(8) => 2.5,
+            (&Count::Stated(_, [width, _]), Some(rows)) if is_always(4) => {
+                let height = rows.columns().first().copied().unwrap_or(width);
+                cost_of_short_rows(&self.columns[column], height, width)
             }
             (Count::Stated(..), _) if is_always(1) => 1.5,
             _ => 0.0,
@@ -195,13 +143,8 @@ impl Writer<'_> {
         match (0..row.column).find(fits).filter(|_| u.cells.len() > usize::from(is_tree)) {
             Some(vertices) => {
                 let is_next = count.columns().first().is_some_and(|&edges| edges >= vertices);
-                self.sketch.cost -= if is_tree {
-                    2.0
-                } else if is_next {
-                    0.5
-                } else {
-                    -0.7
-                };
+                let usual = if is_next { 0.5 } else { -0.7 };
+                self.sketch.cost -= if is_tree { 2.0 } else { usual };
                 self.use_column(vertices, Role::Size);
                 self.roles[row.column..row.column + 2].fill(Role::Vertex);
                 self.roles[row.column + 2..row.column + width].fill(Role::Weight);
@@ -262,6 +205,23 @@ impl Writer<'_> {
         {
             self.sketch.cost += 1.2;
         }
+    }
+}
+
+/// Whether the counts are all the same, and no more than `most`.
+fn is_always(counts: &[usize], most: usize) -> bool {
+    counts.iter().all(|&count| count == counts[0] && count <= most)
+}
+
+/// Short rows are more often points or edges than a table, whose sides stand side by side.
+/// `height` and `width` are the columns that would state those.
+fn cost_of_short_rows(cells: &Column, height: usize, width: usize) -> f64 {
+    let side = cells.counts.first().copied().unwrap_or(0);
+    match width.abs_diff(height) {
+        0 if side > 1 && is_a_square_table(cells, side) => -0.3,
+        0 => 1.2 + 0.04 * side as f64,
+        1 if height == 0 || height > width || side >= 4 => 1.9 - 0.4 * side as f64,
+        _ => 2.2,
     }
 }
 

@@ -55,23 +55,14 @@ impl Writer<'_> {
     }
 
     fn keyed(&mut self, column: usize) -> Vec<Vec<Field>> {
-        let mut keys = Vec::from_iter(
-            self.keys
-                .iter()
-                .filter(|(own, ..)| *own == column)
-                .map(|&(_, key, width)| (key, width)),
-        );
+        let keys = self.keys.iter().filter(|key| key.0 == column);
+        let mut keys = Vec::from_iter(keys.map(|&(_, key, width)| (key, width)));
         keys.order_by(Ord::cmp);
         let line = |(key, width): (&str, usize)| {
             let mut parts = vec![Field::Literal(key.into())];
             for index in 1..width {
-                let tokens = Vec::from_iter(
-                    self.columns[column]
-                        .cells
-                        .iter()
-                        .filter(|line| line[0] == key)
-                        .map(|line| line[index]),
-                );
+                let lines = self.columns[column].cells.iter().filter(|line| line[0] == key);
+                let tokens = Vec::from_iter(lines.map(|line| line[index]));
                 let pool = ["a", "b", "c", "d", "e", "f", "g", "h"];
                 parts.push(Field::value(&self.name(&pool, words::of_tokens(&tokens, false))));
             }

@@ -3,9 +3,14 @@
 
 use std::collections::VecDeque;
 
-use super::Unmet;
-use crate::expr::{Comparison, Condition, Expr, LARGEST, Operator, Relation};
+use crate::condition::Condition;
+use crate::expr::{Comparison, Expr, Operator, Relation};
+use crate::number::LARGEST;
 use crate::{Id, Mistake, Shape, Span};
+
+/// The rule that was in the way.
+#[derive(Clone, Copy)]
+pub struct Unmet(pub Id);
 
 pub struct Domains<'a> {
     shape: &'a Shape,

@@ -1,29 +1,8 @@
-//! Which rounds of a loop a condition is about, and the arithmetic that relates a range to a count.
+//! By how much one formula exceeds another in every input. This relates a range to a count.
 
-use super::expr::{Comparison, Condition, Expr, Operator, Relation};
-use super::{Id, Shape, Span};
-
-/// Rounds of one loop, counted from 1. An end that is left out is the loop's own.
-#[derive(Clone, PartialEq)]
-pub struct Rounds {
-    /// The variable that counts them.
-    pub index: Id,
-    pub first: Option<Expr>,
-    pub last: Option<Expr>,
-}
-
-impl Rounds {
-    /// Whether the round in hand is sure to be one of them.
-    pub fn include(&self, spans: &[Span]) -> bool {
-        let round = spans[self.index];
-        self.first.as_ref().is_none_or(|first| first.span(spans).high <= round.low)
-            && self.last.as_ref().is_none_or(|last| round.high <= last.span(spans).low)
-    }
-
-    pub fn variables(&self) -> impl Iterator<Item = Id> {
-        self.first.iter().chain(&self.last).flat_map(Expr::variables).chain([self.index])
-    }
-}
+use super::expr::{Comparison, Expr, Operator, Relation};
+use super::{Shape, Span};
+use crate::condition::Condition;
 
 impl Shape {
     /// Whether a short chain of the constraints shows that `a <= b`.

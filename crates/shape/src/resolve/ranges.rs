@@ -11,8 +11,8 @@ use crate::tree::{self, Formula};
 use crate::{Mistake, Place};
 
 #[derive(Clone, Default)]
-pub struct Ending {
-    ranges: Vec<(char, Range)>,
+pub struct Ranges {
+    ends: Vec<(char, Range)>,
     /// What is no end of a range, such as `i < j` or `i != K`.
     pub others: Vec<Comparison>,
 }
@@ -35,9 +35,9 @@ impl Range {
     }
 }
 
-impl Ending {
+impl Ranges {
     pub fn range(&self, letter: char) -> Range {
-        let stated = self.ranges.iter().filter(|(own, _)| *own == letter).map(|(_, range)| range);
+        let stated = self.ends.iter().filter(|(own, _)| *own == letter).map(|(_, range)| range);
         let tightest = |end: fn(&Range) -> Option<Expr>, operator| {
             stated
                 .clone()
@@ -51,7 +51,7 @@ impl Ending {
     }
 
     pub fn has(&self, letter: char) -> bool {
-        self.ranges.iter().any(|(own, _)| *own == letter)
+        self.ends.iter().any(|(own, _)| *own == letter)
             || self.others.iter().any(|other| other.letters().contains(&letter))
     }
 
@@ -59,13 +59,13 @@ impl Ending {
     pub fn settle(&mut self, letter: char, given: &[(char, Expr)]) {
         self.others.retain(|other| {
             let end = as_an_end(&other.given(given)).filter(|(own, _)| *own == letter);
-            end.map(|end| self.ranges.push(end)).is_none()
+            end.map(|end| self.ends.push(end)).is_none()
         });
     }
 
     fn add(&mut self, comparison: Comparison) {
         match as_an_end(&comparison) {
-            Some(end) => self.ranges.push(end),
+            Some(end) => self.ends.push(end),
             None => self.others.push(comparison),
         }
     }
@@ -118,7 +118,7 @@ impl Resolver<'_> {
                 && std::mem::take(&mut self.elements).iter().all(Element::is_plain);
         place.ensure(runs.len() == 2 && are_consecutive && are_plain, NO_RANGE)?;
         let [first, last] = [runs[0].first(), runs[1].last()].map(|end| Some(end?.expr.clone()));
-        self.ending.ranges.push((letter, Range { first, last }));
+        self.ranges.ends.push((letter, Range { first, last }));
         Ok(())
     }
 
@@ -130,7 +130,7 @@ impl Resolver<'_> {
         if !is_plain || chain.has_dots() || comparisons.iter().any(|own| own.letters().is_empty()) {
             return Err(chain.place.mistake(ONLY_A_RANGE));
         }
-        comparisons.into_iter().for_each(|comparison| self.ending.add(comparison));
+        comparisons.into_iter().for_each(|comparison| self.ranges.add(comparison));
         Ok(())
     }
 
