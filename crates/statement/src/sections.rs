@@ -43,7 +43,7 @@ const HEADINGS: [(Topic, &[&str]); 9] = [
         "출력예제",
     ]),
     (Topic::Notes, &[
-        "note", "notes", "hint", "hints", "explanation", "scoring", "partialscore", "partialscores", "partialpoints", "judging", "注釈", "注意点", "subtasks", "source", "注記", "注意", "部分点", "힌트",
+        "note", "notes", "hint", "hints", "explanation", "language", "sourcecode", "言語", "scoring", "partialscore", "partialscores", "partialpoints", "judging", "注釈", "注意点", "subtasks", "source", "注記", "注意", "部分点", "힌트",
         "노트", "출처", "분류", "알고리즘분류", "서브태스크", "성능요약", "제출일자",
     ]),
 ];
@@ -101,6 +101,12 @@ pub fn keep_one_language(sections: &mut Vec<Section>) {
     if let Some(again) = again.filter(|&again| has_input(&later[again..])) {
         sections.drain(1..first_sample + again);
     }
+}
+
+/// Whether the samples begin with this line of a page without markup.
+pub fn heads_samples(line: &str) -> bool {
+    topic(&Block::Line(line.into())) == Some(Topic::SampleInput)
+        || ["Examples", "Example"].contains(&line.trim())
 }
 
 fn topic(block: &Block) -> Option<Topic> {

@@ -3,7 +3,9 @@
 //! In a block's text, a formula stands between dollars and a literal between backticks.
 
 mod html;
+mod katex;
 mod latex;
+mod literals;
 mod markdown;
 mod paste;
 

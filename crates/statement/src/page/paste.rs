@@ -1,43 +1,22 @@
-//! Mending what a browser does to formulas when a page is copied.
+//! Mending what a browser does to formulas and literals when a page is copied.
+
+use super::{katex, literals};
+use crate::sections;
 
 /// No formula is longer.
 const LONGEST: usize = 80;
 
-pub fn mend(text: &str) -> String {
-    let is_broken = text.contains("\n\u{200b}\n") || text.contains("10 \n");
-    let text = if is_broken { rejoin(text) } else { text.into() };
+/// The samples, and all that follows them, stay as they are.
+pub fn mend(page: &str) -> String {
+    let before = page.split_inclusive('\n').take_while(|line| !sections::heads_samples(line));
+    let (text, samples) = page.split_at(before.map(str::len).sum());
+    let text = if katex::is_broken(page) { katex::rejoin(text) } else { text.into() };
     let lines = Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.chars())));
     let has_doubles = lines.iter().any(|line| {
         (0..line.len()).any(|at| doubled(line, at).is_some_and(|half| half.contains(&'≤')))
     });
-    if has_doubles { Vec::from_iter(lines.iter().map(|line| halve(line))).join("\n") } else { text }
-}
-
-/// KaTeX puts each script on a line of its own, and starts a line before each formula. A line that
-/// goes on ends in a space, and a subscript is followed by a line with a space of no width.
-fn rejoin(text: &str) -> String {
-    let (lines, mut joined) = (Vec::from_iter(text.lines()), String::new());
-    let mut rest = &lines[..];
-    while let [line, later @ ..] = rest {
-        let (script, after) = match later {
-            _ if !joined.ends_with(' ') => ("", later),
-            ["\u{200b}", after @ ..] => ("_", after),
-            [next, ..] if next.starts_with(' ') && !line.contains(' ') => ("^", later),
-            _ => ("", later),
-        };
-        rest = after;
-        if script.is_empty() {
-            let follows_script = joined.ends_with('}');
-            joined.push_str(line.strip_prefix(' ').filter(|_| follows_script).unwrap_or(line));
-            if !joined.ends_with([' ', '(', '、']) {
-                joined.push('\n');
-            }
-        } else {
-            joined.pop();
-            joined.extend([script, "{", line, "}"]);
-        }
-    }
-    joined
+    let lines = lines.iter().map(|line| if has_doubles { halve(line) } else { String::from_iter(line) });
+    String::from_iter(lines.map(|line| literals::quote(&line) + "\n")) + samples
 }
 
 /// MathJax gives each formula twice.
