@@ -22,8 +22,8 @@ pub fn solvers(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-/// The first release, against whose first build ours is measured.
-const FIRST_RELEASE: &str = "8309036";
+/// Our first build is measured against this one's.
+const LAST_RELEASE: &str = "f37ed0d";
 
 /// Measures the last commit, with its dependencies already downloaded.
 pub fn waits(lab: &Lab) -> Result<()> {
@@ -40,8 +40,8 @@ pub fn waits(lab: &Lab) -> Result<()> {
         cargo_in(&clone, &["fetch"]).and(cargo_in(&clone, &["xtask", "judge"]))
     };
     // In this order, a machine that drifts favours neither.
-    let [a, b, c, d] = [FIRST_RELEASE, "HEAD", "HEAD", FIRST_RELEASE].map(first_build);
-    Row::ratio("a fresh clone to its verdicts", b?.midpoint(c?), a?.midpoint(d?), 1.4).print();
+    let [a, b, c, d] = [LAST_RELEASE, "HEAD", "HEAD", LAST_RELEASE].map(first_build);
+    Row::ratio("a fresh clone to its verdicts", b?.midpoint(c?), a?.midpoint(d?), 0.7).print();
 
     let clone = lab.path("HEAD");
     let cargo = |words: &[&str]| cargo_in(&clone, words);

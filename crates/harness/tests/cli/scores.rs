@@ -330,7 +330,9 @@ fn what_a_student_should_not_have_handed_in_is_named() {
     sandbox.write("in/e/gen.sh", "cat").write("in/e/sol.py", "");
     let report = sandbox.json("judge p --solutions in", 1);
     assert_eq!(column(&report["results"], "verdict"), "CE CE AC CE CE");
-    for reason in ["a.zip is an archive", "rename it to b.sh", "d is empty", "may be the program of"] {
+    for reason in
+        ["a.zip is an archive", "rename it to b.sh", "d is empty", "may be the program of"]
+    {
         assert!(report.to_string().contains(reason), "{reason} in {report}");
     }
     sandbox.refuses("judge p --solutions in/a.zip", "unpack it first");

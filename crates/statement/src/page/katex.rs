@@ -20,8 +20,10 @@ struct Joiner {
 
 pub fn is_broken(page: &str) -> bool {
     let lines = Vec::from_iter(page.lines());
-    let has_script = |run: &[&str]| run[0].ends_with(' ') && !run[1].contains(' ') && MARKS.contains(&run[2]);
-    lines.windows(3).any(has_script) || ["10 \n", " \n1≤", " \nN "].iter().any(|own| page.contains(own))
+    let has_script =
+        |run: &[&str]| run[0].ends_with(' ') && !run[1].contains(' ') && MARKS.contains(&run[2]);
+    lines.windows(3).any(has_script)
+        || ["10 \n", " \n1≤", " \nN "].iter().any(|own| page.contains(own))
 }
 
 pub fn rejoin(text: &str) -> String {

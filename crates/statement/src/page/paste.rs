@@ -15,7 +15,8 @@ pub fn mend(page: &str) -> String {
     let has_doubles = lines.iter().any(|line| {
         (0..line.len()).any(|at| doubled(line, at).is_some_and(|half| half.contains(&'≤')))
     });
-    let lines = lines.iter().map(|line| if has_doubles { halve(line) } else { String::from_iter(line) });
+    let lines =
+        lines.iter().map(|line| if has_doubles { halve(line) } else { String::from_iter(line) });
     String::from_iter(lines.map(|line| literals::quote(&line) + "\n")) + samples
 }
 
