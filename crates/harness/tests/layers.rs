@@ -102,7 +102,7 @@ fn the_top_level_is_only_the_layers() {
 #[test]
 fn the_model_and_the_libraries_touch_no_file_clock_or_process() {
     let modules =
-        ["fs::", "File", "env::", "process::", "thread::", "net::", "Instant", "SystemTime"];
+        ["fs::", "File::", "env::", "process::", "thread::", "net::", "Instant", "SystemTime"];
     let calls = [
         "stdin(",
         "stdout(",

@@ -113,7 +113,7 @@ fn a_seed_gives_one_input_and_the_largest_reaches_the_limit() {
                 .write("input.shape", ARRAY)
                 .run(&format!("generate . {flags}"))
                 .success()
-                .stderr(""),
+                .stderr("this input comes from the written shape input.shape\n"),
         )
     };
     assert_eq!(generate("--seed 7"), generate("--seed 7"));

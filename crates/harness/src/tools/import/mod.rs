@@ -148,8 +148,12 @@ impl Import<'_> {
         if self.home.workspace.is_some() {
             settings.solutions.retain(|name, _| {
                 let is_there = problem.solutions.iter().any(|solution| solution.name == *name);
-                let why = format!("`solutions.{name}`: {} has no such solution", problem.name);
-                self.left_out.extend((!is_there).then_some(why));
+                if !is_there {
+                    self.builder.events.warn(format!(
+                        "left out `solutions.{name}`: {} has no such solution",
+                        problem.name
+                    ));
+                }
                 is_there
             });
         }

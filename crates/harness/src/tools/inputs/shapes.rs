@@ -220,7 +220,9 @@ pub fn saving_command(problem: &Problem) -> String {
 
 pub fn how_to_write(problem: &Problem) -> String {
     let path = files::shown(&problem.dir.join(SHAPE_FILE));
+    let statement =
+        if problem.statement.is_none() { "give the statement with --statement, or " } else { "" };
     format!(
-        "give the statement with --statement, or write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
+        "{statement}write the input's lines and then the constraints in {path}, such as:\n  N\n  A[N]\n  1 <= N <= 100\n  0 <= A <= 10^9"
     )
 }

@@ -30,11 +30,11 @@ pub fn become_monitor(name: &str) {
 
 /// A child's peak memory starts at the monitor's own, most of which is code that never runs: the
 /// kernel maps 64 KiB or more around each page that is touched, though never across two mappings.
-/// So the code is dropped and cut into stripes. That takes the floor from 8 MiB to under 3, where
+/// So the code is dropped and cut into single pages. That more than halves the floor, where
 /// `fork` would get it lower still, but cost a third of a process start on every run.
 #[allow(unsafe_code)]
 fn shed_memory() {
-    const STRIPE: usize = 16 << 10;
+    let page = rustix::param::page_size();
     let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
     for (index, line) in maps.lines().enumerate() {
         // Code, and the tables at the start of the executable, hold nothing that the loader has changed.
@@ -53,8 +53,8 @@ fn shed_memory() {
             // SAFETY: the range is a read-only mapping of a file, so it is read back as it was.
             unsafe { libc::madvise(start as *mut libc::c_void, length, advice) };
         };
-        for stripe in (start..end).step_by(2 * STRIPE).filter(|_| is_code) {
-            advise(stripe, STRIPE.min(end - stripe), libc::MADV_RANDOM);
+        for stripe in (start..end).step_by(2 * page).filter(|_| is_code) {
+            advise(stripe, page, libc::MADV_RANDOM);
         }
         advise(start, end - start, libc::MADV_DONTNEED);
     }
