@@ -67,9 +67,13 @@ impl Statement {
         let top =
             Vec::from_iter(sections[0].blocks.iter().map(Block::text)).join(" ").to_lowercase();
         let tolerance = answers::tolerance(&description.sentences);
+        let mut samples = samples::find(&sections);
+        if samples.is_empty() {
+            samples.extend(samples::without_headings(&sections, &description.sentences));
+        }
         Ok(Statement {
             title: sections[0].title(),
-            samples: samples::find(&sections),
+            samples,
             time_limit: limits::time(&top),
             memory_limit: limits::memory(&top),
             tolerance: tolerance.map(|(error, _)| error),

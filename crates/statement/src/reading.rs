@@ -101,12 +101,21 @@ impl Sentence {
     /// Whether it has to be enforced or listed.
     pub fn is_about_input(&self) -> bool {
         let is_there = matches!(self.topic, Topic::Input | Topic::Constraints);
-        let is_asked = || phrases::find(Role::Question, &self.tokens).next().is_some();
+        let says = |role| phrases::position(role, &self.tokens).is_some();
         let is_restated = self.topic == Topic::Constraints
             && self.phrases.first().is_some_and(|own| own.meaning == "again");
-        (is_there || self.has(&[Role::Promise]) && !is_asked())
-            && !self.has(&[Role::Remark])
+        (is_there || says(Role::Promise) && !says(Role::Question))
+            && !self.is_remark()
             && !is_restated
+    }
+
+    /// A sentence that allows something may also forbid: "no two may coincide".
+    pub fn is_remark(&self) -> bool {
+        let may_forbid =
+            self.has(&[Role::Hedge, Role::Promise, Role::Line, Role::Rows, Role::Same])
+                || self.phrases.iter().any(|own| own.meaning == "$1" || own.tokens[0].is("only"));
+        let mut remarks = self.phrases.iter().filter(|own| own.role == Role::Remark);
+        remarks.any(|own| own.meaning != "allows" || !may_forbid)
     }
 
     fn is_covered(&self) -> bool {
@@ -141,14 +150,30 @@ impl Sentence {
     /// input's lines or names, and only if none of them is of the kind that promises are made of.
     pub fn is_understood(&self) -> bool {
         let describes = [Role::Line, Role::Rows, Role::Same, Role::Test, Role::Gloss];
-        let is_calm = |phrase: &Phrase| match (phrase.role, &phrase.tokens[0]) {
-            (Role::Unknown, token) => token.kind == Kind::Word || token.is_any(&CALM_SIGNS),
-            (role, _) => !matches!(role, Role::Alarm | Role::Hedge | Role::Promise),
-        };
         self.is_covered()
             || self.topic == Topic::Input
                 && self.has(&describes)
-                && self.phrases.iter().all(is_calm)
+                && (0..self.phrases.len()).all(|at| self.is_calm(at))
+    }
+
+    fn is_calm(&self, at: usize) -> bool {
+        let (phrase, token) = (&self.phrases[at], &self.phrases[at].tokens[0]);
+        let mut before = self.phrases[..at].iter().map(|own| own.role);
+        let opening =
+            before.rfind(|own| matches!(own, Role::Gloss | Role::Line | Role::Rows | Role::Same));
+        let explains_a_name = opening == Some(Role::Gloss);
+        // A hedge keeps the claims outside brackets from being enforced.
+        let drops_a_claim =
+            || self.phrases.iter().any(|own| own.role == Role::Claim && !own.is_bracketed);
+        match phrase.role {
+            Role::Unknown if token.kind == Kind::Number => explains_a_name && !phrase.is_bracketed,
+            Role::Unknown => token.kind == Kind::Word || token.is_any(&CALM_SIGNS),
+            // It is a promise of its own, which is enforced or listed.
+            Role::Alarm if phrase.meaning == "tree" => true,
+            Role::Alarm => explains_a_name && phrase.meaning == "mild",
+            Role::Hedge => explains_a_name && phrase.meaning == "mild" && !drops_a_claim(),
+            role => role != Role::Promise,
+        }
     }
 
     /// `number` is the sentence's own. A claim near a negation or a condition is left out.

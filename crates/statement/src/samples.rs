@@ -1,6 +1,8 @@
 //! The samples of a statement.
 
+use crate::layout::prose;
 use crate::page::Block;
+use crate::reading::Sentence;
 use crate::sections::{Section, Topic};
 
 /// Both texts end in a line break, unless they are empty.
@@ -29,6 +31,19 @@ pub fn find(sections: &[Section]) -> Vec<Sample> {
         }
     }
     samples
+}
+
+/// A paste may lose the samples' headings. Then one input and its answer end the text on the output.
+pub fn without_headings(sections: &[Section], sentences: &[Sentence]) -> Option<Sample> {
+    let output = sections.iter().find(|own| own.topic == Topic::Output)?;
+    let is_data =
+        |block: &&Block| matches!(block, Block::Line(line) if line.is_ascii() && !is_prose(line));
+    let count = output.blocks.iter().rev().take_while(is_data).count();
+    let lines = output.blocks[output.blocks.len() - count..].iter().map(Block::text);
+    let lines = Vec::from_iter(lines.filter(|line| !line.trim().is_empty()));
+    let left = prose::lines_after_the_input(sentences, &lines.join("\n"))?;
+    let (input, answer) = lines.split_at(lines.len() - left);
+    Some(Sample { input: tidy(input.to_vec()), answer: tidy(answer.to_vec()) })
 }
 
 fn tidy<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {

@@ -24,12 +24,13 @@ struct Choice<'a> {
 pub fn best(description: &Description, samples: &[String]) -> Option<Shape> {
     let shape = |layout| shape(layout, description, samples);
     let mut drawn = blocks::layouts(&description.drawings).into_iter();
-    drawn.find_map(|parts| shape(Layout { parts, is_unsure: false })).or_else(|| {
+    let best = drawn.find_map(|parts| shape(Layout { parts, is_unsure: false })).or_else(|| {
         let told = prose::layouts(&description.sentences, samples).into_iter().filter_map(shape);
         told.min_by_key(|own| {
             (own.tree().unread.len(), own.guessed().count(), own.tree().unsure.len())
         })
-    })
+    });
+    Some(guess::enrich(best?, samples))
 }
 
 fn shape(layout: Layout, description: &Description, samples: &[String]) -> Option<Shape> {

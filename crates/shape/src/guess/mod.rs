@@ -5,6 +5,7 @@
 
 mod complete;
 mod counts;
+mod enrich;
 mod form;
 mod mutate;
 mod ranges;
@@ -21,6 +22,7 @@ mod write;
 use std::collections::BTreeSet;
 
 pub use complete::complete;
+pub use enrich::enrich;
 pub use mutate::mutate;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};

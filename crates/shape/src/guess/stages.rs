@@ -233,7 +233,7 @@ impl Stages {
 }
 
 /// As `1 <= N <= 5` is, and `|row| = C` is not.
-fn is_range(Constraint { claim, origin, .. }: &Constraint) -> bool {
+pub fn is_range(Constraint { claim, origin, .. }: &Constraint) -> bool {
     let mut terms = claim.as_chain().into_iter().flat_map(|chain| chain.links.iter().flatten());
     *origin == Origin::SampleRange && terms.any(|term| term.unknowns().is_empty())
 }

@@ -44,6 +44,17 @@ impl Translator<'_> {
         })
     }
 
+    /// "All points are distinct", if only one line is repeated and it holds a pair.
+    pub(super) fn distinct_pairs(&self) -> Option<Reading> {
+        let lines = self.layout.lines();
+        let deepest =
+            lines.iter().map(|line| line.repeats.len()).max().filter(|depth| *depth > 0)?;
+        let rows = Vec::from_iter(lines.iter().filter(|line| line.repeats.len() == deepest));
+        let [row] = rows[..] else { return None };
+        let [x, y] = row.fields else { return None };
+        Some(Reading::new(vec![format!("{} {} is distinct", x.label, y.label)]))
+    }
+
     fn differs_within(&self, Meant { field, .. }: &Meant, is_whole: bool) -> String {
         let is_table =
             field.is_array() && field.subscripts.iter().filter(|own| own.is_none()).count() > 1;

@@ -63,10 +63,18 @@ impl<'a> Translator<'a> {
 
     /// The lists that may hold each vertex's parent: those that leave out the root, or are named so.
     pub(super) fn parents(&self) -> impl Iterator<Item = &'a Field> {
-        let is_short = |field: &Field| matches!(self.counts(field).last(), Some(Some(count)) if spell(count).ends_with("- 1"));
         let lists =
             self.fields.iter().copied().filter(|own| self.depth(own) > 0 && !self.is_word(own));
-        lists.filter(move |own| is_short(own) || own.base.eq_ignore_ascii_case("p"))
+        lists.filter(move |own| self.is_one_short(own) || own.base.eq_ignore_ascii_case("p"))
+    }
+
+    pub(super) fn has_edges_of_a_tree(&self) -> bool {
+        self.edges().first().is_some_and(|[end, _]| self.is_one_short(end))
+    }
+
+    /// Whether it has N - 1 values.
+    fn is_one_short(&self, field: &'a Field) -> bool {
+        matches!(self.counts(field).last(), Some(Some(count)) if spell(count).ends_with("- 1"))
     }
 
     fn is_count(&self, field: &Field) -> bool {

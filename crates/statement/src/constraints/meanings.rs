@@ -27,6 +27,9 @@ impl Translator<'_> {
         match meaning {
             "$1" => self.chain(scoped),
             "distinct" => self.distinct(scoped).unwrap_or_default(),
+            "pairs are distinct" => Vec::from_iter(self.distinct_pairs()),
+            // An integer is always written so, and a word of digits is not.
+            "no leading zeros" => Vec::from_iter((!self.may_have_words()).then(Reading::default)),
             _ if meaning.starts_with("graph is ") => self.graph(meaning),
             // It only helps to read the other promises.
             "@ is a word" => {
@@ -39,6 +42,21 @@ impl Translator<'_> {
             }
             _ => [Positions::AsStated, Positions::All].into_iter().filter_map(whole).collect(),
         }
+    }
+
+    fn may_have_words(&self) -> bool {
+        let mut phrases = self
+            .description
+            .sentences
+            .iter()
+            .filter(|own| own.is_about_input())
+            .flat_map(|own| &own.phrases);
+        self.fields.iter().any(|own| self.is_word(own))
+            || phrases.any(|own| {
+                own.meaning.contains("is a word")
+                    || own.meaning.contains("|@|")
+                    || own.meaning.contains("@ in $")
+            })
     }
 
     fn part(&self, meaning: &str, scoped: &Scoped, positions: Positions) -> Option<Vec<String>> {

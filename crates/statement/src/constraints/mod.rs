@@ -17,6 +17,8 @@ use crate::reading::{Description, Promise, Sentence};
 use crate::sections::Topic;
 use crate::text::{Kind, Token, is_letter};
 
+const TREE: &str = "graph is a tree";
+
 /// One way to enforce a promise, in the shape language. A harmless promise needs no constraint.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reading {
@@ -82,6 +84,8 @@ impl<'a> Translator<'a> {
             return Vec::new();
         }
         let mut all = self.of_promises(&sentence.promises(number), sentence);
+        let mentions_a_tree = sentence.phrases.iter().any(|own| own.meaning == "tree");
+        all.extend((mentions_a_tree && !self.is_stated(TREE)).then(|| self.graph(TREE)));
         all.extend((!sentence.is_understood()).then(Vec::new));
         all
     }

@@ -2,7 +2,7 @@
 //!
 //! A story also speaks of things that are no input. So what a sample breaks was no promise.
 
-use super::{Reading, Scoped, Translator};
+use super::{Reading, Scoped, TREE, Translator};
 use crate::layout::names;
 use crate::phrases::{self, Role};
 use crate::reading::{Promise, Sentence, Subject};
@@ -23,7 +23,7 @@ impl Translator<'_> {
         let is_given = phrases::find(Role::Given, &sentence.tokens).next().is_some();
         let Some(told) = sentence
             .before_its_task(is_given)
-            .filter(|own| !matches!(own.topic, Topic::Output | Topic::Notes))
+            .filter(|own| !matches!(own.topic, Topic::Output | Topic::Notes) && !own.is_remark())
         else {
             return Vec::new();
         };
@@ -42,9 +42,14 @@ impl Translator<'_> {
             // A list of constraints says it again, so that it only fills a gap.
             all.iter_mut().for_each(|readings| readings.push(Reading::default()));
         }
+        let mut unread = Vec::new();
         for meaning in phrases::find(Role::Structure, &told.tokens)
             .filter(|own| !own.is_empty() && !self.is_stated(own))
         {
+            if meaning == "unread" {
+                unread.extend((!has_list).then(Vec::new));
+                continue;
+            }
             let readings = match meaning.starts_with("graph") {
                 true => self.graph(meaning),
                 false if is_given || !has_list => self.of_told_list(meaning, &told, number),
@@ -53,16 +58,20 @@ impl Translator<'_> {
             let is_due = is_given
                 && self.fields.iter().any(|own| self.depth(own) > 0)
                 && (!has_list || meaning.starts_with("graph"));
+            let is_sure = is_given
+                || self.has_edges_of_a_tree()
+                    && (meaning == TREE || meaning.ends_with("connected"));
             if !readings.is_empty() || is_due {
                 all.push(
                     readings
                         .into_iter()
-                        .map(|own| Reading { is_assumed: own.is_assumed || !is_given, ..own })
+                        .map(|own| Reading { is_assumed: own.is_assumed || !is_sure, ..own })
                         .collect(),
                 );
             }
         }
         all.iter_mut().for_each(|readings| readings.push(Reading::weaker(Vec::new())));
+        all.extend(unread);
         all
     }
 
@@ -112,7 +121,7 @@ impl Translator<'_> {
     }
 
     /// Whether a sentence about the input says the same of a structure, or more.
-    fn is_stated(&self, meaning: &str) -> bool {
+    pub(super) fn is_stated(&self, meaning: &str) -> bool {
         let Some((_, stronger)) = IMPLIED.iter().find(|(own, _)| meaning.contains(own)) else {
             return false;
         };

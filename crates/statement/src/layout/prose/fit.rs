@@ -9,6 +9,8 @@ use crate::text::{Kind, Token, formula_tokens};
 /// The search ends after this many tries, or once they have gone over this many bytes of samples.
 const MOST_TRIES: usize = 1500;
 const MOST_BYTES: usize = 4 << 20;
+/// Of a sample and its answer that have no headings.
+const MOST_LINES: usize = 500;
 
 /// A reading of the first few lines.
 #[derive(Clone, Default)]
@@ -23,24 +25,48 @@ struct Start {
 struct Search<'a> {
     told: &'a Told,
     samples: Vec<Vec<Vec<&'a str>>>,
+    /// Whether an answer follows the input in the one sample.
+    has_answer: bool,
     tries_left: usize,
-    /// With its cost and its text.
-    best: Option<(u32, String, Layout)>,
+    best: Option<Fit>,
+}
+
+struct Fit {
+    layout: Layout,
+    cost: u32,
+    text: String,
+    lines_left: usize,
 }
 
 /// It is unsure if the samples had to say what the text does not, or if another fits as well.
 pub fn best(told: &Told, samples: &[String]) -> Option<Layout> {
+    search(told, samples, false).map(|fit| fit.layout)
+}
+
+/// How many lines are left for the answer, of a text that starts with an input. Blank ones do not count.
+pub fn lines_after_the_input(told: &Told, text: &str) -> Option<usize> {
+    let fit = search(told, &[text.into()], true)?;
+    let (parts, lines) = (names::assign(&fit.layout.parts)?, survey::split(text));
+    // A second sample must not pass for more of the first one's answer.
+    let starts_an_input =
+        |left| Survey::default().read(&parts, &lines[lines.len() - left..]).is_some();
+    let is_settled = !fit.layout.is_unsure && lines.len() <= MOST_LINES;
+    (is_settled && !(2..fit.lines_left).any(starts_an_input)).then_some(fit.lines_left)
+}
+
+fn search(told: &Told, samples: &[String], has_answer: bool) -> Option<Fit> {
     let bytes = samples.iter().map(String::len).sum::<usize>();
     let samples = samples.iter().map(|own| survey::split(own)).collect();
     let tries_left = (MOST_BYTES / bytes.max(1)).clamp(10, MOST_TRIES);
-    let mut search = Search { told, samples, tries_left, best: None };
+    let mut search = Search { told, samples, has_answer, tries_left, best: None };
     search.go_on(&Start::default(), &told.lines);
     for rounds in search.endings() {
         let start = Start { tests: Some((0, rounds)), ..Start::default() };
         search.go_on(&start.at_cost(if told.has_ending { 0 } else { GUESS }), &told.lines);
     }
-    let (.., layout) = search.best?;
-    Some(Layout { is_unsure: layout.is_unsure || search.tries_left == 0, ..layout })
+    let mut fit = search.best?;
+    fit.layout.is_unsure |= search.tries_left == 0;
+    Some(fit)
 }
 
 impl Start {
@@ -90,7 +116,7 @@ impl Search<'_> {
     }
 
     fn go_on(&mut self, start: &Start, lines: &[Line]) {
-        if self.best.as_ref().is_some_and(|(cost, ..)| *cost < start.cost) {
+        if self.best.as_ref().is_some_and(|best| best.cost < start.cost) {
             return;
         }
         let [line, later @ ..] = lines else { return self.finish(start) };
@@ -139,7 +165,7 @@ impl Search<'_> {
     }
 
     fn fits_so_far(&mut self, start: &Start) -> bool {
-        if self.tries_left == 0 || self.best.as_ref().is_some_and(|(cost, ..)| *cost < start.cost) {
+        if self.tries_left == 0 || self.best.as_ref().is_some_and(|best| best.cost < start.cost) {
             return false;
         }
         self.tries_left -= 1;
@@ -151,15 +177,24 @@ impl Search<'_> {
     fn finish(&mut self, start: &Start) {
         let parts = start.whole();
         let is_empty = start.parts.len() == start.tests.as_ref().map_or(0, |(from, _)| *from);
-        let named = names::assign(&parts)
-            .filter(|own| !is_empty && Survey::of(own, &self.samples).is_some());
-        let Some(named) = named else { return };
+        let Some(named) = names::assign(&parts).filter(|_| !is_empty) else { return };
+        let Some(lines_left) = self.lines_left(&named) else { return };
         let text = Layout { parts: named, is_unsure: false }.text();
         match &mut self.best {
-            Some((cost, rival, layout)) if *cost == start.cost => {
-                layout.is_unsure |= *rival != text
+            Some(best) if best.cost == start.cost => best.layout.is_unsure |= best.text != text,
+            best => {
+                let layout = Layout { parts, is_unsure: start.is_guessed };
+                *best = Some(Fit { layout, cost: start.cost, text, lines_left });
             }
-            best => *best = Some((start.cost, text, Layout { parts, is_unsure: start.is_guessed })),
+        }
+    }
+
+    /// `None` if the parts do not fit.
+    fn lines_left(&self, parts: &[Part]) -> Option<usize> {
+        if self.has_answer {
+            Survey::default().read(parts, &self.samples[0]).map(<[_]>::len).filter(|left| *left > 0)
+        } else {
+            Survey::of(parts, &self.samples).map(|_| 0)
         }
     }
 }

@@ -8,7 +8,7 @@ mod fit;
 mod guessed;
 mod told;
 
-use super::Layout;
+use super::{Layout, Part, Rounds};
 use crate::reading::Sentence;
 
 /// The likeliest first. Their fields have no labels yet.
@@ -16,6 +16,22 @@ pub fn layouts(sentences: &[Sentence], samples: &[String]) -> Vec<Layout> {
     let told = told::Told::new(sentences);
     match fit::best(&told, samples) {
         Some(layout) if !layout.is_unsure => vec![layout],
-        layout => layout.into_iter().chain(guessed::layouts(&told, samples)).collect(),
+        layout => {
+            let guessed = guessed::layouts(&told, samples);
+            // Lines until the end fit nearly any sample, and so show nothing.
+            let is_vague = |own: &Layout| {
+                !told.has_ending && matches!(own.parts[..], [Part::Repeat(Rounds::UntilEnd, _)])
+            };
+            layout
+                .filter(|own| guessed.is_empty() || !is_vague(own))
+                .into_iter()
+                .chain(guessed)
+                .collect()
+        }
     }
+}
+
+/// Of a text that starts with an input. `None` unless the sentences settle where that ends.
+pub fn lines_after_the_input(sentences: &[Sentence], text: &str) -> Option<usize> {
+    fit::lines_after_the_input(&told::Told::new(sentences), text)
 }

@@ -53,7 +53,7 @@ impl Told {
         let mut told = Told { names, ..Told::default() };
         for (number, sentence) in sentences.iter().enumerate() {
             if sentence.topic == Topic::Input && told.lines.len() < MOST {
-                told.hear(sentence, number);
+                told.add(sentence, number);
             }
         }
         told.lines.truncate(MOST);
@@ -67,7 +67,7 @@ impl Told {
         longer.take(MOST).find(|own| !self.names.contains(&own.to_lowercase())).unwrap_or_default()
     }
 
-    fn hear(&mut self, sentence: &Sentence, number: usize) {
+    fn add(&mut self, sentence: &Sentence, number: usize) {
         let says = |meaning| sentence.phrases.iter().any(|own| own.meaning == meaning);
         self.has_tests |= sentence.has(&[Role::Test]) || says("tests");
         self.has_ending |= sentence.has(&[Role::Ending]);
