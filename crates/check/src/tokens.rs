@@ -42,12 +42,13 @@ impl TokenRules {
                 "case_sensitive" => rules.ignore_case = false,
                 "space_change_sensitive" => rules.keep_spaces = true,
                 "line_change_sensitive" => rules.keep_lines = true,
+                "exact_integers" => rules.inexact_integers = false,
                 "float_absolute_tolerance" => rules.absolute = bound()?,
                 "float_relative_tolerance" => rules.relative = bound()?,
                 "float_tolerance" => [rules.absolute, rules.relative] = [bound()?; 2],
                 _ => bail!(
                     "the default comparison has no flag `{flag}`; it takes case_sensitive, \
-                     space_change_sensitive, line_change_sensitive and \
+                     space_change_sensitive, line_change_sensitive, exact_integers and \
                      float_[absolute_|relative_]tolerance"
                 ),
             }

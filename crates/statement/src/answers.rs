@@ -4,6 +4,11 @@ use crate::reading::Sentence;
 use crate::sections::Topic;
 
 const ERROR: [&str; 5] = ["error", "誤差", "오차", "absolute", "precision"];
+/// With one of these, a sentence speaks of an error and does not allow it.
+#[rustfmt::skip]
+const NO_ALLOWANCE: &[&str] = &[
+    "guaranteed", "not be accepted", "not accepted", "not allowed", "not change", "can be shown", "can be proved", "保証", "보장",
+];
 const ABSOLUTE: [&str; 3] = ["absolute", "絶対", "절대"];
 const RELATIVE: [&str; 3] = ["relative", "相対", "상대"];
 #[rustfmt::skip]
@@ -34,8 +39,26 @@ pub fn are_interactive(sentences: &[Sentence]) -> bool {
     sentences.iter().any(|sentence| has_any(&sentence.text, INTERACTIVE))
 }
 
-pub fn tolerance(sentences: &[Sentence]) -> Option<(f64, ErrorKind)> {
-    about_answers(sentences).find_map(tolerance_in)
+/// Of several, the strictest, so that no wrong answer passes.
+pub fn tolerance(sentences: &[Sentence], warnings: &mut Vec<String>) -> Option<(f64, ErrorKind)> {
+    let allows_an_error = |own: &&str| has_any(own, &ERROR) && !has_any(own, NO_ALLOWANCE);
+    let told = Vec::from_iter(about_answers(sentences).filter(allows_an_error));
+    let all = Vec::from_iter(
+        told.iter().flat_map(|own| errors_in(own).into_iter().map(move |error| (error, *own))),
+    );
+    let Some(&(error, sentence)) = all.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let unread = told.iter().find(|own| has_any(own, &ERROR[..3]) && kind_in(own).is_some());
+        warnings.extend(
+            unread.map(|own| {
+                format!("no tolerance was read from \"{own}\"; set `tolerance` yourself")
+            }),
+        );
+        return None;
+    };
+    if all.iter().any(|(other, _)| *other != error) {
+        warnings.push(format!("of several tolerances the strictest is used, {error:e}, so a right answer may fail; write a checker for more"));
+    }
+    Some((error, kind_in(sentence).unwrap_or_default()))
 }
 
 /// The output's sentences, and then the story's.
@@ -49,26 +72,21 @@ fn has_any(sentence: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
 }
 
-fn tolerance_in(sentence: &str) -> Option<(f64, ErrorKind)> {
-    let text = sentence.to_lowercase().replace(['$', '{', '}', ' ', '^'], "");
-    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    let digits = |text: &str| {
-        String::from_iter(text.chars().take_while(char::is_ascii_digit)).parse::<u8>().ok()
-    };
-    let power = ["10-", "1e-"].iter().find_map(|start| {
-        let (before, exponent) = text.split_once(start)?;
-        let has_factor = before.ends_with(|c: char| c == '×' || c.is_ascii_digit());
-        Some(format!("1e-{}", digits(exponent).filter(|_| !has_factor)?))
-    });
-    let decimal = || {
-        let (_, after) = text.split_once("0.0")?;
-        Some(format!("0.0{}", String::from_iter(after.chars().take_while(char::is_ascii_digit))))
-    };
-    let error = power.or_else(decimal)?.parse().ok().filter(|error| *error > 0.0 && has(&ERROR))?;
-    let kind = match (has(&ABSOLUTE), has(&RELATIVE)) {
-        (_, false) => ErrorKind::Absolute,
-        (false, true) => ErrorKind::Relative,
-        (true, true) => ErrorKind::Either,
-    };
-    Some((error, kind))
+fn kind_in(sentence: &str) -> Option<ErrorKind> {
+    match (has_any(sentence, &ABSOLUTE), has_any(sentence, &RELATIVE)) {
+        (false, false) => None,
+        (true, false) => Some(ErrorKind::Absolute),
+        (false, true) => Some(ErrorKind::Relative),
+        (true, true) => Some(ErrorKind::Either),
+    }
+}
+
+/// Each number such as `10^{-6}`, `5 × 10^{-7}`, `1e-9` or `0.001`.
+fn errors_in(sentence: &str) -> Vec<f64> {
+    let text = sentence.to_lowercase().replace(['$', '{', '}', '^'], "").replace(" -", "-");
+    let text = text.replace(" × ", "×").replace("×10-", "e-").replace("10-", "1e-");
+    let words = text.split(|c: char| !c.is_ascii_digit() && !".e-%".contains(c));
+    let numbers = words.map(|own| own.trim_start_matches(['e', '-']).trim_end_matches(['.', 'e']));
+    let small = numbers.filter(|own| own.contains("e-") || own.starts_with("0.0"));
+    small.filter_map(|own| own.parse().ok()).filter(|error| (1e-30..1.0).contains(error)).collect()
 }

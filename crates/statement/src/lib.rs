@@ -39,6 +39,8 @@ pub struct Statement {
     /// Whether it says something like "print any of them".
     pub allows_several_answers: bool,
     pub is_interactive: bool,
+    /// What had to be guessed or left out of the samples and the tolerance.
+    pub warnings: Vec<String>,
     description: Description,
 }
 
@@ -65,9 +67,10 @@ impl Statement {
         }
         let description = Description::new(&sections, page.is_flat)?;
         let top =
-            Vec::from_iter(sections[0].blocks.iter().map(Block::text)).join(" ").to_lowercase();
-        let tolerance = answers::tolerance(&description.sentences);
-        let mut samples = samples::find(&sections);
+            Vec::from_iter(sections[0].blocks.iter().map(Block::text)).join("\n").to_lowercase();
+        let mut warnings = Vec::new();
+        let tolerance = answers::tolerance(&description.sentences, &mut warnings);
+        let mut samples = samples::find(&sections, &mut warnings);
         if samples.is_empty() {
             samples.extend(samples::without_headings(&sections, &description.sentences));
         }
@@ -81,6 +84,7 @@ impl Statement {
             allows_several_answers: answers::are_several(&description.sentences),
             is_interactive: has(Topic::Interaction)
                 || answers::are_interactive(&description.sentences),
+            warnings,
             description,
         })
     }

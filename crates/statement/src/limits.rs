@@ -26,17 +26,34 @@ pub fn memory(top: &str) -> Option<u64> {
     amount(top, &MEMORY, &MEBIBYTES).map(|mebibytes| (mebibytes * 1048576.0) as u64)
 }
 
+/// Of several on one line, as for several languages, the least.
 fn amount(text: &str, labels: &[&str], units: &[(&str, f64)]) -> Option<f64> {
-    let (_, after) = labels.iter().find_map(|label| text.split_once(label))?;
-    let near = String::from_iter(after.chars().take(REACH).filter(|c| *c != '$')) + " ";
-    let mut rest = near.as_str();
-    loop {
-        rest = &rest[rest.find(|c: char| c.is_ascii_digit())?..];
-        let number;
-        (number, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
-        if let Some((_, unit)) = units.iter().find(|(name, _)| rest.trim_start().starts_with(name))
-        {
-            return number.parse().ok().map(|count: f64| count * unit).filter(|all| *all > 0.0);
-        }
+    let mut places = labels.iter().flat_map(|label| text.match_indices(label));
+    // "The robot has a memory limit of 4 GB" is part of the story.
+    let (at, label) = places.find(|(at, _)| !text[..*at].ends_with(" a "))?;
+    let near =
+        String::from_iter(text[at + label.len()..].chars().take(REACH).filter(|c| *c != '$'));
+    let lines = Vec::from_iter(near.lines().map(|line| format!("{line} ")));
+    let least = |line: &str| amounts(line, units).into_iter().min_by(f64::total_cmp);
+    let (line, least) = lines.iter().find_map(|line| Some((line, least(line)?)))?;
+    (least > 0.0 && !line.contains(" min")).then_some(least)
+}
+
+fn amounts(mut rest: &str, units: &[(&str, f64)]) -> Vec<f64> {
+    let mut all = Vec::new();
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let after =
+            rest[start..].trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+        let unit = units.iter().find(|(name, _)| after.trim_start().starts_with(name));
+        let count = number(&rest[start..rest.len() - after.len()]);
+        all.extend(count.zip(unit).map(|(count, (_, unit))| count * unit));
+        rest = after;
     }
+    all
+}
+
+/// A comma sets off thousands in `1,024`, and a fraction in `1,5`.
+fn number(text: &str) -> Option<f64> {
+    let has_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
+    text.replace(',', if has_thousands { "" } else { "." }).parse().ok()
 }

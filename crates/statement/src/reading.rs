@@ -149,10 +149,15 @@ impl Sentence {
     /// Whether it promises no more than its claims. Unknown words pass only in a description of the
     /// input's lines or names, and only if none of them is of the kind that promises are made of.
     pub fn is_understood(&self) -> bool {
-        let describes = [Role::Line, Role::Rows, Role::Same, Role::Test, Role::Gloss];
+        let describes = [Role::Line, Role::Rows, Role::Same, Role::Test];
+        let before_a_gloss = || self.phrases.iter().take_while(|own| own.role != Role::Gloss);
+        let has_a_name = |own: &Phrase| {
+            own.tokens.iter().any(|own| own.kind != Kind::Word && own.kind != Kind::Sign)
+        };
+        let explains = self.has(&[Role::Gloss]) && before_a_gloss().any(has_a_name);
         self.is_covered()
             || self.topic == Topic::Input
-                && self.has(&describes)
+                && (self.has(&describes) || explains)
                 && (0..self.phrases.len()).all(|at| self.is_calm(at))
     }
 

@@ -1,5 +1,7 @@
 //! The samples of a statement.
 
+use judge_common::text::shorten;
+
 use crate::layout::prose;
 use crate::page::Block;
 use crate::reading::Sentence;
@@ -12,21 +14,23 @@ pub struct Sample {
     pub answer: String,
 }
 
-pub fn find(sections: &[Section]) -> Vec<Sample> {
+pub fn find(sections: &[Section], warnings: &mut Vec<String>) -> Vec<Sample> {
     let mut samples = Vec::new();
     for (at, section) in sections.iter().enumerate() {
         match (section.topic, sections.get(at + 1)) {
             (Topic::SampleInput, Some(next)) if next.topic == Topic::SampleOutput => {
-                let (input, answer) = (data(section), data(next));
-                samples.extend((!answer.is_empty()).then_some(Sample { input, answer }));
+                // In a table, both headings come before both texts.
+                if section.blocks.is_empty() {
+                    samples.extend(pairs(next));
+                } else if let Some(answer) = answer(next, sections, warnings) {
+                    let input = section.blocks.iter().find_map(preformatted);
+                    samples.push(Sample {
+                        input: input.unwrap_or_else(|| tidy(lines(section))),
+                        answer,
+                    });
+                }
             }
-            (Topic::Examples, _) => {
-                let texts = Vec::from_iter(section.blocks.iter().filter_map(preformatted));
-                let pairs = texts.chunks_exact(2).filter(|_| texts.len() % 2 == 0);
-                samples.extend(
-                    pairs.map(|pair| Sample { input: pair[0].clone(), answer: pair[1].clone() }),
-                );
-            }
+            (Topic::Examples, _) => samples.extend(pairs(section)),
             _ => {}
         }
     }
@@ -56,15 +60,38 @@ fn preformatted(block: &Block) -> Option<String> {
     matches!(block, Block::Preformatted(_)).then(|| tidy(block.text().lines()))
 }
 
-fn data(section: &Section) -> String {
-    section.blocks.iter().find_map(preformatted).unwrap_or_else(|| {
-        let lines = section.blocks.iter().flat_map(|block| block.text().split('\n'));
-        let lines = Vec::from_iter(lines.skip_while(|line| line.trim().is_empty()));
-        // Without markup, only its look tells an explanation from the answer above it.
-        let is_explained = section.topic == Topic::SampleOutput
-            && lines.first().is_some_and(|first| !is_prose(first));
-        tidy(lines.into_iter().take_while(|line| !(is_explained && is_prose(line))))
-    })
+/// Inputs and answers in turn.
+fn pairs(section: &Section) -> Vec<Sample> {
+    let texts = Vec::from_iter(section.blocks.iter().filter_map(preformatted));
+    let pairs = texts.chunks_exact(2).filter(|_| texts.len() % 2 == 0);
+    pairs.map(|pair| Sample { input: pair[0].clone(), answer: pair[1].clone() }).collect()
+}
+
+fn lines(section: &Section) -> Vec<&str> {
+    let lines = section.blocks.iter().flat_map(|block| block.text().split('\n'));
+    lines.skip_while(|line| line.trim().is_empty()).collect()
+}
+
+/// Without markup, only its look tells an explanation from the answer above it.
+fn answer(section: &Section, all: &[Section], warnings: &mut Vec<String>) -> Option<String> {
+    if let Some(answer) = section.blocks.iter().find_map(preformatted) {
+        return Some(answer);
+    }
+    let lines = Some(lines(section)).filter(|own| !own.is_empty())?;
+    let Some(end @ 1..) = lines.iter().position(|line| is_prose(line)) else {
+        return Some(tidy(lines));
+    };
+    let (answer, next) = (tidy(lines[..end].to_vec()), shorten(lines[end], 40));
+    let opening = Vec::from_iter(lines[end].split(' ').take(3)).join(" ");
+    let mut format =
+        all.iter().filter(|own| own.topic == Topic::Output).flat_map(|own| &own.blocks);
+    if answer.ends_with(":\n") || format.any(|block| block.text().contains(&opening)) {
+        warnings.push(format!("a sample is left out, since \"{next}\" may or may not be part of its answer; save the page as HTML, or store the sample with `add`"));
+        return None;
+    } else if !lines[end - 1].trim().is_empty() {
+        warnings.push(format!("a sample's answer is guessed to end before \"{next}\""));
+    }
+    Some(answer)
 }
 
 fn is_prose(line: &str) -> bool {

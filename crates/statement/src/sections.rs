@@ -83,12 +83,21 @@ pub fn split(blocks: Vec<Block>) -> Vec<Section> {
             };
             sections.push(Section { topic, blocks: Vec::new() });
         } else if let Some(section) = sections.last_mut()
-            && !BUTTONS.iter().any(|button| block.text().trim().eq_ignore_ascii_case(button))
+            && !is_a_button(&block, section)
         {
             section.blocks.push(block);
         }
     }
     sections
+}
+
+/// Once a sample has begun, `Copy` is a line of it.
+fn is_a_button(block: &Block, section: &Section) -> bool {
+    let is_sample = matches!(section.topic, Topic::SampleInput | Topic::SampleOutput);
+    let has_begun = || section.blocks.iter().rev().any(|own| !own.text().trim().is_empty());
+    BUTTONS.iter().any(|button| block.text().trim().eq_ignore_ascii_case(button))
+        && !matches!(block, Block::Preformatted(_))
+        && !(is_sample && has_begun())
 }
 
 /// A page may hold the statement once in each language. This keeps the last, with the page's top.

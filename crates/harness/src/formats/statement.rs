@@ -69,6 +69,10 @@ pub fn read(place: &Path, machine: &Machine, events: &Events) -> Result<Page> {
         None if place == "-" => from_stdin(machine, events)?,
         None => from_file(place)?,
     };
+    page.statement
+        .warnings
+        .iter()
+        .for_each(|warning| events.warn(format!("{}: {warning}", page.name)));
     Ok(Page { typed: Some(place.display().to_string()), ..page })
 }
 
@@ -130,7 +134,12 @@ fn check_of(statement: &Statement) -> Settings {
         (Some(tolerance), ErrorKind::Relative) => (tolerance, "float_relative_tolerance"),
         (tolerance, _) => return Settings { tolerance, ..Settings::default() },
     };
-    let flags = vec!["case_sensitive".into(), flag.into(), format!("{tolerance:e}")];
+    let flags = vec![
+        "case_sensitive".into(),
+        "exact_integers".into(),
+        flag.into(),
+        format!("{tolerance:e}"),
+    ];
     Settings { check: Some(CheckKind::Icpc), flags: Some(flags), ..Settings::default() }
 }
 

@@ -115,7 +115,8 @@ fn an_unread_promise_is_quoted_and_keeps_harden_from_storing() {
     sandbox.write("statement.md", with_a_promise());
     let report = sandbox.json(STRESS, 1);
     assert_eq!(report["shape"]["unread"], json!([PROMISE]));
-    assert_eq!(found(&report)[1], "doubtful");
+    assert_eq!([found(&report)[1], &report["passed"]], [&json!("doubtful"), &json!(false)]);
+    assert_eq!(sandbox.json("shape .", 0)["passed"], true);
     assert!(report["counterexample"]["doubts"].to_string().contains(PROMISE));
     sandbox.run(STRESS).code(1).stdout(contains("go on with").and(contains("--where")));
     sandbox.run("shape .").success().stdout(contains(PROMISE));
@@ -192,6 +193,14 @@ fn a_tolerance_is_only_of_the_kind_that_is_stated() {
         sandbox.write("main.sh", "echo 9.05").pipe("import . -", &page).success();
         assert_eq!(sandbox.verdicts("judge .", i32::from(verdicts == "WA")), verdicts, "{error}");
     }
+}
+
+#[test]
+fn a_stated_tolerance_leaves_integers_exact() {
+    let sandbox = Sandbox::new();
+    let page = with_output("A relative error of $0.05$ is accepted.").replace("\n9\n", "\n900\n");
+    sandbox.write("main.sh", "echo 901").pipe("import . -", &page).success();
+    assert_eq!(sandbox.verdicts("judge .", 1), "WA");
 }
 
 #[test]

@@ -16,6 +16,7 @@ impl<'a> Translator<'a> {
                 "simple" if is_directed => {
                     Some(vec![format!("{u} != {v}"), format!("{u} {v} is distinct")])
                 }
+                "acyclic" if !is_directed => Some(vec![format!("{u} {v} is a forest")]),
                 "loopless" => Some(vec![format!("{u} != {v}")]),
                 // A shape cannot say that the arrows lead everywhere.
                 "connected" if is_directed => None,

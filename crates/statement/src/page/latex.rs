@@ -7,7 +7,7 @@ pub const MARKS: [&str; 5] =
 
 /// What each command becomes, with its arguments as `@`.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str); 30] = [
+const COMMANDS: [(&str, &str); 28] = [
     ("section*", "\n\n## @\n\n"), ("section", "\n\n## @\n\n"), ("subsection*", "\n\n## @\n\n"),
     ("subsection", "\n\n## @\n\n"), ("problemname", "\n\n# @\n\n"),
     ("begin{problem}", "\n\n# @\n\n@, @\n\nTime limit: @\n\nMemory limit: @\n\n"),
@@ -17,13 +17,23 @@ const COMMANDS: [(&str, &str); 30] = [
     ("Examples", "\n\n## Examples\n\n"), ("Example", "\n\n## Examples\n\n"),
     ("Notes", "\n\n## Note\n\n"), ("Note", "\n\n## Note\n\n"),
     ("exmp", "\n```input\n@\n```\n```output\n@\n```\n"),
-    ("begin{verbatim}", "\n```"), ("end{verbatim}", "```\n"),
     ("begin{itemize}", "\n\n"), ("end{itemize}", "\n\n"), ("begin{enumerate}", "\n\n"), ("end{enumerate}", "\n\n"),
     ("end{Input}", "\n\n"), ("end{Output}", "\n\n"), ("end{problem}", "\n\n"),
     ("item", "\n\n"), ("emph", "@"), ("textbf", "@"), ("noindent", ""),
 ];
 
-pub fn to_markdown(latex: &str) -> String {
+pub fn to_markdown(mut latex: &str) -> String {
+    let mut markdown = String::new();
+    while let Some((before, rest)) = latex.split_once("\\begin{verbatim}")
+        && let Some((verbatim, after)) = rest.split_once("\\end{verbatim}")
+    {
+        markdown.extend([&rewrite(before), "\n```\n", verbatim.trim_matches('\n'), "\n```\n"]);
+        latex = after;
+    }
+    markdown + &rewrite(latex)
+}
+
+fn rewrite(latex: &str) -> String {
     let lines = latex.lines().filter(|line| !line.trim_start().starts_with('%'));
     let text = Vec::from_iter(lines.map(|line| without_comment(line).trim_start())).join("\n");
     let text = text.replace("``", "\"").replace("''", "\"").replace("---", "—").replace('~', " ");

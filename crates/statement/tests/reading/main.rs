@@ -1,5 +1,6 @@
 //! Whole statements, from their text to what their shapes accept.
 
+mod answers;
 mod formats;
 mod fuzz;
 mod promises;

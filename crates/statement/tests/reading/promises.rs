@@ -22,6 +22,7 @@ fn a_promise_that_is_read_is_enforced() {
         (EDGES, path, "The graph is guaranteed to be connected.", "3 1 / 1 2"),
         (EDGES, path, "There is a path between any two cities.", "3 1 / 1 2"),
         (EDGES, path, "There is at most one road between any two cities.", "2 2 / 1 2 / 2 1"),
+        (EDGES, path, "The graph has no cycles.", "2 2 / 1 2 / 1 2"),
         (EDGES, path, "All pairs are distinct.", "2 2 / 1 2 / 1 2"),
     ] {
         let shape = described("", &format!("{layout} {promise}"), sample);
@@ -39,6 +40,9 @@ fn a_promise_that_is_not_read_or_that_a_sample_breaks_is_listed() {
         "If the moon is full, all $a_i$ are even.",
         "All $a_i$ are even.",
         "They describe a tree.",
+        "The last number is the largest.",
+        "The last number is the length of the array.",
+        "$a_n$ is the maximum.",
     ] {
         let shape = described("", &format!("{LIST} {promise}"), "3 / 1 2 3");
         assert_eq!(shape.tree().unread, [promise.replace('$', "")]);
@@ -51,6 +55,7 @@ fn a_promise_that_is_not_read_or_that_a_sample_breaks_is_listed() {
 fn a_sentence_that_promises_nothing_changes_nothing() {
     for remark in [
         "Some values may coincide.",
+        "The numbers are not necessarily distinct.",
         "It is not guaranteed that all $a_i$ are distinct.",
         "The numbers are given without leading zeros.",
     ] {
