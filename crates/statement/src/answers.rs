@@ -7,7 +7,8 @@ const ERROR: [&str; 5] = ["error", "誤差", "오차", "absolute", "precision"];
 /// With one of these, a sentence speaks of an error and does not allow it.
 #[rustfmt::skip]
 const NO_ALLOWANCE: &[&str] = &[
-    "guaranteed", "not be accepted", "not accepted", "not allowed", "not change", "can be shown", "can be proved", "保証", "보장",
+    "guaranteed", "not be accepted", "not accepted", "not allowed", "not change", "can be shown", "can be proved",
+    "absolute value", "保証", "보장",
 ];
 const ABSOLUTE: [&str; 3] = ["absolute", "絶対", "절대"];
 const RELATIVE: [&str; 3] = ["relative", "相対", "상대"];

@@ -34,6 +34,7 @@ pub fn render(record: &Record) -> String {
     });
     let document = Object::of(json!({
         "version": 1,
+        "passed": record.has_passed,
         "results": Value::from_iter(results),
         "solutions": list(&record.sheets, solution),
         "skipped": list(&record.skipped, skipped),

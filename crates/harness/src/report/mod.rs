@@ -99,6 +99,7 @@ impl Reporters {
     /// writes them, so that an older report is never taken for this one.
     pub fn finish(&mut self, result: Result<Status>) -> Option<Status> {
         self.record.stopped_by = result.as_ref().err().map(|error| format!("{error:#}"));
+        self.record.has_passed = matches!(result, Ok(Status::Passed));
         self.screen.end_progress();
         self.terminal.end_passes(&mut self.screen);
         self.screen.print(&self.terminal.summary(&self.record));

@@ -34,6 +34,8 @@ pub struct Record {
     pub not_compiled: Option<(String, Vec<u8>)>,
     /// The error or interruption that ended the run early.
     pub stopped_by: Option<String>,
+    /// Whether the command ended with the exit code 0.
+    pub has_passed: bool,
 }
 
 impl Record {

@@ -29,7 +29,7 @@ pub struct Reference {
     pub executable: Executable,
     /// Whether it is passed over where it is too slow.
     is_optional: bool,
-    /// The size of input, in bytes, from which it is.
+    /// Inputs of so many bytes or more skip it.
     too_slow_from: AtomicU64,
 }
 
@@ -99,6 +99,7 @@ impl Round {
             if outcome.verdict == Verdict::Accepted {
                 agreement.confirmed_by.extend((index > 0).then_some(index));
             } else if reference.is_excused(outcome.verdict, bytes) {
+                // Half that size would take nearly as long to no purpose.
                 reference.too_slow_from.fetch_min(bytes / 2, Relaxed);
             } else {
                 return Ok(Consensus::Disputed(Dissent {

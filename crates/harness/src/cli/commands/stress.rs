@@ -50,7 +50,7 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     let (builder, tester) = (context.builder, &session.tester);
     let source = match generator {
         Some((program, words)) => {
-            InputSource::Generator(Generator::build(builder, &problem, &program, &words)?)
+            InputSource::Generator(Generator::build(builder, &problem, &program, &words)?.into())
         }
         None => InputSource::choose_readable(builder, &problem, Need::Random, &|source| {
             stress::can_read(tester, source)

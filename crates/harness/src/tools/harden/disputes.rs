@@ -96,7 +96,7 @@ impl Campaign<'_> {
         } else {
             SHARE_OF_TIME
         };
-        let origin = self.inputs.shrinker_of(*made_for);
+        let origin = self.inputs.origin_for_shrinking(*made_for);
         match stress::shrink_valid(
             &tester,
             &case.input,

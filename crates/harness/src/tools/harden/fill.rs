@@ -106,31 +106,40 @@ impl<'a> Campaign<'a> {
             Ok(answered)
         };
         let (mut seen, mut passes) = (0, true);
-        tester.judge.machine.in_order_until(&self.end_of(Phase::Fill), cases.len(), task, |index, answered| {
-            let case = &cases[index];
-            self.progress(format!("{trusted} on {}", case.name));
+        let end = self.end_of(Phase::Fill);
+        tester.judge.machine.in_order_until(&end, cases.len(), task, |index, answered| {
             seen += 1;
-            match answered {
-                Answered::Disputed(_, dissent) if case.answer.is_some() || tester.judge.task.is_interactive() => {
-                    tester.events.note(format!(
-                        "nothing was stored, because {trusted} fails {}: {}\ncorrect it, or name a right solution with --from",
-                        case.name,
-                        dissent.outcome.complaint()
-                    ));
-                    passes = false;
-                    return Ok(Break(()));
-                }
-                Answered::Invalid(why) => tester.events.warn(format!("{} gets no answer, as it is invalid: {why}", case.name)),
-                answered => drop(self.record(answered, None)?),
-            }
-            Ok(Continue(()))
+            passes = self.record_stored_case(&cases[index], answered)?;
+            Ok(if passes { Continue(()) } else { Break(()) })
         })?;
         ensure!(
             seen == cases.len() || !passes,
-            "{trusted} got through only {seen} of {} in a third of the time; give more --time",
+            "{trusted} got through only {seen} of {} in its share of the time; give more --time",
             units::count(cases.len(), "case")
         );
         Ok(passes)
+    }
+
+    /// Returns false if the trusted solution fails it.
+    fn record_stored_case(&mut self, case: &Case, answered: Answered) -> Result<bool> {
+        let (tester, trusted, name) = (self.tester, &self.request.trusted.name, &case.name);
+        self.progress(format!("{trusted} on {name}"));
+        let is_judged = case.answer.is_some() || tester.judge.task.is_interactive();
+        match answered {
+            Answered::Disputed(_, dissent) if is_judged => {
+                tester.events.note(format!(
+                    "nothing was stored, because {trusted} fails {name}: {}\n\
+                     correct it, or name a right solution with --from",
+                    dissent.outcome.complaint()
+                ));
+                return Ok(false);
+            }
+            Answered::Invalid(why) => {
+                tester.events.warn(format!("{name} gets no answer, as it is invalid: {why}"))
+            }
+            answered => drop(self.record(answered, None)?),
+        }
+        Ok(true)
     }
 
     pub(super) fn fill_with_new_inputs(&mut self) -> Result<()> {

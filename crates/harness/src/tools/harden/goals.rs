@@ -16,6 +16,16 @@ use crate::model::hardening::Source;
 const MOST_WORDS: usize = 5;
 /// A set with so many cases of one scale needs no random ones of it.
 const PLENTY: usize = 12;
+/// How many goals of each source come first, so that even a short run has some of each.
+const MOST_URGENT: [(Source, usize); 3] =
+    [(Source::Largest, 2), (Source::Edge, 1), (Source::Variety, 1)];
+/// How many random cases of each scale a set gets.
+const SMALL_CASES: usize = 3;
+const SMALL_CASES_IF_ALL_ARE: usize = 10;
+const MID_CASES: usize = 4;
+const LARGEST_CASES_WITHOUT_EDGES: usize = 4;
+/// An input counts as large if the longest is less than so many times its size.
+const LARGE_WITHIN_FACTOR: u64 = 10;
 /// Times are alike if they differ by less than this factor, and this long more.
 const NOISE_FACTOR: f64 = 1.3;
 pub const NOISE: Duration = Duration::from_millis(100);
@@ -80,7 +90,7 @@ pub fn of_inputs(corpus: &mut Corpus, edges: &[Edge]) -> Vec<Goal> {
         if edges.is_empty() { vec![of_the_smallest(corpus)] } else { of_edges(corpus, edges) };
     goals.extend(of_random_inputs(corpus, !edges.is_empty()));
     goals.extend(of_the_slowest(corpus, &goals));
-    for (source, count) in [(Source::Largest, 2), (Source::Edge, 1), (Source::Variety, 1)] {
+    for (source, count) in MOST_URGENT {
         let first = goals.iter_mut().filter(|goal| goal.source == source).take(count);
         first.for_each(|goal| goal.urgency = Urgency::First);
     }
@@ -140,9 +150,10 @@ fn of_edges(corpus: &Corpus, edges: &[Edge]) -> Vec<Goal> {
 
 fn of_random_inputs(corpus: &Corpus, has_edges: bool) -> Vec<Goal> {
     let are_all_small = corpus.entries.iter().all(|entry| entry.scale() == Scale::Small);
-    let (small, largest) = (if are_all_small { 10 } else { 3 }, if has_edges { 1 } else { 4 });
+    let small = if are_all_small { SMALL_CASES_IF_ALL_ARE } else { SMALL_CASES };
+    let largest = if has_edges { 1 } else { LARGEST_CASES_WITHOUT_EDGES };
     let wanted = [
-        (4, Scale::Mid, Source::Variety, "random-mid", "random, of middling size"),
+        (MID_CASES, Scale::Mid, Source::Variety, "random-mid", "random, of middling size"),
         (small, Scale::Small, Source::Variety, "random-small", "random, and small"),
         (largest, Scale::Largest, Source::Largest, "largest", "largest, in a random style"),
     ];
@@ -223,7 +234,8 @@ pub fn of_answers(corpus: &Corpus) -> Vec<Goal> {
             has_it(entry) && entry.answer.is_one_line && entry.scale() > Scale::Small
         });
         let longest = large.iter().map(|&index| corpus[index].bytes).max().unwrap_or(0);
-        let large = large.into_iter().filter(|&index| 10 * corpus[index].bytes > longest);
+        let large =
+            large.into_iter().filter(|&index| corpus[index].bytes > longest / LARGE_WITHIN_FACTOR);
         goals.push(Goal::new(
             Source::Variety,
             format!("answer-{name}-large"),

@@ -79,8 +79,10 @@ impl Inputs {
     }
 
     /// A shape can shrink any input, and a generator only its own.
-    pub fn shrinker_of(&self, made_for: Option<Wanted>) -> Option<(&InputSource, Recipe)> {
-        self.shape().map(|_| Wanted::first_at(0)).or(made_for).map(|wanted| self.origin(wanted))
+    pub fn origin_for_shrinking(&self, made_for: Option<Wanted>) -> Option<(&InputSource, Recipe)> {
+        // A shape ignores the recipe, so any will do.
+        let wanted = if self.shape().is_some() { Wanted::first_at(0) } else { made_for? };
+        Some(self.origin(wanted))
     }
 
     fn origin(&self, wanted: Wanted) -> (&InputSource, Recipe) {

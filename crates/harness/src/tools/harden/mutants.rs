@@ -14,8 +14,8 @@ use crate::programs::{Builder, Variant, Variants};
 use crate::sys::cancel::{Cancel, Cancelled};
 use crate::sys::{Worker, files};
 
-/// However slow a solution is, it gets at least one in so many of its share of the mutants.
-const MOST_SLOWNESS: usize = 10;
+/// A slow solution gets fewer mutants, but at most so many times fewer.
+const MOST_SLOWDOWN: usize = 10;
 
 /// A right solution, and the edits that would make mutants of it.
 pub struct Original<'a> {
@@ -107,15 +107,15 @@ impl Campaign<'_> {
         let (mut queue, mut first_speed) = (Vec::new(), None);
         for (rank, original) in originals.iter().enumerate() {
             let Some(speed) = self.runs_in_a_turn(original, quick)? else { continue };
-            let slowness =
-                (*first_speed.get_or_insert(speed) / speed.max(1)).clamp(1, MOST_SLOWNESS);
-            let gap = if rank == 0 { 1 } else { (originals.len() - 1) * slowness };
+            let slowdown =
+                (*first_speed.get_or_insert(speed) / speed.max(1)).clamp(1, MOST_SLOWDOWN);
+            let stride = if rank == 0 { 1 } else { (originals.len() - 1) * slowdown };
             queue.extend(
                 original
                     .mutants
                     .iter()
                     .enumerate()
-                    .map(|(index, mutant)| (index * gap, original, mutant)),
+                    .map(|(index, mutant)| (index * stride, original, mutant)),
             );
         }
         queue.order_by_key(|(place, ..)| *place);

@@ -76,7 +76,7 @@ impl Campaign<'_> {
             events: &Events::new(false, drop),
             ..self.tester.for_programs(&faulty.executable, Some(self.solutions.trusted()))
         };
-        let origin = self.inputs.shrinker_of(killer.made_for.first().copied());
+        let origin = self.inputs.origin_for_shrinking(killer.made_for.first().copied());
         let Some(finding) = stress::shrink_valid(&tester, &killer.case.input, origin, budget)?
         else {
             return Ok(None);

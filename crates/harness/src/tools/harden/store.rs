@@ -100,15 +100,12 @@ impl Campaign<'_> {
         };
         let mut answered = Vec::new();
         for Entry { case, .. } in self.corpus.entries.iter().filter(has_a_new_answer) {
-            match store
-                .as_mut()
-                .zip(case.answer.as_ref())
-                .map(|(store, answer)| store.answer(&case.name, answer))
+            if let (Some(store), Some(answer)) = (&mut store, &case.answer)
+                && let Err(error) = store.answer(&case.name, answer)
             {
-                Some(Err(error)) => {
-                    self.tester.events.warn(format!("{} gets no answer: {error:#}", case.name))
-                }
-                _ => answered.push(case.name.clone()),
+                self.tester.events.warn(format!("{} gets no answer: {error:#}", case.name));
+            } else {
+                answered.push(case.name.clone());
             }
         }
         answered

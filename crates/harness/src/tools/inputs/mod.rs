@@ -22,7 +22,7 @@ use judge_shape::{Request, Shape};
 pub const FULL_SIZE: u64 = 100;
 
 pub enum InputSource {
-    Generator(Generator),
+    Generator(Box<Generator>),
     Known(KnownShape),
     Guessed(Box<Stages>),
     /// Samples that no layout fits, of which a few tokens are changed.
@@ -102,7 +102,7 @@ impl InputSource {
             "--where narrows a shape, and the inputs come from {}; put the constraint into that",
             generator.name
         );
-        Generator::build(builder, problem, generator, &[]).map(InputSource::Generator)
+        Ok(InputSource::Generator(Generator::build(builder, problem, generator, &[])?.into()))
     }
 
     fn guess(

@@ -40,7 +40,11 @@ pub fn as_it_is(problem: &Problem, events: &Events) -> Result<Option<KnownShape>
     let read = problem.statement.as_ref().map(|page| of_statement(problem, page, events));
     let known =
         read.transpose()?.flatten().map_or_else(|| written(problem), |read| Ok(Some(read)))?;
-    known.map(|known| problem.narrowing.iter().try_fold(known, KnownShape::narrowed)).transpose()
+    known
+        .map(|known| {
+            problem.narrowing.iter().map(String::as_str).try_fold(known, KnownShape::narrowed)
+        })
+        .transpose()
 }
 
 fn written(problem: &Problem) -> Result<Option<KnownShape>> {
@@ -94,7 +98,7 @@ impl KnownShape {
         KnownShape { name, is_written, original: shape.clone(), shape, text }
     }
 
-    fn narrowed(self, constraint: &String) -> Result<KnownShape> {
+    fn narrowed(self, constraint: &str) -> Result<KnownShape> {
         let names = self.shape.tree().names().join(", ");
         let shape = self
             .shape

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use judge_shape::shrink::Oracle;
 
 use super::shrinker::Shrinker;
 use super::tester::{Failure, Tester};
@@ -45,8 +46,9 @@ impl Finding {
         bytes_before_shrinking: u64,
         ended: Result<()>,
     ) -> Option<Finding> {
-        let (has_finished, input) =
-            (shrinker.has_finished(ended), shrinker.text().unwrap_or_default());
+        shrinker.warn_of_an_error(&ended);
+        let has_finished = ended.is_ok() && shrinker.too_slow_at().is_none();
+        let input = shrinker.text().unwrap_or_default();
         let mut validity = match (&shrinker.known, shrinker.guess) {
             (Some(known), _) => Validity::under(known, &input),
             (None, Some(guess)) => Validity::under_a_guess(guess, &input),

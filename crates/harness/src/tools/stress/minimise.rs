@@ -99,8 +99,13 @@ pub fn guess_for(
     mut samples: Vec<String>,
 ) -> Result<Option<Stages>> {
     samples.push(input.into());
-    let fits = |stages: &Stages| stages.first().check(input).is_ok();
-    shapes::guesses(problem, &samples).find(|stages| stages.as_ref().map_or(true, fits)).transpose()
+    for stages in shapes::guesses(problem, &samples) {
+        let stages = stages?;
+        if stages.first().check(input).is_ok() {
+            return Ok(Some(stages));
+        }
+    }
+    Ok(None)
 }
 
 pub fn by_known_shape(

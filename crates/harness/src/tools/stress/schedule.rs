@@ -40,10 +40,13 @@ pub fn size_at(index: usize, largest: u64) -> u64 {
 }
 
 fn mostly_tiny_size_at(index: usize, largest: u64) -> u64 {
-    match index / SWEEP % SWEEPS_PER_FULL_ONE {
-        1 => size_at(FIRST_SWEEP.len() + index, largest),
-        _ => (1 + index % SWEEP) as u64 * largest.min(SWEEP as u64) / SWEEP as u64,
+    let is_a_full_sweep = index / SWEEP % SWEEPS_PER_FULL_ONE == 1;
+    if is_a_full_sweep {
+        return size_at(FIRST_SWEEP.len() + index, largest);
     }
+    let (step, steps) = (1 + (index % SWEEP) as u64, SWEEP as u64);
+    let largest_tiny_size = largest.min(steps);
+    largest_tiny_size * step / steps
 }
 
 impl<'a> Schedule<'a> {

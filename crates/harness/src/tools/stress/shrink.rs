@@ -11,7 +11,6 @@ use super::shrinker::Shrinker;
 use super::tester::{Failure, Tested, Tester};
 use crate::judge::read_input;
 use crate::model::{Case, Event, Verdict, units};
-use crate::sys::cancel::Cancelled;
 use crate::sys::{files, shell};
 use crate::tools::inputs::{InputSource, KnownShape, Recipe, shapes};
 
@@ -118,8 +117,7 @@ pub fn shrink_valid(
     let mut shrinker = Shrinker::new(tester, Some(*failure), budget);
     let ended = origin
         .map_or(Ok(()), |(source, recipe)| minimise::minimise(&mut shrinker, source, recipe, None));
-    // An early end gets no warning, since the caller has no --shrink-time to suggest.
-    Ok(Finding::new(shrinker, bytes, ended.or(Err(Cancelled.into()))))
+    Ok(Finding::new(shrinker, bytes, ended))
 }
 
 /// How far into the answer the first wrong line is, from 0 to 1.

@@ -146,16 +146,14 @@ impl<'a> Shrinker<'a> {
             && !is_trying_pieces
     }
 
-    /// Whether the work got to its end, so that no clock had a say in the result. An error is only
-    /// warned of, since the input in hand is still worth having.
-    pub fn has_finished(&self, ended: Result<()>) -> bool {
-        if let Err(error) = &ended
+    /// An error is only warned of, since the input in hand is still worth having.
+    pub fn warn_of_an_error(&self, ended: &Result<()>) {
+        if let Err(error) = ended
             && !error.is::<Cancelled>()
             && !error.is::<Stalled>()
         {
             self.tester.events.warn(format!("shrinking stopped: {error:#}"));
         }
-        ended.is_ok() && self.too_slow_at().is_none()
     }
 }
 
