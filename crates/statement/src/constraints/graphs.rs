@@ -24,7 +24,11 @@ impl<'a> Translator<'a> {
             });
             Some(all.collect::<Option<Vec<_>>>()?.concat())
         };
-        let Some(all) = self.edges().iter().map(of).collect::<Option<Vec<_>>>() else {
+        let mut edges = self.edges();
+        if properties == ["a tree"] && edges.iter().any(|[end, _]| self.is_one_short(end)) {
+            edges.retain(|[end, _]| self.is_one_short(end));
+        }
+        let Some(all) = edges.iter().map(of).collect::<Option<Vec<_>>>() else {
             return Vec::new();
         };
         match &all[..] {
@@ -59,7 +63,11 @@ impl<'a> Translator<'a> {
         };
         let called =
             Vec::from_iter(pairs.iter().filter_map(|all| all.iter().find(is_called)).copied());
-        if called.is_empty() && pairs.len() == 1 { vec![pairs[0][0]] } else { called }
+        let firsts = pairs.iter().map(|all| all[0]);
+        match called[..] {
+            [] => firsts.filter(|[end, _]| pairs.len() == 1 || self.is_one_short(end)).collect(),
+            _ => called,
+        }
     }
 
     /// The lists that may hold each vertex's parent: those that leave out the root, or are named so.
