@@ -127,6 +127,19 @@ fn an_unread_promise_is_quoted_and_keeps_harden_from_storing() {
 }
 
 #[test]
+fn a_search_goes_past_what_is_only_guessed_and_says_so() {
+    let sandbox = with_solutions();
+    for (page, is_wrong, broken) in [
+        (with_a_promise(), "$(printf '%s\\n' $a | sort -u | wc -l) -lt $n", "A is distinct"),
+        (PAGE.replace("N \\le 50", "N"), "$n -gt 5", "N <= 3"),
+    ] {
+        let wrong = format!("{RIGHT}; [ {is_wrong} ] && echo more; true");
+        let report = sandbox.write("statement.md", page).write("main.sh", wrong).json(STRESS, 1);
+        assert!(report["counterexample"]["doubts"].to_string().contains(broken), "{report}");
+    }
+}
+
+#[test]
 fn where_narrows_any_shape_for_one_run() {
     let sandbox = with_solutions();
     sandbox.case("1", "3\n4 9 2\n", "9\n").case("2", "2\n-3 2\n", "2\n");

@@ -16,6 +16,7 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+mod widen;
 mod words;
 mod write;
 
@@ -28,6 +29,7 @@ use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};
 use sketch::Sketch;
 pub use stages::Stages;
+pub use widen::widen;
 
 use judge_common::Sorting;
 

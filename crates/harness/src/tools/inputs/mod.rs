@@ -228,8 +228,10 @@ impl InputSource {
             Ok(InputFile { sizes: shape.sizes(&input), ..InputFile::of_text(worker, &input.text)? })
         };
         match self {
-            InputSource::Known(KnownShape { shape, name, .. }) => {
-                as_file(shape, shape.generate(&request).with_context(|| name.clone())?).map(Some)
+            InputSource::Known(known) => {
+                let wider = known.wider_at(index).and_then(|shape| shape.generate(&request).ok());
+                let input = wider.map_or_else(|| known.shape.generate(&request), Ok);
+                as_file(&known.shape, input.with_context(|| known.name.clone())?).map(Some)
             }
             InputSource::Guessed(stages) => stages
                 .generate(index, &request)

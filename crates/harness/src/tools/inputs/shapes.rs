@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use judge_shape::guess::{Guess, Stages};
+use judge_shape::guess::{self, Guess, Stages};
 use judge_shape::{Mistake, Shape};
 
 use crate::formats::SHAPE_FILE;
@@ -15,6 +15,8 @@ use crate::sys::{files, guess_mark, shell, text};
 /// A guess is made from the smallest cases, up to this many bytes of them.
 const GUESSED_FROM: u64 = 2 << 20;
 const MOST_CASES: usize = 200;
+/// After so many inputs of a search, every other one goes past what is guessed in a statement's shape.
+const INPUTS_BEFORE_WIDENING: usize = 48;
 
 /// A shape that is no mere guess from the samples.
 #[derive(Clone)]
@@ -25,6 +27,8 @@ pub struct KnownShape {
     pub shape: Arc<Shape>,
     /// Without the constraints that the user has added.
     pub original: Arc<Shape>,
+    /// For a statement's shape with guessed parts, one that goes past them.
+    wider: Option<Arc<Shape>>,
     text: String,
 }
 
@@ -94,8 +98,9 @@ fn is_sample(case: &&Case) -> bool {
 
 impl KnownShape {
     fn new(name: String, is_written: bool, shape: Shape, text: String) -> KnownShape {
+        let wider = if is_written { None } else { guess::widen(&shape).map(Arc::new) };
         let shape = Arc::new(shape);
-        KnownShape { name, is_written, original: shape.clone(), shape, text }
+        KnownShape { name, is_written, original: shape.clone(), shape, wider, text }
     }
 
     fn narrowed(self, constraint: &str) -> Result<KnownShape> {
@@ -104,7 +109,20 @@ impl KnownShape {
             .shape
             .narrowed(constraint)
             .map_err(|mistake| refusal(constraint, &mistake, &names))?;
-        Ok(KnownShape { text: shape.to_string(), shape: shape.into(), ..self })
+        let text = shape.to_string();
+        Ok(KnownShape {
+            original: self.original,
+            ..KnownShape::new(self.name, self.is_written, shape, text)
+        })
+    }
+
+    /// The wider shape, if it makes the input with this index in a search.
+    pub fn wider_at(&self, index: usize) -> Option<&Shape> {
+        self.wider.as_deref().filter(|_| index >= INPUTS_BEFORE_WIDENING && index % 2 == 1)
+    }
+
+    pub fn for_shrinking(&self, input: &str) -> &Shape {
+        self.wider.as_deref().filter(|_| self.shape.check(input).is_err()).unwrap_or(&self.shape)
     }
 
     pub fn check_bounds(&self) -> Result<()> {

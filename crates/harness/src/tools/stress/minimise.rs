@@ -115,7 +115,7 @@ pub fn by_known_shape(
     focus: Option<f64>,
 ) -> Result<()> {
     shrinker.known = Some(known.clone());
-    by_shape(shrinker, &known.shape, input, focus)
+    by_shape(shrinker, known.for_shrinking(input), input, focus)
 }
 
 pub fn by_guess<'a>(

@@ -1,0 +1,43 @@
+//! Going past the guessed parts of a statement's shape, since the samples may keep them by chance.
+
+use super::ranges::range_claim;
+use super::stages::is_range;
+use crate::tree::{Claim, Constraint, Origin, Sign};
+use crate::{Shape, Span};
+
+/// A guessed upper bound grows by this factor.
+const GROWTH: i128 = 10;
+
+/// Without the guessed rules, and with wider guessed ranges. `None` if nothing can change.
+pub fn widen(shape: &Shape) -> Option<Shape> {
+    let mut wider: Option<Shape> = None;
+    // From the end, so that a removal moves none that is still to come.
+    for (at, constraint) in shape.tree.constraints.iter().enumerate().rev() {
+        let mut tree = wider.as_ref().unwrap_or(shape).tree.clone();
+        if constraint.origin == Origin::SampleRule {
+            tree.constraints.remove(at);
+        } else if let Some(claim) = wider_range(constraint, shape) {
+            tree.constraints[at].claim = claim;
+        } else {
+            continue;
+        }
+        wider = Shape::new(tree).ok().filter(|own| own.check_bounds().is_ok()).or(wider);
+    }
+    wider
+}
+
+fn wider_range(constraint: &Constraint, shape: &Shape) -> Option<Claim> {
+    let [name] = &constraint.names()[..] else { return None };
+    let variable = &shape.variables[shape.named(name)?];
+    let Span { low, high } = variable.widest();
+    // Zeros and ones are no amounts.
+    if !is_range(constraint) || variable.decimals > 0 || high <= 1 {
+        return None;
+    }
+    let (term, low, high) = (variable.formula(), low.min(1), high.checked_mul(GROWTH)?);
+    Some(match constraint.claim.as_chain()?.signs[..] {
+        [Sign::AtLeast] => Claim::compare(term, Sign::AtLeast, low),
+        [Sign::AtMost] => Claim::compare(term, Sign::AtMost, high),
+        _ => range_claim(vec![term], Span { low, high }, 0),
+    })
+}
