@@ -39,7 +39,8 @@ fn sources() -> Vec<Source> {
 fn sources_in(root: &Path) -> Vec<Source> {
     let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap);
     let source = |path: &Path| {
-        let text = fs::read_to_string(path).unwrap();
+        // `\InputFile` and `\OutputFile` are headings in LaTeX.
+        let text = fs::read_to_string(path).unwrap().replace("putFile\"", "\"");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let lines = product.lines().filter(|line| !line.trim_start().starts_with("//"));
         let relative = path.strip_prefix(root).unwrap();
@@ -102,7 +103,7 @@ fn the_top_level_is_only_the_layers() {
 #[test]
 fn the_model_and_the_libraries_touch_no_file_clock_or_process() {
     let modules =
-        ["fs::", "File::", "env::", "process::", "thread::", "net::", "Instant", "SystemTime"];
+        ["fs::", "File", "env::", "process::", "thread::", "net::", "Instant", "SystemTime"];
     let calls = [
         "stdin(",
         "stdout(",

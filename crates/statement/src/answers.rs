@@ -3,7 +3,9 @@
 use crate::reading::Sentence;
 use crate::sections::Topic;
 
-const ERROR: [&str; 5] = ["error", "誤差", "오차", "absolute", "precision"];
+const ERROR: [&str; 3] = ["error", "誤差", "오차"];
+/// Beside a small number, these mean an error too.
+const PRECISION: [&str; 2] = ["absolute", "precision"];
 /// With one of these, a sentence speaks of an error and does not allow it.
 #[rustfmt::skip]
 const NO_ALLOWANCE: &[&str] = &[
@@ -42,13 +44,15 @@ pub fn are_interactive(sentences: &[Sentence]) -> bool {
 
 /// Of several, the strictest, so that no wrong answer passes.
 pub fn tolerance(sentences: &[Sentence], warnings: &mut Vec<String>) -> Option<(f64, ErrorKind)> {
-    let allows_an_error = |own: &&str| has_any(own, &ERROR) && !has_any(own, NO_ALLOWANCE);
+    let allows_an_error = |own: &&str| {
+        (has_any(own, &ERROR) || has_any(own, &PRECISION)) && !has_any(own, NO_ALLOWANCE)
+    };
     let told = Vec::from_iter(about_answers(sentences).filter(allows_an_error));
     let all = Vec::from_iter(
         told.iter().flat_map(|own| errors_in(own).into_iter().map(move |error| (error, *own))),
     );
     let Some(&(error, sentence)) = all.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        let unread = told.iter().find(|own| has_any(own, &ERROR[..3]) && kind_in(own).is_some());
+        let unread = told.iter().find(|own| has_any(own, &ERROR) && kind_in(own).is_some());
         warnings.extend(
             unread.map(|own| {
                 format!("no tolerance was read from \"{own}\"; set `tolerance` yourself")

@@ -32,6 +32,8 @@ pub struct Sentence {
     pub topic: Topic,
     pub tokens: Vec<Token>,
     pub phrases: Vec<Phrase>,
+    /// Whether it says that something is guaranteed, and does not ask it.
+    is_a_guarantee: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +93,9 @@ impl Sentence {
     pub fn new(plain: &str, topic: Topic) -> Sentence {
         let tokens = text::tokens(plain);
         let phrases = if tokens.len() > MOST_TOKENS { Vec::new() } else { phrases::cover(&tokens) };
-        Sentence { text: text::sentences::quote(plain), topic, tokens, phrases }
+        let says = |role| phrases::occurs(role, &tokens);
+        let is_a_guarantee = says(Role::Promise) && !says(Role::Question);
+        Sentence { text: text::sentences::quote(plain), topic, tokens, phrases, is_a_guarantee }
     }
 
     pub fn has(&self, roles: &[Role]) -> bool {
@@ -101,12 +105,9 @@ impl Sentence {
     /// Whether it has to be enforced or listed.
     pub fn is_about_input(&self) -> bool {
         let is_there = matches!(self.topic, Topic::Input | Topic::Constraints);
-        let says = |role| phrases::position(role, &self.tokens).is_some();
         let is_restated = self.topic == Topic::Constraints
             && self.phrases.first().is_some_and(|own| own.meaning == "again");
-        (is_there || says(Role::Promise) && !says(Role::Question))
-            && !self.is_remark()
-            && !is_restated
+        (is_there || self.is_a_guarantee) && !self.is_remark() && !is_restated
     }
 
     /// A sentence that allows something may also forbid: "no two may coincide".
@@ -143,7 +144,7 @@ impl Sentence {
         let tokens = self.tokens[..task.unwrap_or(self.tokens.len())].to_vec();
         let phrases = if task.is_some() { phrases::cover(&tokens) } else { self.phrases.clone() };
         let is_told = (is_given || task.is_none()) && !self.phrases.is_empty();
-        is_told.then(|| Sentence { text: self.text.clone(), topic: self.topic, tokens, phrases })
+        is_told.then(|| Sentence { text: self.text.clone(), tokens, phrases, ..*self })
     }
 
     /// Whether it promises no more than its claims. Unknown words pass only in a description of the

@@ -53,10 +53,10 @@ impl Shape {
 #[derive(Clone, Copy)]
 enum Together {
     Simplest,
-    /// Keeps only treceiver order and treceiver signs.
+    /// Keeps only their order and their signs.
     Ranks,
     Divided(i128),
-    /// Keeps treceiver differences.
+    /// Keeps their differences.
     Shifted,
 }
 

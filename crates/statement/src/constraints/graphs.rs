@@ -9,7 +9,11 @@ impl<'a> Translator<'a> {
     /// `meaning` is such as `graph is simple, connected`.
     pub(super) fn graph(&self, meaning: &str) -> Vec<Reading> {
         let properties = Vec::from_iter(meaning.trim_start_matches("graph is ").split(", "));
-        let is_directed = self.description.sentences.iter().any(|own| has(own, Role::Direction));
+        let is_directed = self
+            .description
+            .sentences
+            .iter()
+            .any(|own| phrases::occurs(Role::Direction, &own.tokens));
         let of = |[u, v]: &[&Field; 2]| {
             let (u, v) = (&u.label, &v.label);
             let all = properties.iter().map(|&property| match property {
@@ -59,7 +63,10 @@ impl<'a> Translator<'a> {
                 named.into_iter().any(|own| !names::resolve(own, &[field], 0).is_empty())
             };
             let mut sentences = self.description.sentences.iter();
-            sentences.any(|own| pair.iter().all(|end| mentions(own, end)) && has(own, Role::Edge))
+            sentences.any(|own| {
+                pair.iter().all(|end| mentions(own, end))
+                    && phrases::occurs(Role::Edge, &own.tokens)
+            })
         };
         let called =
             Vec::from_iter(pairs.iter().filter_map(|all| all.iter().find(is_called)).copied());
@@ -90,8 +97,4 @@ impl<'a> Translator<'a> {
         let counts = self.fields.iter().flat_map(|own| self.counts(own)).flatten();
         counts.flatten().any(|token| token.text == field.label)
     }
-}
-
-fn has(sentence: &Sentence, role: Role) -> bool {
-    phrases::find(role, &sentence.tokens).next().is_some()
 }

@@ -20,7 +20,7 @@ const IMPLIED: [(&str, &[&str]); 8] = [
 impl Translator<'_> {
     pub(super) fn of_story(&self, number: usize) -> Vec<Vec<Reading>> {
         let sentence = &self.description.sentences[number];
-        let is_given = phrases::find(Role::Given, &sentence.tokens).next().is_some();
+        let is_given = phrases::occurs(Role::Given, &sentence.tokens);
         let Some(told) = sentence
             .before_its_task(is_given)
             .filter(|own| !matches!(own.topic, Topic::Output | Topic::Notes) && !own.is_remark())

@@ -156,6 +156,10 @@ pub fn find(role: Role, mut tokens: &[Token]) -> impl Iterator<Item = &'static s
     })
 }
 
+pub fn occurs(role: Role, tokens: &[Token]) -> bool {
+    position(role, tokens).is_some()
+}
+
 /// Where the first phrase of this role starts.
 pub fn position(role: Role, tokens: &[Token]) -> Option<usize> {
     (0..tokens.len()).find(|&at| longest_of(role, &tokens[at..]).is_some())

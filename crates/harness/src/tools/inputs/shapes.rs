@@ -1,6 +1,6 @@
 //! A problem's shape: the one that is written down, or the one that its statement gives.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use judge_shape::guess::{self, Guess, Stages};
@@ -27,8 +27,8 @@ pub struct KnownShape {
     pub shape: Arc<Shape>,
     /// Without the constraints that the user has added.
     pub original: Arc<Shape>,
-    /// For a statement's shape with guessed parts, one that goes past them.
-    wider: Option<Arc<Shape>>,
+    /// Made when a search first needs it.
+    wider: OnceLock<Option<Arc<Shape>>>,
     text: String,
 }
 
@@ -98,9 +98,15 @@ fn is_sample(case: &&Case) -> bool {
 
 impl KnownShape {
     fn new(name: String, is_written: bool, shape: Shape, text: String) -> KnownShape {
-        let wider = if is_written { None } else { guess::widen(&shape).map(Arc::new) };
         let shape = Arc::new(shape);
-        KnownShape { name, is_written, original: shape.clone(), shape, wider, text }
+        KnownShape {
+            name,
+            is_written,
+            original: shape.clone(),
+            shape,
+            wider: OnceLock::new(),
+            text,
+        }
     }
 
     fn narrowed(self, constraint: &str) -> Result<KnownShape> {
@@ -109,20 +115,29 @@ impl KnownShape {
             .shape
             .narrowed(constraint)
             .map_err(|mistake| refusal(constraint, &mistake, &names))?;
-        let text = shape.to_string();
         Ok(KnownShape {
-            original: self.original,
-            ..KnownShape::new(self.name, self.is_written, shape, text)
+            text: shape.to_string(),
+            shape: shape.into(),
+            wider: OnceLock::new(),
+            ..self
         })
+    }
+
+    /// For a statement's shape with guessed parts, one that goes past them.
+    fn wider(&self) -> Option<&Shape> {
+        if self.is_written {
+            return None;
+        }
+        self.wider.get_or_init(|| guess::widen(&self.shape).map(Arc::new)).as_deref()
     }
 
     /// The wider shape, if it makes the input with this index in a search.
     pub fn wider_at(&self, index: usize) -> Option<&Shape> {
-        self.wider.as_deref().filter(|_| index >= INPUTS_BEFORE_WIDENING && index % 2 == 1)
+        if index >= INPUTS_BEFORE_WIDENING && index % 2 == 1 { self.wider() } else { None }
     }
 
     pub fn for_shrinking(&self, input: &str) -> &Shape {
-        self.wider.as_deref().filter(|_| self.shape.check(input).is_err()).unwrap_or(&self.shape)
+        self.wider().filter(|_| self.shape.check(input).is_err()).unwrap_or(&self.shape)
     }
 
     pub fn check_bounds(&self) -> Result<()> {

@@ -45,13 +45,13 @@ pub fn best(told: &Told, samples: &[String]) -> Option<Layout> {
 
 /// How many lines are left for the answer, of a text that starts with an input. Blank ones do not count.
 pub fn lines_after_the_input(told: &Told, text: &str) -> Option<usize> {
-    let fit = search(told, &[text.into()], true)?;
-    let (parts, lines) = (names::assign(&fit.layout.parts)?, survey::split(text));
+    let lines = Some(survey::split(text)).filter(|own| (1..=MOST_LINES).contains(&own.len()))?;
+    let fit = search(told, &[text.into()], true).filter(|fit| !fit.layout.is_unsure)?;
+    let parts = names::assign(&fit.layout.parts)?;
     // A second sample must not pass for more of the first one's answer.
     let starts_an_input =
         |left| Survey::default().read(&parts, &lines[lines.len() - left..]).is_some();
-    let is_settled = !fit.layout.is_unsure && lines.len() <= MOST_LINES;
-    (is_settled && !(2..fit.lines_left).any(starts_an_input)).then_some(fit.lines_left)
+    (!(2..fit.lines_left).any(starts_an_input)).then_some(fit.lines_left)
 }
 
 fn search(told: &Told, samples: &[String], has_answer: bool) -> Option<Fit> {

@@ -30,8 +30,8 @@ pub fn become_monitor(name: &str) {
 
 /// A child's peak memory starts at the monitor's own, most of which is code that never runs: the
 /// kernel maps 64 KiB or more around each page that is touched, though never across two mappings.
-/// So the code is dropped and cut into single pages. That more than halves the floor, where
-/// `fork` would get it lower still, but cost a third of a process start on every run.
+/// So the code is dropped and cut into single pages. `fork` would get the floor lower
+/// still, but cost a third of a process start on every run.
 #[allow(unsafe_code)]
 fn shed_memory() {
     let page = rustix::param::page_size();
