@@ -88,7 +88,8 @@ fn kind_in(sentence: &str) -> Option<ErrorKind> {
 
 /// Each number such as `10^{-6}`, `5 × 10^{-7}`, `1e-9` or `0.001`.
 fn errors_in(sentence: &str) -> Vec<f64> {
-    let text = sentence.to_lowercase().replace(['$', '{', '}', '^'], "").replace(" -", "-");
+    let text = sentence.to_lowercase().replace(['$', '{', '}', '^'], "");
+    let text = Vec::from_iter(text.split('-').map(str::trim)).join("-");
     let text = text.replace(" × ", "×").replace("×10-", "e-").replace("10-", "1e-");
     let words = text.split(|c: char| !c.is_ascii_digit() && !".e-%".contains(c));
     let numbers = words.map(|own| own.trim_start_matches(['e', '-']).trim_end_matches(['.', 'e']));

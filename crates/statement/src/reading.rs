@@ -95,7 +95,14 @@ impl Sentence {
         let phrases = if tokens.len() > MOST_TOKENS { Vec::new() } else { phrases::cover(&tokens) };
         let says = |role| phrases::occurs(role, &tokens);
         let is_a_guarantee = says(Role::Promise) && !says(Role::Question);
-        Sentence { text: text::sentences::quote(plain), topic, tokens, phrases, is_a_guarantee }
+        let text = text::sentences::quote(plain);
+        let mut sentence = Sentence { text, topic, tokens, phrases, is_a_guarantee };
+        // "It is not guaranteed that" must not leave what it denies to be enforced.
+        if !sentence.is_remark() {
+            let denials = sentence.phrases.iter_mut().filter(|own| own.meaning == "denies");
+            denials.for_each(|own| own.role = Role::Hedge);
+        }
+        sentence
     }
 
     pub fn has(&self, roles: &[Role]) -> bool {
@@ -116,7 +123,7 @@ impl Sentence {
             self.has(&[Role::Hedge, Role::Promise, Role::Line, Role::Rows, Role::Same])
                 || self.phrases.iter().any(|own| own.meaning == "$1" || own.tokens[0].is("only"));
         let mut remarks = self.phrases.iter().filter(|own| own.role == Role::Remark);
-        remarks.any(|own| own.meaning != "allows" || !may_forbid)
+        remarks.any(|own| own.meaning.is_empty() || !may_forbid)
     }
 
     fn is_covered(&self) -> bool {

@@ -20,6 +20,7 @@ fn a_tolerance_is_never_looser_than_the_text() {
             Some((1e-6, Either)),
             0,
         ),
+        ("An absolute error of $10 ^ {-6}$ is accepted.", Some((1e-6, Absolute)), 0),
         ("Its relative error must not exceed 1e-9.", Some((1e-9, Relative)), 0),
         ("절대 오차는 0.001까지 허용한다.", Some((1e-3, Absolute)), 0),
         ("An absolute error of $5 \\times 10^{-7}$ is accepted.", Some((5e-7, Absolute)), 0),

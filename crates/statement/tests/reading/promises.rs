@@ -66,6 +66,15 @@ fn a_sentence_that_promises_nothing_changes_nothing() {
 }
 
 #[test]
+fn what_is_not_guaranteed_is_not_enforced() {
+    let shape =
+        described("", &format!("{LIST} It is not guaranteed that $a_i \\le n$."), "3 / 1 2 3");
+    assert_eq!(shape.tree().unread, ["It is not guaranteed that a_i ≤ n."]);
+    let stated = shape.tree().constraints.iter().filter(|own| !own.is_guessed());
+    assert_eq!(Vec::from_iter(stated.map(ToString::to_string)), ["1 <= n <= 9", "1 <= a_i <= 9"]);
+}
+
+#[test]
 fn a_word_of_digits_is_not_taken_to_lack_leading_zeros() {
     let input = "The only line contains a string $s$ of digits ($1 \\le |s| \\le 9$) without leading zeros.";
     assert!(described("", input, "120").is_unsure());
