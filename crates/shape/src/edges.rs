@@ -3,7 +3,7 @@
 use judge_common::Sorting;
 
 use super::build::{Aim, Pattern, TreeKind};
-use super::groups::{Group, Property};
+use super::groups::Property;
 use super::{Id, Input, ROOT, Shape, Span};
 
 /// Sizes at which a pattern shows, and an input can still be read.
@@ -28,34 +28,19 @@ pub struct Edge {
 }
 
 /// A shape's variables, by what they are for.
-struct Roles<'a> {
+pub(super) struct Roles<'a> {
     shape: &'a Shape,
-    sizes: Vec<Id>,
+    pub sizes: Vec<Id>,
     /// Numbers that come once in a test.
-    lone: Vec<Id>,
+    pub lone: Vec<Id>,
     /// Elements and letters, but not the ends of edges.
-    columns: Vec<Id>,
+    pub columns: Vec<Id>,
 }
 
 impl Shape {
     /// The most useful first.
     pub fn edges(&self) -> Vec<Edge> {
-        let varies = |id: &Id| self.variables[*id].widest().single().is_none();
-        let all = || 0..self.variables.len();
-        let is_vertex = |id: Id| {
-            self.variables[id].groups.iter().any(|&group| has_vertices(&self.groups[group]))
-        };
-        let is_value = |&id: &Id| {
-            let variable = &self.variables[id];
-            let is_number = !variable.traits.is_size && !variable.is_hidden && varies(&id);
-            (variable.spelling.is_some() || is_number) && !is_vertex(id)
-        };
-        let (lone, columns) = all().filter(is_value).partition(|&id| {
-            let scope = self.variables[id].scope;
-            self.variables[id].spelling.is_none() && (scope == ROOT || self.holds_tests(scope))
-        });
-        let sizes = all().filter(|&id| self.variables[id].traits.is_size).filter(varies).collect();
-        let roles = Roles { shape: self, sizes, lone, columns };
+        let roles = Roles::of(self);
         let mut edges = roles.ends();
         edges.extend(roles.structures());
         edges.extend(roles.largest());
@@ -66,6 +51,15 @@ impl Shape {
     /// `None` if this seed gives no valid input at the edge.
     pub fn generate_at(&self, edge: &Edge, seed: u64) -> Option<Input> {
         self.aim_at(&edge.aim, seed)
+    }
+
+    /// The numbers of vertices and of edges, where a graph that is no forest has one of each.
+    pub(super) fn sizes_of_a_graph(&self) -> Option<(Id, Id)> {
+        let graph = self.groups.iter().find(|group| group.property.is_of_a_graph())?;
+        let is_a_forest = self.groups.iter().any(|group| group.property == Property::Forest);
+        let count = self.loops[graph.over].count.as_variable().filter(|_| !is_a_forest)?;
+        let last = &graph.vertices.as_ref()?[1];
+        Some((*last.variables().first().filter(|&&id| id != count)?, count))
     }
 
     /// Whether each round of a loop has sizes of its own.
@@ -107,6 +101,23 @@ impl Edge {
 }
 
 impl Roles<'_> {
+    pub fn of(shape: &Shape) -> Roles<'_> {
+        let (variables, all) = (&shape.variables, || 0..shape.variables.len());
+        let varies = |id: &Id| variables[*id].widest().single().is_none();
+        let is_value = |&id: &Id| {
+            let variable = &variables[id];
+            let is_number = !variable.traits.is_size && !variable.is_hidden && varies(&id);
+            let is_vertex = shape.properties_of(id).any(Property::has_vertices);
+            (variable.spelling.is_some() || is_number) && !is_vertex
+        };
+        let (lone, columns) = all().filter(is_value).partition(|&id| {
+            let scope = variables[id].scope;
+            variables[id].spelling.is_none() && (scope == ROOT || shape.holds_tests(scope))
+        });
+        let sizes = all().filter(|&id| variables[id].traits.is_size).filter(varies).collect();
+        Roles { shape, sizes, lone, columns }
+    }
+
     fn edge(&self, name: String, purpose: String) -> Edge {
         let aim = Aim::new(self.shape.variables.len(), USUAL_ROOM);
         let (name, subjects, bystanders) = (name.to_lowercase(), Vec::new(), Vec::new());
@@ -118,7 +129,7 @@ impl Roles<'_> {
         Edge { bystanders: [&self.sizes[..], &self.lone].concat(), ..edge }
     }
 
-    fn large(&self, name: &str, purpose: &str) -> Edge {
+    pub fn large(&self, name: &str, purpose: &str) -> Edge {
         let edge = self.edge(format!("largest-{name}"), format!("largest, {purpose}"));
         edge.with(|aim| aim.is_largest = true).filled(&self.columns, Pattern::Even)
     }
@@ -207,7 +218,7 @@ impl Roles<'_> {
     }
 
     fn trees(&self) -> impl Iterator<Item = (&'static str, TreeKind)> {
-        let has_a_graph = self.shape.groups.iter().any(has_vertices);
+        let has_a_graph = self.shape.groups.iter().any(|group| group.property.has_vertices());
         [("path", TreeKind::Path), ("star", TreeKind::Star)]
             .into_iter()
             .filter(move |_| has_a_graph)
@@ -268,19 +279,11 @@ impl Roles<'_> {
     /// As many edges as there may be, on as few vertices as they need.
     fn dense_graph(&self) -> Option<Edge> {
         let shape = self.shape;
-        let graph = shape.groups.iter().find(|group| group.property.is_of_a_graph())?;
-        let is_a_forest = shape.groups.iter().any(|group| group.property == Property::Forest);
-        let count = shape.loops[graph.over].count.as_variable().filter(|_| !is_a_forest)?;
-        let vertices =
-            *graph.vertices.as_ref()?[1].variables().first().filter(|&&id| id != count)?;
+        let (vertices, count) = shape.sizes_of_a_graph()?;
         let fewest =
             Span::of((2 * shape.variables[count].widest().high.clamp(0, 1 << 40)).isqrt() + 2);
         Some(self.large("dense", "a dense graph").sized(&[vertices], fewest).sized(&[count], MOST))
     }
-}
-
-fn has_vertices(group: &Group) -> bool {
-    group.property.is_of_a_graph() || group.property.is_of_parents()
 }
 
 const ORDERS: [(&str, &str, Pattern); 3] = [

@@ -57,6 +57,10 @@ impl Property {
         !matches!(self, Property::Distinct | Property::Ordered { .. } | Property::Parents { .. })
     }
 
+    pub fn has_vertices(self) -> bool {
+        self.is_of_a_graph() || self.is_of_parents()
+    }
+
     pub fn is_of_parents(self) -> bool {
         matches!(self, Property::Parents { .. })
     }

@@ -13,6 +13,7 @@ pub mod guess;
 mod input;
 mod mistake;
 mod number;
+mod packs;
 mod pairings;
 mod parse;
 mod profile;
@@ -21,6 +22,7 @@ mod resolve;
 mod scales;
 pub mod shrink;
 mod spelling;
+mod structures;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -29,7 +31,7 @@ pub mod tree;
 
 use std::fmt;
 
-pub use build::Request;
+pub use build::{Axis, Dictionary, Mutation, Request};
 use condition::Condition;
 pub use doubts::Doubt;
 pub use edges::Edge;
@@ -44,6 +46,7 @@ pub use profile::Profile;
 pub use read::Fault;
 pub use scales::Scale;
 use spelling::Spelling;
+pub use structures::{Attack, Structure};
 use tree::{Formula, Mention, Tree};
 
 /// An index into one of a shape's tables.

@@ -87,6 +87,8 @@ impl Tally {
             Pattern::Falling => falls > 1 && rises == 0,
             Pattern::Even if count == 1 => self.at_least + self.at_most == 0,
             Pattern::Even => rises.min(falls) > count / 5 && self.upper > count / 4,
+            Pattern::MostlyLow => self.at_least > count / 2,
+            Pattern::MostlyHigh => self.at_most > count / 2,
             _ => false,
         }
     }
@@ -98,23 +100,31 @@ impl Profile {
         self.bulk as f64 >= 0.8 * (most as f64).min(USUAL_ROOM)
     }
 
+    fn is_as_wanted(&self, edge: &Edge, id: Id) -> bool {
+        let values = if self.letters[id].count > 0 { &self.letters[id] } else { &self.numbers[id] };
+        match edge.aim.sizes[id] {
+            _ if values.count == 0 => false,
+            Some(LEAST) => self.numbers[id].shows(Pattern::Low),
+            Some(MOST) => self.numbers[id].at_most > 0,
+            _ => edge.aim.patterns[id].is_some_and(|pattern| values.shows(pattern)),
+        }
+    }
+
+    /// Whether the constraints have kept an input that was made for the edge from being what its name says.
+    pub fn falls_short_of(&self, edge: &Edge) -> bool {
+        let is_named = |id: &&Id| !matches!(edge.aim.patterns[**id], Some(Pattern::Even));
+        let mut named =
+            edge.subjects.iter().filter(|id| edge.aim.sizes[**id].is_some() || is_named(id));
+        named.clone().next().is_some() && !named.any(|&id| self.is_as_wanted(edge, id))
+    }
+
     /// Whether the edge's variables are as it wants them, whatever the input's size.
     pub fn is_at(&self, edge: &Edge) -> bool {
-        let is_as_wanted = |&id: &Id| {
-            let values =
-                if self.letters[id].count > 0 { &self.letters[id] } else { &self.numbers[id] };
-            match edge.aim.sizes[id] {
-                _ if values.count == 0 => false,
-                Some(LEAST) => self.numbers[id].shows(Pattern::Low),
-                Some(MOST) => self.numbers[id].at_most > 0,
-                _ => edge.aim.patterns[id].is_some_and(|pattern| values.shows(pattern)),
-            }
-        };
         let is_ordinary = |&id: &Id| {
             !self.numbers[id].shows(Pattern::Low) && !self.numbers[id].shows(Pattern::High)
         };
         !edge.subjects.is_empty()
-            && edge.subjects.iter().all(is_as_wanted)
+            && edge.subjects.iter().all(|&id| self.is_as_wanted(edge, id))
             && edge.bystanders.iter().all(is_ordinary)
     }
 }

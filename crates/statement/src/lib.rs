@@ -89,6 +89,11 @@ impl Statement {
         })
     }
 
+    /// Of the story, the input, the constraints and the output.
+    pub fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.description.sentences.iter().map(|sentence| &*sentence.text)
+    }
+
     /// The shape that the statement describes, held to these sample inputs, or with none to its own.
     pub fn shape(&self, inputs: &[String]) -> Result<Shape, Error> {
         if self.is_interactive {

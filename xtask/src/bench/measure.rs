@@ -82,6 +82,11 @@ impl Row {
         }
     }
 
+    pub fn speed_up(work: &str, ours: f64, floor: f64, least: f64) -> Row {
+        let (result, goal) = (format!("{:.1}× as fast", floor / ours), format!("{least}× as fast"));
+        Row { result, goal, ..Row::ratio(work, ours, floor, 1.0 / least) }
+    }
+
     pub fn wait(work: &str, seconds: f64, most: f64) -> Row {
         Row {
             work: work.into(),

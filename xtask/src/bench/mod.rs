@@ -16,7 +16,7 @@ use lab::Lab;
 
 type Group = fn(&Lab) -> Result<()>;
 
-const GROUPS: [(&str, Group); 14] = [
+const GROUPS: [(&str, Group); 15] = [
     ("cases", cases::tiny_cases),
     ("dialogue", cases::dialogue),
     ("import", cases::import),
@@ -27,6 +27,7 @@ const GROUPS: [(&str, Group); 14] = [
     ("budget", timing::budget),
     ("growth", timing::growth),
     ("stress", stress::iterations),
+    ("warm", stress::warm_runs),
     ("bugs", stress::planted_bugs),
     ("solvers", workspace::solvers),
     ("saves", workspace::saves),

@@ -50,6 +50,67 @@ pub fn iterations(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
+/// A language, its source, how many inputs are timed, and the goal.
+const WARM: [(&str, &str, usize, f64); 4] = [
+    ("C++", "sum.cpp", 5000, 3.5),
+    ("Rust", "sum.rs", 5000, 1.5),
+    ("Python", "sum.py", 2000, 8.0),
+    ("Java", "Sum.java", 5000, 50.0),
+];
+
+/// The time for one small input, against a loop that starts both programs.
+pub fn warm_runs(lab: &Lab) -> Result<()> {
+    for (language, name, inputs, goal) in WARM {
+        let (dir, source) = (lab.folder(name)?, lab.root.join("xtask/programs").join(name));
+        let (input, binary) = (dir.join("1.in"), lab.path("sum"));
+        fs::write(dir.join("input.shape"), "N\nA[N]\n1 <= N <= 10\n1 <= A <= 10^9")?;
+        fs::write(&input, "3\n1 2 3\n").and_then(|()| fs::write(dir.join("1.out"), "6\n"))?;
+        for copy in ["main", "brute"] {
+            fs::copy(
+                &source,
+                dir.join(copy).with_extension(source.extension().unwrap_or_default()),
+            )?;
+        }
+        let mut bare = plain(&binary);
+        match language {
+            "C++" => drop(spawn(plain("g++").args(["-O2", "-o"]).arg(&binary).arg(&source), 0)?),
+            "Rust" => drop(lab.compile("sum")?),
+            "Python" => {
+                bare = plain("python3");
+                bare.arg(&source);
+            }
+            _ => {
+                spawn(plain("javac").arg("-d").arg(lab.path("classes")).arg(&source), 0)?;
+                bare = plain("java");
+                bare.args(["-XX:+UseSerialGC", "-cp"]).arg(lab.path("classes")).arg("Sum");
+            }
+        }
+        let bare_inputs = (inputs as f64 / goal / 4.0) as usize;
+        let [floor, ours] = medians(
+            3,
+            [
+                &mut || {
+                    let run_both =
+                        || (0..2 * bare_inputs).try_for_each(|_| feed(&mut bare, &input).map(drop));
+                    Ok(seconds(run_both)? / bare_inputs as f64)
+                },
+                &mut || {
+                    Ok(lab.time(&[
+                        "stress",
+                        name,
+                        "-j",
+                        "1",
+                        "--iterations",
+                        &inputs.to_string(),
+                    ])? / inputs as f64)
+                },
+            ],
+        )?;
+        Row::speed_up(&format!("a stress input in {language}, -j 1"), ours, floor, goal).print();
+    }
+    Ok(())
+}
+
 /// Each is given as a source file, so the time includes compiling it.
 pub fn planted_bugs(lab: &Lab) -> Result<()> {
     for bug in &BUGS {

@@ -211,7 +211,7 @@ pub struct Harden {
     #[arg(long, value_parser = parse_time, default_value = "60s")]
     pub time: Duration,
     /// Add no more cases than this
-    #[arg(long, value_name = "N", default_value = "30")]
+    #[arg(long, value_name = "N", default_value = "100")]
     pub max_cases: NonZeroUsize,
     /// Only report; store nothing
     #[arg(long)]

@@ -18,22 +18,24 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-pub use executor::Executor;
+pub use executor::{Executor, Launch};
 pub use trial::{Rerun, Trial};
 pub use validator::{Objection, ShapeFile, Validator, read_input};
 use verdict::Ran;
 
 use crate::model::diff::{self, Diff};
 use crate::model::styled::Line;
+use crate::model::units::GIB;
 use crate::model::{
     Case, Helper, Limits, Outcome, Problem, Program, Rules, Run, Task, TimeLimit, Verdict, preview,
 };
 use crate::programs::{Builder, Executable};
-use crate::sys::process::Mishap;
+use crate::sys::process::{Mishap, Stdin};
 use crate::sys::{Machine, Worker, files, text};
 
 /// The worker's scratch file for what a solution prints.
 const OUTPUT: &str = "output";
+const CHECKED_SLOWDOWN: u32 = 10;
 const SHOWN_LINES: usize = 20;
 
 /// A problem's rules, with its checker and interactor built and its time limit known.
@@ -96,6 +98,20 @@ impl<'a> Judge<'a> {
 
     pub fn with_time_limit(&self, cpu: Duration) -> Judge<'a> {
         Judge { limits: self.limits.with_cpu(cpu), ..self.clone() }
+    }
+
+    /// Quicker by far, but its verdicts only nominate: none may be shown or stored unconfirmed.
+    pub fn warm(&self) -> Judge<'a> {
+        Judge { executor: self.executor.warm(), ..self.clone() }
+    }
+
+    /// With room for a build that has the compiler's checks.
+    pub fn for_checked_builds(&self) -> Judge<'a> {
+        let mut judge = self.with_time_limit(self.limits.cpu * CHECKED_SLOWDOWN);
+        let limits = &mut judge.limits;
+        limits.memory = limits.memory.saturating_mul(4).max(GIB);
+        limits.stack = limits.stack.map(|stack| stack.max(GIB));
+        judge
     }
 
     /// For programs that are trusted, and need not have been written for the problem's own judge.
@@ -186,12 +202,14 @@ impl<'a> Judge<'a> {
         if self.rules.input_file.is_some() || self.rules.output_file.is_some() {
             return own_files::run(&self.for_program(program), output, worker, program, case);
         }
-        let (input, limits) = (
-            worker.input(&case.input, self.rules.check_for(case)?.is_literal())?,
-            program.limits(self.limits),
-        );
-        let run = self.executor.run(worker, program, limits, input, output)?;
+        let (command, limits) = (program.command.clone(), program.limits(self.limits));
+        let input = Some(self.stdin(case)?);
+        let run = self.executor.run(worker, Launch { program, command, limits, input, output })?;
         Ok(verdict::of_run(run, program, &limits))
+    }
+
+    fn stdin<'c>(&self, case: &'c Case) -> Result<Stdin<'c>> {
+        Ok(Stdin { path: &case.input, is_literal: self.rules.check_for(case)?.is_literal() })
     }
 
     pub fn judge_output(&self, worker: &mut Worker, run: Run, case: &Case) -> Result<Outcome> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Judge;
 use super::verdict::{self, Ran};
+use super::{Judge, Launch};
 use crate::model::tokens::{self, Kind, Syntax, Token};
 use crate::model::{Case, Limit, Outcome, Rules};
 use crate::programs::Executable;
@@ -33,8 +33,7 @@ pub fn run(
     program: &Executable,
     case: &Case,
 ) -> Result<Ran> {
-    let (Rules { input_file, output_file, .. }, literal) =
-        (judge.rules, judge.rules.check_for(case)?.is_literal());
+    let (Rules { input_file, output_file, .. }, stdin) = (judge.rules, judge.stdin(case)?);
     let mut command = program.command.clone();
     // A command line's paths start at the user's folder, and the files must not be written there.
     if let Some(dir) = command.dir.take() {
@@ -49,11 +48,11 @@ pub fn run(
         let _ = fs::remove_file(dir.join(name));
     }
     if let Some(name) = input_file {
-        text::copy(&case.input, literal, &mut files::recreate(&dir.join(name))?)?;
+        text::copy(stdin.path, stdin.is_literal, &mut files::recreate(&dir.join(name))?)?;
     }
-    let stdin =
-        (input_file.is_none() || judge.allows_streams).then(|| worker.input(&case.input, literal));
-    let mut run = worker.run(command, judge.limits, stdin.transpose()?, output)?;
+    let input = (input_file.is_none() || judge.allows_streams).then_some(stdin);
+    let launch = Launch { program, command, limits: judge.limits, input, output };
+    let mut run = judge.executor.run(worker, launch)?;
     let Some(name) = output_file else { return Ok(verdict::of_run(run, program, &judge.limits)) };
     match dir.join(name).metadata().ok().filter(fs::Metadata::is_file) {
         Some(written) if written.len() > judge.limits.output => {

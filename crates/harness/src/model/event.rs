@@ -135,6 +135,13 @@ impl Events {
         Events { sink: Arc::new(sink), warned: Arc::default(), traces }
     }
 
+    /// For work that the user need not hear of, apart from `-v`.
+    pub fn only_traces(&self) -> Events {
+        let sink = self.sink.clone();
+        let pass_on = move |event| matches!(event, Event::Traced(_)).then(|| sink(event));
+        Events::new(self.traces, move |event| pass_on(event).unwrap_or_default())
+    }
+
     pub fn emit(&self, event: Event) {
         (self.sink)(event);
     }

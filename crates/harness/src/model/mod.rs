@@ -3,6 +3,7 @@
 mod award;
 mod case;
 mod case_result;
+pub mod constants;
 pub mod diff;
 pub mod event;
 mod expectation;
@@ -11,6 +12,7 @@ pub mod hardening;
 pub mod listing;
 pub mod mutation;
 mod outcome;
+pub mod probes;
 mod problem;
 mod program;
 mod rules;

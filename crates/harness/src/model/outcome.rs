@@ -31,6 +31,8 @@ pub struct Outcome {
     pub exit: Option<Exit>,
     /// As in [`Run::output`].
     pub output: PathBuf,
+    /// As in [`Run::counts`].
+    pub counts: Vec<u64>,
 }
 
 impl Outcome {
@@ -47,6 +49,7 @@ impl Outcome {
             exit: run.exceeded.is_none().then_some(run.exit),
             stderr: run.stderr,
             output: run.output,
+            counts: run.counts,
         }
     }
 

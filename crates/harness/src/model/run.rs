@@ -48,6 +48,8 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// The scratch file with its stdout, if that went to one. The next run there replaces it.
     pub output: PathBuf,
+    /// Of a warm run, how often it passed each probe.
+    pub counts: Vec<u64>,
 }
 
 impl Run {

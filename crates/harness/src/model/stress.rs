@@ -50,6 +50,8 @@ pub struct SearchSummary {
     pub time: Duration,
     /// Not counting those that were set aside.
     pub inputs: usize,
+    /// How many more the solution was run on alone, since the reference is too slow for them.
+    pub uncompared: usize,
     pub set_aside: SetAside,
     pub different_inputs: usize,
     pub different_answers: usize,
@@ -61,6 +63,14 @@ pub struct SearchSummary {
     pub compares: bool,
     /// If the inputs were guessed, the command that saves the guess.
     pub guess_saved_by: Option<String>,
+    pub solution: String,
+    /// If nothing was found, the solution's lines that no input reached.
+    pub unreached: Vec<usize>,
+}
+
+impl SearchSummary {
+    /// Different inputs and answers are counted up to this, so that memory stays flat.
+    pub const MOST_TOLD_APART: usize = 100_000;
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,5 +1,6 @@
 //! Filling in a language's commands for one program.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -34,6 +35,8 @@ pub struct Attempt<'a> {
     pub standard: &'a str,
     pub older_flags: &'a str,
     pub include: &'a [PathBuf],
+    /// At the end of the compiler's command. They leave a precompiled header valid.
+    pub added_words: Vec<OsString>,
     /// What the user should know if this is the one that works.
     pub caveat: Option<String>,
 }
@@ -61,6 +64,7 @@ impl<'a> Attempt<'a> {
             older_flags,
             caveat,
             include: &language.include,
+            added_words: Vec::new(),
         }
     }
 
@@ -95,6 +99,7 @@ impl<'a> Attempt<'a> {
     pub fn cached_builds(&self, sources: u128) -> Result<CachedBuilds> {
         let mut key = Digest::default();
         key.add(format!("{sources} {}", self.settings()));
+        self.added_words.iter().for_each(|word| key.add(word.as_encoded_bytes()));
         for (name, bytes) in self.sources.iter().flat_map(|source| &source.substitute) {
             key.add(name);
             key.add(bytes);
@@ -104,7 +109,8 @@ impl<'a> Attempt<'a> {
 
     /// `None` if the language has no compiler.
     pub fn compile_command(&self, out: &Path) -> Result<Option<Command>> {
-        self.command(&self.placeholders(out)?, out)
+        let command = self.command(&self.placeholders(out)?, out)?;
+        Ok(command.map(|command| command.args(&self.added_words)))
     }
 
     /// The same command, with a header in place of the sources.
@@ -151,6 +157,7 @@ impl<'a> Attempt<'a> {
             source: None,
             needs_runtime: !language.run.starts_with("{out}"),
             extra_time: language.extra_time(),
+            warm: Default::default(),
         }))
     }
 

@@ -73,6 +73,14 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// For builds on another machine, of which the user hears only under `-v`.
+    pub fn aside<'b>(&self, machine: &'b Machine, events: &'b Events) -> Builder<'b>
+    where
+        'a: 'b,
+    {
+        Builder::new(machine, events, self.workspace, self.config, self.is_debugging())
+    }
+
     /// The cache grows only when something is built.
     pub fn prune_the_cache(&self) {
         if self.has_built.load(Ordering::Relaxed)

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::warm::{Warm, WarmSlot};
 use crate::model::{Limits, Outcome, preview};
 use crate::sys::aliases::Aliases;
 use crate::sys::process::Command;
@@ -21,6 +22,7 @@ pub struct Executable {
     pub source: Option<PathBuf>,
     /// What its language multiplies the time limit by, and then adds.
     pub extra_time: Option<(f64, Duration)>,
+    pub warm: WarmSlot,
 }
 
 #[derive(Clone)]
@@ -33,6 +35,10 @@ pub enum Built {
 }
 
 impl Executable {
+    pub fn warm(&self) -> Option<&Warm> {
+        self.warm.get().map(|warm| &**warm).filter(|warm| !warm.is_given_up())
+    }
+
     pub fn limits(&self, usual: Limits) -> Limits {
         self.extra_time
             .map_or(usual, |(factor, extra)| usual.with_cpu(usual.cpu.mul_f64(factor) + extra))

@@ -52,7 +52,20 @@ pub fn precompiled(attempt: &Attempt, worker: &mut Worker) -> Result<Option<Path
         events.emit(Event::Building(format!("a precompiled <{HEADER}>, only this once")));
         folder = builds.add(|out| make(attempt, worker, out))?;
     }
-    Ok(folder.filter(|folder| folder.join(PRECOMPILED).is_file() && !is_shadowed(attempt, folder)))
+    Ok(folder.filter(|folder| is_usable(attempt, folder)))
+}
+
+/// As [`precompiled`], for a build that is not worth the wait for it.
+pub fn if_made(attempt: &Attempt) -> Result<Option<PathBuf>> {
+    if !starts_with_it(attempt)? {
+        return Ok(None);
+    }
+    let folder = builds_for(attempt)?.find(HEADER, attempt.builder.events)?;
+    Ok(folder.filter(|folder| is_usable(attempt, folder)))
+}
+
+fn is_usable(attempt: &Attempt, folder: &Path) -> bool {
+    folder.join(PRECOMPILED).is_file() && !is_shadowed(attempt, folder)
 }
 
 /// Whether a compiler's message leads through the precompiled header. It then lacks the user's own

@@ -46,6 +46,31 @@ pub fn as_main(source: &str) -> String {
     text.trim_start().into()
 }
 
+/// With the server's exit and streams in place of the JVM's, which outlasts the program.
+pub fn for_warm_runs(source: &str) -> String {
+    const REPLACED: [(&str, &str); 5] = [
+        ("System . exit", "exit"),
+        ("Runtime . getRuntime ( ) . exit", "exit"),
+        ("Runtime . getRuntime ( ) . halt", "exit"),
+        ("FileDescriptor . in", "in"),
+        ("FileDescriptor . out", "out"),
+    ];
+    let (tokens, mut text) = (tokens::lex(source, Syntax::C), source.to_string());
+    for (index, token) in tokens.iter().enumerate().rev().filter(|(_, it)| it.kind == Kind::Name) {
+        for (old, new) in REPLACED.into_iter().filter(|(old, _)| old.starts_with(token.text)) {
+            let run = tokens.get(index..index + old.split(' ').count()).unwrap_or_default();
+            if run.iter().map(|token| token.text).eq(old.split(' ')) {
+                // As in `java.lang.System`.
+                let is_qualified = index >= 4 && tokens[index - 4].text == "java";
+                let start = tokens[if is_qualified { index - 4 } else { index }].start;
+                let range = start..run[run.len() - 1].range().end;
+                text.replace_range(range, &format!("judge_harness.Warm.{new}"));
+            }
+        }
+    }
+    text
+}
+
 pub fn outline(source: &str) -> Outline {
     let tokens = tokens::lex(source, Syntax::C);
     let words = Vec::from_iter(tokens.iter().map(|token| token.text));

@@ -24,6 +24,7 @@ mod origins;
 mod placeholders;
 mod projects;
 mod pruning;
+mod runtime;
 mod rust_paths;
 mod rust_syntax;
 mod scripts;
@@ -33,6 +34,7 @@ mod stamp;
 mod stand_in;
 mod toolchain;
 mod variants;
+mod warm;
 
 pub use builder::Builder;
 pub use built::{Built, Executable};

@@ -1,6 +1,7 @@
 //! Building edited texts of a solution, each to be thrown away.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
@@ -8,18 +9,25 @@ use tempfile::TempDir;
 use super::attempt::Attempt;
 use super::builder::Builder;
 use super::built::{Built, Executable};
+use super::runtime::Runtime;
 use super::staging::Source;
 use super::toolchain::{self, Toolchain};
+use super::warm::Warm;
 use super::{bundle, compilation, header, legacy_comments};
+use crate::model::probes::Probes;
 use crate::model::{Limits, Program};
 use crate::sys::Worker;
 use crate::sys::files::{self, Digest};
+
+pub(super) const NOT_ALONE: &str = "it needs other files, or crates from a registry";
 
 pub struct Variants<'a> {
     /// As it is saved.
     pub text: String,
     attempt: Attempt<'a>,
     header: Option<PathBuf>,
+    /// With one, each variant can be run warm too.
+    runtime: Option<Arc<Runtime>>,
 }
 
 pub struct Variant {
@@ -27,6 +35,34 @@ pub struct Variant {
     /// Of its machine code, if it has any. Two that share it behave alike.
     pub digest: Option<u128>,
     _dir: TempDir,
+}
+
+/// The text of a program that is one file, and the ways to compile it.
+pub(super) fn attempts<'a>(
+    builder: &'a Builder<'a>,
+    program: &'a Program,
+    limits: &'a Limits,
+) -> Result<(String, Vec<Attempt<'a>>)> {
+    let path =
+        program.source().filter(|path| path.is_file()).context("it is not one source file")?;
+    let language = builder.languages()?.of_program(program, path)?;
+    let language = language.context("no language is known for it")?;
+    let sources = vec![Source::read(builder, path, language)?];
+    match toolchain::choose(Attempt::new(builder, path, language, limits, builder.mode, sources))? {
+        Toolchain::Found(first) => Ok((legacy_comments::read(path)?, first.under_each_standard())),
+        Toolchain::Missing(reason) => bail!(reason),
+    }
+}
+
+pub(super) fn with_text<'a>(attempt: &Attempt<'a>, text: &str) -> Result<Attempt<'a>> {
+    let text = match files::extension(attempt.path) {
+        "rs" => bundle::rust::Parts::of(attempt.builder, attempt.path, text)?.join()?,
+        _ => text.replace("\r\n", "\n"),
+    };
+    let mut attempt = attempt.clone();
+    let name = files::name(&attempt.sources[0].path("".as_ref()));
+    attempt.sources[0].substitute = Some((name, text.into()));
+    Ok(attempt)
 }
 
 impl<'a> Variants<'a> {
@@ -37,25 +73,19 @@ impl<'a> Variants<'a> {
         program: &'a Program,
         limits: &'a Limits,
     ) -> Result<(Variants<'a>, Variant)> {
-        let path =
-            program.source().filter(|path| path.is_file()).context("it is not one source file")?;
-        let language = builder.languages()?.of_program(program, path)?;
-        let language = language.context("no language is known for it")?;
-        let sources = vec![Source::read(builder, path, language)?];
-        let attempt = Attempt::new(builder, path, language, limits, builder.mode, sources);
-        let attempts = match toolchain::choose(attempt)? {
-            Toolchain::Found(attempt) => attempt.under_each_standard(),
-            Toolchain::Missing(reason) => bail!(reason),
-        };
-        let text = legacy_comments::read(path)?;
-        for attempt in attempts {
-            let header = header::precompiled(&attempt, worker)?;
-            let variants = Variants { text: text.clone(), attempt, header };
-            if let Some(unedited) = variants.build(worker, &text)? {
-                return Ok((variants, unedited));
+        let (text, attempts) = attempts(builder, program, limits)?;
+        let runtime = Runtime::of(&attempts[0], worker).ok().map(Arc::new);
+        for runtime in runtime.map(Some).into_iter().chain([None]) {
+            for attempt in &attempts {
+                let (header, attempt) = (header::precompiled(attempt, worker)?, attempt.clone());
+                let variants =
+                    Variants { text: text.clone(), attempt, header, runtime: runtime.clone() };
+                if let Some(unedited) = variants.build(worker, &text)? {
+                    return Ok((variants, unedited));
+                }
             }
         }
-        bail!("it needs other files, or crates from a registry")
+        bail!(NOT_ALONE)
     }
 
     pub fn path(&self) -> &Path {
@@ -64,23 +94,19 @@ impl<'a> Variants<'a> {
 
     /// `None` if it does not compile.
     pub fn build(&self, worker: &mut Worker, text: &str) -> Result<Option<Variant>> {
-        let (mut attempt, builder) = (self.attempt.clone(), self.attempt.builder);
-        let text = match files::extension(attempt.path) {
-            "rs" => match bundle::rust::Parts::of(builder, attempt.path, text)
-                .and_then(|parts| parts.join())
-            {
-                Ok(bundled) => bundled,
-                Err(_) => return Ok(None),
-            },
-            _ => text.replace("\r\n", "\n"),
-        };
-        let name = files::name(&attempt.sources[0].path("".as_ref()));
-        attempt.sources[0].substitute = Some((name, text.into()));
-        let dir = builder.machine.scratch_dir()?;
+        let runtime = self.runtime.as_deref();
+        let adapted = runtime.map_or(text.into(), |runtime| runtime.adapt(text));
+        let Ok(mut attempt) = with_text(&self.attempt, &adapted) else { return Ok(None) };
+        attempt.added_words = runtime.map_or(Vec::new(), |runtime| runtime.compiler_words(false));
+        let dir = attempt.builder.machine.scratch_dir()?;
         if !compilation::run(&attempt, worker, dir.path(), self.header.as_deref())?.succeeded {
             return Ok(None);
         }
         let Built::Ready(executable) = attempt.executable(dir.path())? else { return Ok(None) };
+        if let Some(runtime) = runtime {
+            let command = runtime.command(executable.command.clone(), text, dir.path());
+            executable.warm.get_or_init(|| Warm::new(command, runtime.dialect, Probes::default()));
+        }
         let binary = (!executable.needs_runtime).then(|| Path::new(&executable.command.words[0]));
         Ok(Some(Variant {
             digest: binary.map(Digest::of_file).transpose()?,

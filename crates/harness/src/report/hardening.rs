@@ -1,7 +1,7 @@
 //! What `harden` did: the new cases, the strength of the set, and the mutants that are left.
 
 use super::table;
-use crate::model::hardening::{Hardening, Strength, Survivor};
+use crate::model::hardening::{Hardening, NewCase, Strength, Survivor};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
 use crate::model::units;
 
@@ -16,15 +16,20 @@ pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
         0 => format!("{}: no new case", report.problem),
         count => format!("{}: {verb} {}", report.problem, units::count(count, "case")),
     };
-    let name_width = report.cases.iter().map(|case| case.name.len()).max().unwrap_or(0).min(30);
+    // The many small ones say more as a sum than in a row each.
+    let is_summed = |case: &&NewCase| most_survivors <= SHOWN && case.name.starts_with("small");
+    let (small, others): (Vec<_>, Vec<_>) = report.cases.iter().partition(is_summed);
+    let mut rows =
+        Vec::from_iter(others.iter().map(|case| (&*case.name, case.bytes, case.purpose.clone())));
+    if !small.is_empty() {
+        let purpose = format!("{}, chosen by what they reach", units::count(small.len(), "case"));
+        rows.push(("small-…", small.iter().map(|case| case.bytes).sum(), purpose));
+    }
+    let name_width = rows.iter().map(|(name, ..)| name.len()).max().unwrap_or(0).min(30);
     let room = if most_survivors > SHOWN { usize::MAX } else { SCREEN_WIDTH - name_width - 15 };
-    let rows = report.cases.iter().map(|case| {
-        let size = Line::new(Role::Faint, units::size(case.bytes)).align_right(9);
-        vec![
-            Line::new(Role::Pass, &case.name),
-            size,
-            Line::new(Role::Plain, shorten(&case.purpose, room)),
-        ]
+    let rows = rows.iter().map(|(name, bytes, purpose)| {
+        let size = Line::new(Role::Faint, units::size(*bytes)).align_right(9);
+        vec![Line::new(Role::Pass, name), size, Line::new(Role::Plain, shorten(purpose, room))]
     });
     let mut lines = vec![Line::default(), Line::new(Role::Heading, title)];
     lines.extend(table::draw(&Vec::from_iter(rows), 3, 2).iter().map(Line::indented));
@@ -132,10 +137,24 @@ fn strength(
     Strength { tried, untried, known_to_differ, rejected_before, rejected_after }: Strength,
 ) -> Line {
     let title = Line::new(Role::Heading, "strength: ");
-    let rest = if untried > 0 { format!(", and no time for {untried}") } else { String::new() };
-    match tried {
-        0 if untried == 0 => title.then(Role::Plain, "unknown, as no mutant was made"),
-        0 => title.then(Role::Plain, format!("unknown, as no mutant was tried{rest}; more --time may help")),
-        _ => title.then(Role::Plain, format!("{rejected_before} → {rejected_after} of the {known_to_differ} mutants known to differ are rejected")).then(Role::Faint, format!(" ({tried} tried{rest})")),
-    }
+    let no_time = if untried > 0 { format!("; no time for {untried} more") } else { String::new() };
+    let mutants = units::count(known_to_differ, "wrong mutant");
+    let rejected = match (rejected_after, known_to_differ) {
+        (1, 1) => "the one wrong mutant".to_string(),
+        (rejected, all) if rejected == all => format!("all {mutants}"),
+        (rejected, _) => format!("{rejected} of {mutants}"),
+    };
+    let text = match rejected_after.saturating_sub(rejected_before) {
+        _ if tried + untried == 0 => {
+            return title.then(Role::Plain, "unknown, as no mutant was made");
+        }
+        _ if tried == 0 => {
+            return title
+                .then(Role::Plain, "unknown, as no mutant was tried; more --time may help");
+        }
+        _ if known_to_differ == 0 => "unknown, as no input shows any mutant to be wrong".into(),
+        0 => format!("the cases reject {rejected}, as they did before"),
+        gained => format!("the cases reject {rejected}, {gained} more than before"),
+    };
+    title.then(Role::Plain, text).then(Role::Faint, format!(" ({tried} tried{no_time})"))
 }

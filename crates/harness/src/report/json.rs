@@ -139,7 +139,9 @@ fn search(search: &SearchSummary) -> Value {
         "inputs": search.inputs,
         "seconds": milliseconds(search.time).round() / 1000.0,
         "compared": search.compares,
+        "uncompared": search.uncompared,
         "set_aside": search.set_aside,
+        "unreached": search.unreached,
     })
 }
 

@@ -9,6 +9,7 @@ use crate::model::{preview, units};
 use crate::sys::files;
 
 const SHOWN_COUNTS: usize = 6;
+const SHOWN_RUNS: usize = 12;
 /// Among so many different inputs, a single answer is suspicious.
 const MANY_INPUTS: usize = 10;
 
@@ -89,14 +90,31 @@ fn what_was_covered(search: &SearchSummary) -> Vec<String> {
     covered.extend(
         search.bytes.map(|(low, high)| format!("{} to {}", units::size(low), units::size(high))),
     );
-    covered.push(units::count(search.different_inputs, "different input"));
+    let different = |count: usize, noun: &str| match count < SearchSummary::MOST_TOLD_APART {
+        true => units::count(count, noun),
+        false => format!("at least {}", units::count(count, noun)),
+    };
+    covered.push(different(search.different_inputs, "different input"));
     if search.different_answers > 0 {
-        covered.push(units::count(search.different_answers, "different answer"));
+        covered.push(different(search.different_answers, "different answer"));
     }
     let mut lines = vec![
         format!("{result} in {}, {reach}", units::count(search.inputs, "input")),
         format!("covered: {}", covered.join(", ")),
     ];
+    if search.uncompared > 0 {
+        let inputs = units::count(search.uncompared, "more input");
+        lines.push(format!(
+            "no crash and no exceeded limit in {inputs}, for which the reference is too slow"
+        ));
+    }
+    if !search.unreached.is_empty() {
+        lines.push(format!(
+            "no input reached {} of {}",
+            line_numbers(&search.unreached),
+            search.solution
+        ));
+    }
     if !search.compares {
         lines.push("compared nothing, so a wrong answer would have passed; name a reference with --against".into());
     } else if search.different_answers == 1 && search.different_inputs > MANY_INPUTS {
@@ -106,6 +124,19 @@ fn what_was_covered(search: &SearchSummary) -> Vec<String> {
         format!("to look further, give more --time, or the statement with --statement, or save the guess with {command} and put in the statement's limits")
     }));
     lines
+}
+
+/// Such as `lines 3, 7-9`.
+fn line_numbers(lines: &[usize]) -> String {
+    let run = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let mut runs = Vec::from_iter(lines.chunk_by(|a, b| a + 1 == *b).map(run));
+    if runs.len() > SHOWN_RUNS {
+        runs.splice(SHOWN_RUNS.., ["…".into()]);
+    }
+    format!("{} {}", if lines.len() == 1 { "line" } else { "lines" }, runs.join(", "))
 }
 
 pub fn counterexample(found: &Counterexample) -> Vec<Line> {

@@ -37,6 +37,12 @@ impl Machine {
         }
     }
 
+    /// Another, for work that can be cancelled without this one's.
+    pub fn aside(&self) -> Machine {
+        let (state_dir, events) = (self.wanted_state_dir.clone(), self.events.clone());
+        Machine::new(state_dir, self.jobs, self.cancel.child(), events)
+    }
+
     /// Holds cached builds, saved outputs and scratch files. All of it can be deleted.
     pub fn state_dir(&self) -> Result<&Path> {
         let create = || {

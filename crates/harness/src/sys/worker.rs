@@ -1,10 +1,10 @@
 //! A worker runs one program at a time, with a monitor and scratch files of its own.
 
 use std::fs::{self, File};
-use std::io::Seek;
+use std::io::{self, Seek};
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::Result;
@@ -12,7 +12,7 @@ use anyhow::Result;
 use crate::model::{Events, Limits, Run};
 use crate::sys::aliases::Aliases;
 use crate::sys::cancel::Cancel;
-use crate::sys::process::{Command, Mishap, Monitor, Streams};
+use crate::sys::process::{Command, Mishap, Monitor, Server, Streams, WarmCommand, WarmRun};
 use crate::sys::{disk, files, text};
 
 pub struct Worker {
@@ -26,7 +26,12 @@ pub struct Worker {
     large_input: Option<File>,
     /// Those of the program that is running.
     aliases: Aliases,
+    /// The one that was used last comes last.
+    servers: Vec<(Arc<WarmCommand>, Server)>,
 }
+
+/// How many programs a worker keeps warm.
+const MOST_SERVERS: usize = 6;
 
 /// From this size on, freeing a file takes long enough to be done on the side.
 const LARGE: u64 = 1 << 20;
@@ -44,6 +49,7 @@ impl Worker {
             workplace: None,
             large_input: None,
             aliases,
+            servers: Vec::new(),
         })
     }
 
@@ -115,14 +121,18 @@ impl Worker {
         Ok(dir)
     }
 
-    /// One that was used is swapped for a new one, since what is in it may resist deletion.
+    /// It stays the same folder, since warm programs are in it, unless what was left resists deletion.
     fn empty_folder(&mut self) -> Result<PathBuf> {
         let holds = |dir: &Path, count| {
             fs::read_dir(dir).is_ok_and(|entries| entries.take(2).count() == count)
         };
+        let is_emptied = |dir: &Path| {
+            let remove = |entry: io::Result<fs::DirEntry>| fs::remove_file(entry?.path());
+            fs::read_dir(dir).and_then(|mut entries| entries.try_for_each(remove)).is_ok()
+        };
         if let Some((dir, permissions)) = &self.workplace {
             if dir.symlink_metadata().is_ok_and(|now| now.permissions() == *permissions)
-                && holds(dir, 0)
+                && is_emptied(dir)
                 && holds(files::parent(dir), 1)
             {
                 return Ok(dir.clone());
@@ -165,6 +175,34 @@ impl Worker {
         let output = self.dir.join(stdout);
         self.start(command, limits, Streams::new(input, files::reuse(&output)?))?;
         Ok(Run { output, ..self.finish()? })
+    }
+
+    /// As [`Worker::run`], in the folder `dir`. `None` if the server gave no result.
+    pub fn run_warm(
+        &mut self,
+        warm: &Arc<WarmCommand>,
+        dir: &Path,
+        asked: WarmRun,
+    ) -> Result<Option<Run>> {
+        self.cancel.check()?;
+        let known = self.servers.iter().position(|(own, _)| Arc::ptr_eq(own, warm));
+        let mut server = match known.map(|index| self.servers.remove(index).1) {
+            Some(server) if server.workplace == dir => server,
+            _ => {
+                self.events.trace(|| format!("starting {}", warm.command));
+                Server::start(warm, asked.limits, &self.dir, dir)?
+            }
+        };
+        let Some(run) = server.run(asked, &self.cancel)? else {
+            let why = || server.last_words();
+            self.events.trace(|| {
+                format!("running it in the ordinary way, as the warm one ended: {}", why())
+            });
+            return Ok(None);
+        };
+        self.servers.drain(..self.servers.len().saturating_sub(MOST_SERVERS - 1));
+        self.servers.extend((!server.is_spent()).then(|| (warm.clone(), server)));
+        Ok(Some(run))
     }
 
     /// Runs a tool that needs no input, and returns its stdout too.

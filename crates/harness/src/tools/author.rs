@@ -1,14 +1,15 @@
 //! Whether a program's answer can be trusted enough to store. A wrong one would fail every right
 //! solution, and pass its author, for good.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
 use super::engine::{Reference, SMALL_INPUT};
 use crate::judge::Judge;
-use crate::model::units::GIB;
 use crate::model::{Case, Outcome, Problem, Program, Sorting, Verdict, names};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::cancel::Cancel;
@@ -19,8 +20,9 @@ use crate::sys::process::is_machine_code;
 const MOST_TIMEOUTS: usize = 3;
 /// The order of a set of two is the same half of the time, so one more run would prove little.
 const MOST_REPEATS: usize = 10;
+/// Past so many cases, one run of each adds up to as much proof.
+const CASES_REPEATED: usize = 8;
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(250);
-const CHECKED_SLOWDOWN: u32 = 10;
 /// How long answers are still confirmed after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -30,7 +32,8 @@ pub struct Author<'a> {
     lenient: Judge<'a>,
     executable: Executable,
     checked: Option<Executable>,
-    grace: OnceCell<Cancel>,
+    grace: OnceLock<Cancel>,
+    cases_tried: AtomicUsize,
 }
 
 impl<'a> Author<'a> {
@@ -60,13 +63,16 @@ impl<'a> Author<'a> {
         reference: &Reference,
         checked: Option<Executable>,
     ) -> Author<'a> {
-        let mut lenient =
-            judge.for_references().with_time_limit(judge.limits.cpu * CHECKED_SLOWDOWN);
-        let limits = &mut lenient.limits;
-        limits.memory = limits.memory.saturating_mul(4).max(GIB);
-        limits.stack = limits.stack.map(|stack| stack.max(GIB));
+        let lenient = judge.for_references().for_checked_builds();
         let (name, executable) = (reference.program.name.clone(), reference.executable.clone());
-        Author { name, lenient, executable, checked, grace: OnceCell::new() }
+        Author {
+            name,
+            lenient,
+            executable,
+            checked,
+            grace: OnceLock::new(),
+            cases_tried: AtomicUsize::new(0),
+        }
     }
 
     /// Why the answer that it gave to this case should not be stored.
@@ -79,7 +85,8 @@ impl<'a> Author<'a> {
                 self.grace.get_or_init(|| Cancel::default().until(Instant::now() + GRACE)).clone();
         }
         let started = Instant::now();
-        for _ in 0..MOST_REPEATS {
+        let is_early = self.cases_tried.fetch_add(1, Relaxed) < CASES_REPEATED;
+        for _ in 0..if is_early { MOST_REPEATS } else { 1 } {
             let outcome = judge.judge(worker, &self.executable, case)?;
             if outcome.verdict != Verdict::Accepted {
                 return Ok(Some(format!(

@@ -14,6 +14,8 @@ use crate::sys::{Worker, files};
 
 /// Past this many bytes of input, a brute force may fail without that meaning anything.
 pub const SMALL_INPUT: u64 = 256;
+/// From this size on, a reference gains less by being warm than its probes cost.
+pub const LARGE_INPUT: u64 = 1 << 16;
 /// A brute force that only confirms is not waited for any longer.
 const BRUTE_TIME: Duration = Duration::from_secs(1);
 
@@ -44,6 +46,8 @@ pub struct Agreement {
     pub confirmed_by: Vec<usize>,
     /// The longest run, apart from a brute force's.
     pub slowest: Duration,
+    /// Those of the first reference's probes, if it was warm.
+    pub counts: Vec<u64>,
 }
 
 /// The first reference that failed, or gave another answer.
@@ -98,6 +102,7 @@ impl Round {
             }
             if outcome.verdict == Verdict::Accepted {
                 agreement.confirmed_by.extend((index > 0).then_some(index));
+                agreement.counts.extend(outcome.counts.iter().filter(|_| index == 0));
             } else if reference.is_excused(outcome.verdict, bytes) {
                 // Half that size would take nearly as long to no purpose.
                 reference.too_slow_from.fetch_min(bytes / 2, Relaxed);

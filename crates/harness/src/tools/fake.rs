@@ -1,8 +1,6 @@
 //! A problem whose programs are functions, to test the tools with no process.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::Path;
+use std::fs;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -10,10 +8,8 @@ use tempfile::TempDir;
 
 use super::engine::Reference;
 use super::stress::Tester;
-use crate::judge::{Executor, Judge, Validator};
-use crate::model::{
-    Case, Event, Events, Exit, Limit, Limits, Problem, Program, Run, Storage, samples,
-};
+use crate::judge::{Executor, Judge, Launch, Validator};
+use crate::model::{Case, Event, Events, Exit, Limit, Problem, Program, Run, Storage, samples};
 use crate::programs::{Builder, Executable};
 use crate::sys::config::Config;
 use crate::sys::process::Command;
@@ -111,7 +107,9 @@ impl World {
             problem: &self.problem,
             events: &self.events,
             validator: Arc::new(Validator::build(&self.builder(), &self.problem).unwrap()),
+            program: program(solution),
             solution: executable(solution),
+            audit: Default::default(),
             references: references.iter().map(reference).collect(),
         }
     }
@@ -135,16 +133,9 @@ pub fn executable(name: &str) -> Executable {
 }
 
 impl Executor for World {
-    fn run(
-        &self,
-        _: &mut Worker,
-        program: &Executable,
-        _: Limits,
-        mut input: File,
-        output: &Path,
-    ) -> Result<Run> {
-        let (mut text, mut runs) = (String::new(), self.runs.lock().unwrap());
-        input.read_to_string(&mut text)?;
+    fn run(&self, _: &mut Worker, Launch { program, input, output, .. }: Launch) -> Result<Run> {
+        let text = fs::read_to_string(input.expect("the problem names no file").path)?;
+        let mut runs = self.runs.lock().unwrap();
         let array =
             Vec::from_iter(text.split_whitespace().skip(1).map(|word| word.parse().unwrap()));
         *runs += 1;
@@ -156,5 +147,9 @@ impl Executor for World {
             };
         fs::write(output, printed)?;
         Ok(Run { output: output.into(), ..run })
+    }
+
+    fn warm(&self) -> &dyn Executor {
+        self
     }
 }

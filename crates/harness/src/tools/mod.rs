@@ -17,3 +17,4 @@ pub mod run;
 pub mod shape;
 pub mod stress;
 pub mod validate;
+pub mod warming;

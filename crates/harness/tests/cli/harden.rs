@@ -118,8 +118,8 @@ fn cpp_mutants_stay_out_of_the_build_cache() {
     let kept = sandbox.files(".cache");
     assert_eq!(
         ["/program", ".gch"].map(|end| kept.iter().filter(|file| file.ends_with(end)).count()),
-        [2, 1],
-        "the judged build, the checked one, and one header"
+        [3, 1],
+        "the judged build, the checked one, the warm one, and one header"
     );
 }
 

@@ -42,5 +42,6 @@ mod statements;
 mod stress;
 mod totals;
 mod trust;
+mod warm;
 mod watch;
 mod workspace;

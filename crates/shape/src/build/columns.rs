@@ -2,7 +2,7 @@
 
 use judge_common::Sorting;
 
-use super::Builder;
+use super::{Builder, Links, TreeKind};
 use crate::groups::{Group, Property};
 use crate::{Id, Node, Span};
 
@@ -18,10 +18,19 @@ impl Builder<'_> {
             (first.span(&self.domains.spans).low, last.span(&self.domains.spans).high);
         let is_tree_like = |own| matches!(own, Property::Connected | Property::Forest);
         let needs_a_tree = self.shape.properties_of(group.variables[0]).any(is_tree_like);
-        let has_a_tree = needs_a_tree || dice.aim.is_some() || dice.chance(0.5);
+        let links = dice.aim.as_ref().map_or(Links::Anywhere, |aim| aim.links);
+        let has_a_tree = match links {
+            Links::Anywhere => needs_a_tree || dice.aim.is_some() || dice.chance(0.5),
+            _ => needs_a_tree,
+        };
+        if let Some(aim) = dice.aim.as_mut().filter(|_| !matches!(links, Links::Anywhere)) {
+            aim.tree = Some(TreeKind::Path);
+        }
         let spanned = if has_a_tree { (last - first).clamp(0, count as i128) + 1 } else { 0 };
         let tree = dice.undirected_tree(spanned as usize).into_iter();
-        let mut edges = Vec::from_iter(tree.map(|(a, b)| [first + a as i128, first + b as i128]));
+        let others = links.pairs((last - first + 1).clamp(0, 1 << 30) as usize);
+        let all = tree.chain(others.filter(|(a, b)| !has_a_tree || a + 1 < *b)).take(count);
+        let mut edges = Vec::from_iter(all.map(|(a, b)| [first + a as i128, first + b as i128]));
         edges.resize_with(count, || [0; 2].map(|_| dice.rng.i128(first..=last.max(first))));
         if dice.chance(0.7) {
             dice.rng.shuffle(&mut edges);

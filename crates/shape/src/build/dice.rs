@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::{Aim, Pattern, Request, TreeKind};
+use super::{Aim, Pattern, Request, sequences};
 use crate::spelling::Alphabet;
 use crate::{Id, Span};
 
@@ -53,6 +53,18 @@ enum Window {
     MostlyEnd {
         is_high: bool,
     },
+    /// A few values in a cycle, and with `has_flaws` one or two others.
+    Cycle {
+        salt: u64,
+        has_flaws: bool,
+    },
+    /// Close to one of a few values.
+    Clusters {
+        salt: u64,
+    },
+    Multiples(i128),
+    DictProbes,
+    ThueMorse,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +72,8 @@ enum Trend {
     None,
     Rising,
     Falling,
+    Zigzag,
+    Peak,
 }
 
 /// The index of a round, and how many there are.
@@ -68,10 +82,19 @@ pub type Position = (usize, usize);
 const EVEN: Style = Style { window: Window::All, trend: Trend::None };
 
 impl Style {
-    fn of(pattern: Pattern, salt: u64, is_label: bool) -> Style {
+    fn of(pattern: Pattern, aim: &Aim, salt: u64, is_label: bool) -> Style {
         let window = match pattern {
             Pattern::Rising => return Style { trend: Trend::Rising, ..EVEN },
             Pattern::Falling => return Style { trend: Trend::Falling, ..EVEN },
+            Pattern::Zigzag => return Style { trend: Trend::Zigzag, ..EVEN },
+            Pattern::Peak => return Style { trend: Trend::Peak, ..EVEN },
+            Pattern::Periodic => Window::Cycle { salt: aim.salt, has_flaws: false },
+            Pattern::NearlyEqual => Window::Cycle { salt: aim.salt, has_flaws: true },
+            Pattern::Clustered => Window::Clusters { salt },
+            Pattern::AnyMagnitude => Window::AnyMagnitude,
+            Pattern::Multiples(step) => Window::Multiples(step),
+            Pattern::DictProbes => Window::DictProbes,
+            Pattern::ThueMorse => Window::ThueMorse,
             Pattern::Even => Window::All,
             Pattern::Low => Window::Bottom(0),
             Pattern::High => Window::Top(0),
@@ -141,8 +164,8 @@ impl Dice {
             Window::Mostly { salt, rest },
         ];
         let shared = self.shared;
-        if let Some(pattern) = self.pattern(id) {
-            self.styles[id] = Style::of(pattern, salt, is_label);
+        if let (Some(pattern), Some(aim)) = (self.pattern(id), &self.aim) {
+            self.styles[id] = Style::of(pattern, aim, salt, is_label);
             return;
         }
         self.styles[id] = match shared {
@@ -221,19 +244,38 @@ impl Dice {
             Window::MostlyEnd { is_high } if self.chance(0.9) => {
                 Span::of(if is_high { span.high } else { span.low })
             }
-            Window::Mostly { .. } | Window::MostlyEnd { .. } => span,
+            Window::Cycle { salt, has_flaws } if !has_flaws || self.rng.usize(..=count) > 1 => {
+                let period = if has_flaws { [1, 1, 2, 3] } else { [2, 2, 3, 7] }[salt as usize % 4];
+                let offset = fixed(salt) - span.low
+                    + (index % period) as i128 * (1 + fixed(!salt) - span.low);
+                Span::of(span.low + offset % (span.high - span.low + 1).max(2))
+            }
+            Window::Clusters { salt } => {
+                let centre = fixed(salt.wrapping_add(self.rng.u64(..2 + salt % 9) << 32));
+                let reach = ((span.high - span.low) / 1000).clamp(1, count as i128);
+                Span { low: centre - reach, high: centre + reach }
+            }
+            Window::Multiples(step) if span.high > 2 * step => {
+                Span::of(sequences::multiple(step, span, (index, count)))
+            }
+            Window::DictProbes if span.high > 2 => {
+                Span::of(sequences::dict_probe(span, (index, count)))
+            }
+            Window::ThueMorse => Span::of(span.low + sequences::thue_morse(index)),
+            _ => span,
         });
         match (trend, u64::try_from(high - low)) {
             (Trend::None, Ok(width)) => low + i128::from(self.rng.u64(..=width)),
             (Trend::None, _) => self.rng.i128(low..=high),
             _ => {
-                let offset = ((index as f64 + self.rng.f64()) / count as f64
-                    * (high - low + 1) as f64) as i128;
-                Span { low, high }.nearest(if trend == Trend::Rising {
-                    low + offset
-                } else {
-                    high - offset
-                })
+                let progress = (index as f64 + self.rng.f64()) / count as f64;
+                let (share, falls) = match trend {
+                    Trend::Zigzag => (progress / 2.0, index % 2 == 1),
+                    Trend::Peak => (1.0 - (2.0 * progress - 1.0).abs(), false),
+                    _ => (progress, trend == Trend::Falling),
+                };
+                let offset = (share * (high - low + 1) as f64) as i128;
+                Span { low, high }.nearest(if falls { high - offset } else { low + offset })
             }
         }
     }
@@ -278,8 +320,7 @@ impl Dice {
     /// Each leads from a parent to its child. With `is_rooted`, the root is 0.
     pub fn tree(&mut self, vertices: usize, is_rooted: bool) -> Vec<(usize, usize)> {
         if let Some(kind) = self.aim.as_ref().and_then(|aim| aim.tree) {
-            let parent = |child: usize| if matches!(kind, TreeKind::Path) { child - 1 } else { 0 };
-            return (1..vertices).map(|child| (parent(child), child)).collect();
+            return (1..vertices).map(|child| (kind.parent(child, vertices), child)).collect();
         }
         let kind = self.rng.u32(..9);
         let mut labels = Vec::from_iter(0..vertices);

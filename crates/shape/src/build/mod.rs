@@ -5,16 +5,19 @@
 mod aim;
 mod columns;
 mod dice;
+mod mutate;
 mod pairings;
 mod rounds;
+mod sequences;
 mod totals;
 mod values;
 mod vary;
 
 use std::borrow::Cow;
 
-pub(super) use aim::{Aim, Pattern, TreeKind};
+pub(super) use aim::{Aim, Links, Pattern, TreeKind};
 use dice::{Dice, Position};
+pub use mutate::{Axis, Dictionary, Mutation};
 
 use super::all_pairs::Sides;
 use super::{Fault, Id, Input, Item, Mistake, Node, Part, ROOT, Shape, Span};

@@ -138,7 +138,12 @@ impl<'a> Builder<'a> {
                 let numbers = span.into_iter().flat_map(|span| span.low..=span.high);
                 mend_variety(values, wanted, numbers.map(Node::Number))
             }
-            Measure::DistinctLetters => mend_variety(letters_in(values), wanted, alphabet),
+            Measure::DistinctLetters => {
+                // Otherwise the last letters would always be those that are left out.
+                let mut letters = Vec::from_iter(alphabet.take(100));
+                self.dice.iter_mut().for_each(|dice| dice.rng.shuffle(&mut letters));
+                mend_variety(letters_in(values), wanted, letters.into_iter())
+            }
             Measure::Letters(counted) => self.mend_count(
                 letters_in(values),
                 alphabet.take(100).collect(),

@@ -38,7 +38,7 @@ impl Builder<'_> {
         let span =
             if variable.traits.is_paired { self.span_within_pairings(id, span) } else { span };
         let mut wanted = wish.unwrap_or_else(|| self.draw(id, self.share_of_range(id, span)));
-        if !variable.traits.is_size || wish.is_some() {
+        if !variable.traits.is_size || wish.is_some() && self.here().room.is_infinite() {
             return self.fix_near(id, wanted, span);
         }
         // A size gives way until what it counts has room.

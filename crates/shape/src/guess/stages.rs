@@ -96,7 +96,7 @@ impl Stages {
     /// A search's input with this index. Half of the first stage's, and a fifth of the others',
     /// are variations of a sample, which keep much of what no rule has caught.
     pub fn generate(&self, index: usize, request: &Request) -> Option<Input> {
-        let (shape, samples) = (&self.shapes[stage_at(index)], &self.guess.samples);
+        let (shape, samples) = (self.at(index), &self.guess.samples);
         let every = if std::ptr::eq(shape, self.first()) { 2 } else { 5 };
         let is_variation = request.seed.is_multiple_of(every) && !request.is_largest;
         let sample = samples
@@ -105,6 +105,11 @@ impl Stages {
         sample
             .and_then(|sample| shape.vary(sample, samples, request))
             .or_else(|| shape.generate(request).ok())
+    }
+
+    /// The shape of a search's input with this index.
+    pub fn at(&self, index: usize) -> &Shape {
+        &self.shapes[stage_at(index)]
     }
 
     /// Whether a search's input has what statements often forbid: zeros, vast values or N = 1.

@@ -2,7 +2,8 @@
 
 use super::ranges::range_claim;
 use super::stages::is_range;
-use crate::tree::{Claim, Constraint, Origin, Sign};
+use crate::spelling::Alphabet;
+use crate::tree::{Claim, Constraint, Options, Origin, Sign};
 use crate::{Shape, Span};
 
 /// A guessed upper bound grows by this factor.
@@ -14,7 +15,9 @@ pub fn widen(shape: &Shape) -> Option<Shape> {
     // From the end, so that a removal moves none that is still to come.
     for (at, constraint) in shape.tree.constraints.iter().enumerate().rev() {
         let mut tree = wider.as_ref().unwrap_or(shape).tree.clone();
-        if constraint.origin == Origin::SampleRule {
+        if let Some(claim) = wider_alphabet(constraint, shape) {
+            tree.constraints[at].claim = claim;
+        } else if constraint.origin == Origin::SampleRule {
             tree.constraints.remove(at);
         } else if let Some(claim) = wider_range(constraint, shape) {
             tree.constraints[at].claim = claim;
@@ -24,6 +27,24 @@ pub fn widen(shape: &Shape) -> Option<Shape> {
         wider = Shape::new(tree).ok().filter(|own| own.check_bounds().is_ok()).or(wider);
     }
     wider
+}
+
+/// The whole of each class of letters, such as `A-Z`, of which the samples have any.
+fn wider_alphabet(constraint: &Constraint, shape: &Shape) -> Option<Claim> {
+    let Claim::In(names, Options::Letters(letters)) = &constraint.claim else { return None };
+    let own = shape.variables[shape.named(constraint.names().first()?)?].alphabet()?;
+    let has_many =
+        |class: &&str| Alphabet::parse(class).letters().filter(|it| own.contains(*it)).count() > 3;
+    let classes = String::from_iter(["a-z", "A-Z", "0-9"].into_iter().filter(has_many));
+    let others = own.letters().filter(|letter| !Alphabet::parse(&classes).contains(*letter));
+    let wider = String::from_iter(
+        others
+            .filter(|letter| *letter != '-')
+            .chain(classes.chars())
+            .chain(own.contains('-').then_some('-')),
+    );
+    (constraint.is_guessed() && !classes.is_empty() && wider != *letters)
+        .then(|| Claim::In(names.clone(), Options::Letters(wider)))
 }
 
 fn wider_range(constraint: &Constraint, shape: &Shape) -> Option<Claim> {

@@ -1,5 +1,6 @@
 mod assembling;
 mod building;
+mod guiding;
 mod meanings;
 mod naive;
 mod printing;

@@ -68,7 +68,8 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     }));
     let time = arguments.time.or(iterations.is_none().then_some(SEARCH_TIME));
     let bounds = Bounds { first_seed: seed, iterations, time };
-    let Some((finding, inputs)) = stress::stress(tester, &source, &bounds, suspect.shrink_time)?
+    let Some((finding, inputs)) =
+        stress::stress(builder, tester, &source, &bounds, suspect.shrink_time)?
     else {
         return Ok(Status::Passed);
     };
@@ -106,7 +107,9 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
     else {
         return Ok(Status::Failed);
     };
-    let Some(finding) = stress::shrink(&mut session.tester, &case, suspect.shrink_time)? else {
+    let Some(finding) =
+        stress::shrink(context.builder, &mut session.tester, &case, suspect.shrink_time)?
+    else {
         let caveat = match session.tester.compares() || case.answer.is_some() {
             true => "",
             false => "; its output was compared with nothing, so name a reference with --against",

@@ -9,7 +9,7 @@ mod loose_ends;
 mod paths;
 mod prune;
 mod python;
-mod python_imports;
+pub(super) mod python_imports;
 pub(super) mod rust;
 
 use std::path::Path;

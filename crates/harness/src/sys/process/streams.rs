@@ -6,6 +6,14 @@ use std::os::fd::{AsFd, OwnedFd as Handle};
 #[cfg(windows)]
 use std::os::windows::io::{AsHandle, OwnedHandle as Handle};
 
+/// A file of which a program gets a copy.
+#[derive(Clone, Copy)]
+pub struct Stdin<'a> {
+    pub path: &'a std::path::Path,
+    /// Whether its bytes are kept, and not made tidy.
+    pub is_literal: bool,
+}
+
 pub struct Streams {
     pub(super) stdin: Handle,
     pub(super) stdout: Handle,

@@ -90,7 +90,7 @@ impl Campaign<'_> {
             Verdict::WrongAnswer => (other, Some(trusted)),
             _ => (other, None),
         };
-        let tester = self.tester.for_programs(&suspect.executable, reference);
+        let tester = self.tester.for_programs(&suspect.program, &suspect.executable, reference);
         let share = if dissent.outcome.verdict == Verdict::TimeLimit {
             SHARE_OF_TIME_IF_SLOW
         } else {

@@ -11,6 +11,7 @@ use crate::judge::Judge;
 use crate::model::Verdict;
 use crate::programs::{Executable, Variant};
 use crate::sys::Worker;
+use crate::tools::engine::LARGE_INPUT;
 
 /// A mutant that needs so many times as long as the right solutions, and this long more, probably loops.
 const LOOP_FACTOR: u32 = 10;
@@ -114,16 +115,31 @@ impl Faulty {
                 return Ok(Turn::OutOfTime);
             }
             let limit = if is_brief { brief_limit(judge, &corpus[index]) } else { whole_limit };
-            match judge
-                .with_time_limit(limit)
-                .judge(worker, &self.executable, &corpus[index].case)?
-                .verdict
-            {
+            match self.verdict_on(worker, &judge.with_time_limit(limit), &corpus[index])? {
                 Verdict::TimeLimit if limit < whole_limit => self.slow_on = Some(index),
                 verdict => self.record(index, verdict),
             }
         }
         Ok(Turn::Done)
+    }
+
+    /// A warm run nominates a kill, and an ordinary one confirms it.
+    fn verdict_on(&self, worker: &mut Worker, judge: &Judge, entry: &Entry) -> Result<Verdict> {
+        let mut verdict =
+            |judge: &Judge| anyhow::Ok(judge.judge(worker, &self.executable, &entry.case)?.verdict);
+        let Some(warm) = self.executable.warm().filter(|_| entry.bytes < LARGE_INPUT) else {
+            return verdict(judge);
+        };
+        let nominated = verdict(&judge.warm())?;
+        let is_a_mutant = matches!(self.kind, Kind::Mutant { .. });
+        if nominated == Verdict::Accepted || nominated == Verdict::TimeLimit && is_a_mutant {
+            return Ok(nominated);
+        }
+        let confirmed = verdict(judge)?;
+        if confirmed != nominated && nominated != Verdict::TimeLimit {
+            warm.give_up();
+        }
+        Ok(confirmed)
     }
 
     fn record(&mut self, entry: usize, verdict: Verdict) {

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::corpus::{Entry, Folder, State};
-use super::goals::NOISE;
 use super::inputs::Wanted;
 use super::{Campaign, Phase};
 use crate::judge::read_input;
+use crate::judge::verdict::Ran;
 use crate::model::{Case, Sorting, Verdict, units};
 use crate::sys::{Worker, files};
-use crate::tools::engine::{Consensus, Dissent, Reference, Round};
-use crate::tools::inputs::Generated;
+use crate::tools::engine::{Consensus, Dissent, LARGE_INPUT, Reference, Round};
+use crate::tools::inputs::{Generated, InputFile};
 use crate::tools::stress::Tester;
 
 /// Random inputs are made so many at a time. The cases are picked from the first batch.
@@ -22,8 +22,6 @@ pub const BATCH: usize = 64;
 /// How many of the largest inputs are made at random. Edges bring large ones of their own.
 const LARGEST_WITH_EDGES: usize = 2;
 const LARGEST_WITHOUT_EDGES: usize = 4;
-/// How many more of the largest inputs are tried, in each of two ways, to find a slower one.
-const SLOWER_TRIES: usize = 3;
 
 /// What became of an input.
 pub enum Answered {
@@ -49,6 +47,15 @@ impl Answerer<'_> {
         )
     }
 
+    /// For an input that the source's shape or generator has made.
+    pub fn text(&self, worker: &mut Worker, text: &str) -> Result<Answered> {
+        let input = InputFile::of_text(worker, text)?;
+        match self.tester.validator.objection_of_programs(worker, &input.path)? {
+            Some(objection) => Ok(Answered::Invalid(objection)),
+            None => self.new_input(worker, &input.path),
+        }
+    }
+
     /// Only the trusted solution is run on a case that has its answer.
     fn stored_case(&self, worker: &mut Worker, case: &Case) -> Result<Answered> {
         if case.answer.is_some() || self.tester.judge.task.is_interactive() {
@@ -63,8 +70,21 @@ impl Answerer<'_> {
     fn answer(&self, worker: &mut Worker, case: Case, state: State) -> Result<Answered> {
         let references =
             if state == State::Stored { &self.references[..1] } else { self.references };
-        let mut round = Round::new(case, self.folder.new_path());
-        match round.run_references(&self.tester.judge, worker, references)? {
+        let (judge, new_round) =
+            (&self.tester.judge, || Round::new(case.clone(), self.folder.new_path()));
+        // A new answer is confirmed before it is stored, and a dispute at once.
+        let is_warm = state == State::New && files::size(&case.input)? < LARGE_INPUT;
+        let mut round = new_round();
+        let agreed =
+            is_warm.then(|| round.run_references(&judge.warm(), worker, references)).transpose()?;
+        let consensus = match agreed {
+            Some(agreed @ Consensus::Agreed(_)) => agreed,
+            _ => {
+                round = new_round();
+                round.run_references(judge, worker, references)?
+            }
+        };
+        match consensus {
             Consensus::Agreed(agreement) => {
                 let entry =
                     Entry::new(round.case, state, agreement, self.tester.judge.rules.is_literal())?;
@@ -158,7 +178,7 @@ impl<'a> Campaign<'a> {
             has_new_inputs || !self.disputes.is_empty(),
             "there was no time to try a new input; give more --time"
         );
-        self.fill(&self.inputs_that_may_be_slower(), Phase::SeekSlowerInputs).map(drop)
+        Ok(())
     }
 
     /// Special and random ones take turns, so that a short time still gives some of each.
@@ -175,20 +195,19 @@ impl<'a> Campaign<'a> {
             .collect()
     }
 
-    /// More of the largest, and more like the slowest so far.
-    fn inputs_that_may_be_slower(&self) -> Vec<Wanted> {
-        let slow = self
-            .corpus
-            .entries
-            .iter()
-            .filter(|entry| entry.is_largest && entry.agreement.slowest > NOISE);
-        let slowest = slow.max_by_key(|entry| entry.agreement.slowest);
-        let largest = |number| Wanted::Largest { number: LARGEST_WITHOUT_EDGES + number };
-        let alike = |number| match slowest.and_then(|entry| entry.made_for.first()) {
-            Some(&Wanted::AtEdge { edge, .. }) => Wanted::AtEdge { edge, number },
-            _ => largest(SLOWER_TRIES + number),
+    /// The cases that are there were run before the trusted solution was warm.
+    pub(super) fn count_on_stored_cases(&mut self) -> Result<()> {
+        let (judge, trusted) = (self.tester.judge.warm(), &self.tester.solution);
+        let worker = &mut *judge.machine.worker()?;
+        let is_wanted = |entry: &&mut Entry| {
+            entry.is_stored() && entry.bytes < LARGE_INPUT && trusted.warm().is_some()
         };
-        (1..=SLOWER_TRIES).flat_map(|number| [largest(number), alike(number)]).collect()
+        for entry in self.corpus.entries.iter_mut().filter(is_wanted) {
+            if let Ran::Finished(run) = judge.run(worker, trusted, &entry.case)? {
+                entry.agreement.counts = run.counts;
+            }
+        }
+        Ok(())
     }
 
     /// Returns an objection for each input that could not be made.

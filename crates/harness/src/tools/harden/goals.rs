@@ -28,7 +28,7 @@ const LARGEST_CASES_WITHOUT_EDGES: usize = 4;
 const LARGE_WITHIN_FACTOR: u64 = 10;
 /// Times are alike if they differ by less than this factor, and this long more.
 const NOISE_FACTOR: f64 = 1.3;
-pub const NOISE: Duration = Duration::from_millis(100);
+const NOISE: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Goal {
@@ -49,6 +49,8 @@ pub enum Urgency {
     Mutant,
     Usual,
     Minor,
+    /// Takes what room is left.
+    Spare,
 }
 
 impl Goal {
@@ -69,7 +71,7 @@ impl Goal {
     }
 
     /// A goal that only one new input meets, and any case that has its name.
-    fn of_one(
+    pub fn of_one(
         corpus: &Corpus,
         source: Source,
         name: String,
@@ -138,6 +140,14 @@ fn of_edges(corpus: &Corpus, edges: &[Edge]) -> Vec<Goal> {
         let own = corpus.such_that(|entry| is_made_for(entry, index)).pop();
         let source = if edge.is_largest() { Source::Largest } else { Source::Edge };
         let mut goal = Goal::of_one(corpus, source, edge.name.clone(), edge.purpose.clone(), own);
+        if own
+            .and_then(|own| corpus[own].profile.as_ref())
+            .is_some_and(|it| it.falls_short_of(edge))
+        {
+            let name = edge.name.replacen('-', "-towards-", 1);
+            let purpose = format!("as near as the constraints allow to: {}", edge.purpose);
+            goal = Goal::of_one(corpus, source, name, purpose, own);
+        }
         // A random input that is at the edge by chance may be dull in every other way.
         let may_stand_in = |entry: &Entry| {
             entry.is_stored() || (0..index).any(|earlier| is_made_for(entry, earlier))

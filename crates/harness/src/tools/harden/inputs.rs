@@ -1,7 +1,7 @@
 //! Making the inputs: at the edges of a shape, and at random from it or the generator.
 
 use anyhow::{Result, bail};
-use judge_shape::{Edge, Profile, Shape};
+use judge_shape::{Edge, Input, Profile, Shape};
 
 use crate::judge::Validator;
 use crate::model::Problem;
@@ -72,6 +72,22 @@ impl Inputs {
 
     pub fn shape(&self) -> Option<&Shape> {
         if let InputSource::Known(known) = &self.sources[0] { Some(&known.shape) } else { None }
+    }
+
+    /// The shape, if there is one.
+    pub fn for_searching(&self) -> &InputSource {
+        &self.sources[0]
+    }
+
+    /// Such as `small-n5`, by the first of its sizes.
+    pub fn name_by_size(&self, start: &str, input: Option<&Input>) -> String {
+        let sizes = self.shape().zip(input).map(|(shape, input)| shape.sizes(input));
+        let first = sizes.into_iter().flatten().next().and_then(|(name, extent)| {
+            let name =
+                String::from_iter(name.to_lowercase().chars().filter(char::is_ascii_alphanumeric));
+            Some(format!("{start}-{name}{}", extent.single()?))
+        });
+        first.unwrap_or(start.into())
     }
 
     pub fn may_be_invalid(&self) -> bool {

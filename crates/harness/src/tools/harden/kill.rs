@@ -1,6 +1,7 @@
 //! Finding, for each mutant and wrong solution, an input that kills it.
 
 use std::ops::ControlFlow::Continue;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -12,9 +13,12 @@ use super::mutants::Original;
 use super::{Campaign, Phase};
 use crate::model::Sorting;
 use crate::sys::Worker;
+use crate::tools::stress::{self, Bounds, Tester};
 
 /// Survivors are run on so many more batches of random inputs.
 const FRESH_BATCHES: usize = 4;
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
+const MOST_SEARCHED: usize = 5000;
 
 impl Campaign<'_> {
     pub(super) fn kill(&mut self, originals: &[Original]) -> Result<()> {
@@ -33,6 +37,7 @@ impl Campaign<'_> {
             &[&stored[..], &planned, &small, &large].concat(),
             Phase::KillWrongSolutions,
         )?;
+        self.search_for_wrong_answers()?;
 
         self.build_mutants(originals, &[&planned_small[..], &small].concat())?;
         // Only what all the stored cases miss counts as a gain.
@@ -46,6 +51,38 @@ impl Campaign<'_> {
         self.run_those_not_killed_by(&planned)?;
         self.shrink_killers(&planned)?;
         self.time_slow_mutants()
+    }
+
+    /// Each wrong solution that has survived gets a search of its own, guided by its own code.
+    fn search_for_wrong_answers(&mut self) -> Result<()> {
+        let alive = self.faulty.iter().enumerate().filter(|(_, faulty)| !faulty.is_killed());
+        let alive = Vec::from_iter(alive.map(|(index, _)| index));
+        for (done, &index) in alive.iter().enumerate() {
+            let (program, executable) = &self.solutions.wrong[index];
+            self.progress(format!("stress-testing {}", program.name));
+            let left =
+                self.deadline(Phase::KillWrongSolutions).saturating_duration_since(Instant::now());
+            let time = Some((left / (alive.len() - done) as u32).min(LONGEST_SEARCH));
+            let bounds =
+                Bounds { first_seed: self.request.seed, iterations: Some(MOST_SEARCHED), time };
+            let events = &self.tester.events.only_traces();
+            let tester = Tester {
+                events,
+                ..self.tester.for_programs(program, executable, Some(self.solutions.trusted()))
+            };
+            // A fault of the trusted solution's is found as a dispute, or not at all.
+            if let Ok(Some(found)) =
+                stress::search(None, &tester, self.warming, self.inputs.for_searching(), &bounds)
+            {
+                let worker = &mut *tester.judge.machine.worker()?;
+                let answered = self.answerer().new_input(worker, &found.failure.input())?;
+                let entry = Vec::from_iter(self.record(answered, None)?);
+                let mut faulty = self.faulty.all[index].lock().unwrap();
+                faulty.run_on(worker, &tester.judge, &self.corpus, &entry, Patience::WholeLimit)?;
+            }
+            self.tester.judge.machine.cancel.check()?;
+        }
+        Ok(())
     }
 
     /// The quick ones first.

@@ -12,9 +12,11 @@ mod fill;
 mod goals;
 mod inputs;
 mod kill;
+mod large;
 mod mutants;
 mod plan;
 mod shrink;
+mod small;
 mod solutions;
 mod store;
 mod strength;
@@ -34,7 +36,8 @@ use solutions::Solutions;
 
 use super::add;
 use super::author::{self, Author};
-use super::stress::Tester;
+use super::stress::{self, Tester};
+use super::warming::Warming;
 use crate::model::{Problem, Program, Status};
 use crate::programs::Builder;
 use crate::sys::cancel::{Cancel, Cancelled};
@@ -50,16 +53,21 @@ pub struct Request {
 }
 
 /// Each has to end by this percentage of the time, and what it does not use goes to the next.
+/// The rest is for confirming the answers.
 #[derive(Clone, Copy)]
 enum Phase {
-    Fill = 35,
-    SeekSlowerInputs = 42,
-    KillWrongSolutions = 50,
-    BuildMutants = 72,
-    KillWithSmallInputs = 80,
-    KillWithLargeInputs = 90,
-    Shrink = 98,
+    Fill = 45,
+    Explore = 53,
+    AddStructures = 65,
+    KillWrongSolutions = 72,
+    BuildMutants = 80,
+    KillWithSmallInputs = 83,
+    KillWithLargeInputs = 87,
+    Shrink = 90,
 }
+
+/// Exploring and building mutants could each go on for ever, and get at most this share of the time.
+const SHARE_OF_AN_ENDLESS_PHASE: f64 = 0.16;
 
 /// One run of `harden`, and all that it has learnt so far.
 struct Campaign<'a> {
@@ -68,6 +76,7 @@ struct Campaign<'a> {
     tester: &'a Tester<'a>,
     solutions: &'a Solutions,
     inputs: &'a Inputs,
+    warming: &'a Warming,
     started: Instant,
     corpus: Corpus,
     goals: Vec<Goal>,
@@ -104,10 +113,13 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
         return Ok(Status::Failed);
     }
     let author = Author::build(builder, &tester.judge, solutions.trusted())?;
-    let mut campaign = Campaign::new(request, &tester, &solutions, &inputs)?;
-    // The builds count, but not Cargo's minutes over a first one.
-    campaign.started -= started.elapsed().min(request.time / 4);
-    campaign.run(&author, &|end| mutants::originals(builder, &solutions, &tester.judge.limits, end))
+    Warming::during(builder, &tester.judge, problem, &solutions.programs(), |warming| {
+        let mut campaign = Campaign::new(request, &tester, &solutions, &inputs, warming)?;
+        // The builds count, but not Cargo's minutes over a first one.
+        campaign.started -= started.elapsed().min(request.time / 8);
+        let limits = &tester.judge.limits;
+        campaign.run(&author, &|end| mutants::originals(builder, &solutions, limits, end))
+    })
 }
 
 impl<'a> Campaign<'a> {
@@ -116,12 +128,14 @@ impl<'a> Campaign<'a> {
         tester: &'a Tester,
         solutions: &'a Solutions,
         inputs: &'a Inputs,
+        warming: &'a Warming,
     ) -> Result<Campaign<'a>> {
         Ok(Campaign {
             request,
             tester,
             solutions,
             inputs,
+            warming,
             started: Instant::now(),
             corpus: Corpus::new(tester.judge.machine)?,
             goals: Vec::new(),
@@ -151,7 +165,7 @@ impl<'a> Campaign<'a> {
 
     fn search(&mut self, prepare_mutants: PrepareMutants) -> Result<()> {
         // A precompiled header takes seconds, so it is made meanwhile.
-        let end = self.end_of(Phase::BuildMutants);
+        let end = self.end_of(Phase::Fill);
         let (filled, originals) = std::thread::scope(|scope| {
             let originals = scope.spawn(|| prepare_mutants(&end));
             let filled = self.fill_with_new_inputs().inspect_err(|_| end.cancel());
@@ -160,8 +174,22 @@ impl<'a> Campaign<'a> {
         self.goals = goals::of_inputs(&mut self.corpus, &self.inputs.edges);
         filled?;
         self.show_new_disputes()?;
+        self.explore()?;
+        self.show_new_disputes()?;
         self.kill(&originals?)?;
         self.show_new_disputes()
+    }
+
+    /// Lets the trusted solution's own code show which inputs are worth having.
+    fn explore(&mut self) -> Result<()> {
+        self.progress("trying inputs that reach new lines".into());
+        self.warming.wait(&self.end_of(Phase::Explore));
+        self.count_on_stored_cases()?;
+        let (end, source) = (self.end_of(Phase::Explore), self.inputs.for_searching());
+        let exploration =
+            stress::explore(self.tester, self.warming, source, self.request.seed, &end)?;
+        self.add_small_cases(&exploration)?;
+        self.add_structures(&exploration)
     }
 
     fn deadline(&self, phase: Phase) -> Instant {
@@ -169,7 +197,13 @@ impl<'a> Campaign<'a> {
     }
 
     fn end_of(&self, phase: Phase) -> Cancel {
-        self.tester.judge.machine.cancel.until(self.deadline(phase))
+        let share = if matches!(phase, Phase::Explore | Phase::BuildMutants) {
+            SHARE_OF_AN_ENDLESS_PHASE
+        } else {
+            1.0
+        };
+        let latest = Instant::now() + self.request.time.mul_f64(share);
+        self.tester.judge.machine.cancel.until(self.deadline(phase).min(latest))
     }
 
     fn time_left(&self) -> Duration {

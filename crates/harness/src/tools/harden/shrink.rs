@@ -74,7 +74,11 @@ impl Campaign<'_> {
         let tester = Tester {
             judge: judge.with_time_limit(faulty::brief_limit(judge, killer)),
             events: &Events::new(false, drop),
-            ..self.tester.for_programs(&faulty.executable, Some(self.solutions.trusted()))
+            ..self.tester.for_programs(
+                &self.request.trusted,
+                &faulty.executable,
+                Some(self.solutions.trusted()),
+            )
         };
         let origin = self.inputs.origin_for_shrinking(killer.made_for.first().copied());
         let Some(finding) = stress::shrink_valid(&tester, &killer.case.input, origin, budget)?

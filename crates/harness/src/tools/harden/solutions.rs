@@ -46,6 +46,15 @@ impl Solutions {
         Ok(solutions)
     }
 
+    pub fn programs(&self) -> Vec<(&Program, &Executable)> {
+        let right = self.right.iter().map(|it| (&it.program, &it.executable));
+        let is_only_wrong =
+            |(wrong, _): &&(Program, _)| self.right.iter().all(|it| it.program.name != wrong.name);
+        right
+            .chain(self.wrong.iter().filter(is_only_wrong).map(|(program, built)| (program, built)))
+            .collect()
+    }
+
     pub fn trusted(&self) -> &Reference {
         &self.right[0]
     }

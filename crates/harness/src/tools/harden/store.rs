@@ -1,17 +1,19 @@
 //! Confirming the new answers, and storing the planned cases.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Result;
 
 use super::Campaign;
 use super::corpus::{Entry, State};
+use super::goals::Urgency;
 use super::plan::Planned;
 use crate::formats::cases::{Refusal, Store};
 use crate::model::hardening::{Hardening, NewCase};
 use crate::model::{Event, Sorting, names, preview};
 use crate::sys::cancel::{Cancel, Cancelled};
-use crate::sys::{guess_mark, text};
+use crate::sys::{Worker, guess_mark, text};
 use crate::tools::author::Author;
 
 impl Campaign<'_> {
@@ -20,20 +22,32 @@ impl Campaign<'_> {
         let mut new = self.corpus.such_that(|entry| entry.state == State::Unanswered);
         new.extend(self.plan().into_iter().map(|planned| planned.entry));
         new.order_by_key(|&entry| self.corpus[entry].bytes);
-        for entry in new {
-            self.progress(format!("confirming the answers of {}", author.name));
-            let case = &self.corpus[entry].case;
-            match case.answer.as_ref().map_or(Ok(None), |_| author.doubt(case)) {
-                Ok(None) => self.corpus.entries[entry].is_confirmed = true,
-                Ok(Some(doubt)) => {
-                    let input = preview::section("input", &text::preview(&case.input, 12)?.lines);
-                    return Ok(Some(preview::captioned(doubt, &input)));
-                }
-                Err(error) if error.is::<Cancelled>() => {}
-                Err(error) => return Err(error),
-            }
+        let (corpus, mut confirmed, mut first_doubt) = (&self.corpus, Vec::new(), None);
+        let task = |_: &mut Worker, index: usize| {
+            let case = &corpus[new[index]].case;
+            case.answer.as_ref().map_or(Ok(None), |_| author.doubt(case))
+        };
+        // Ctrl-C may have ended the search, and the author has a grace of its own for that.
+        let ended = self.tester.judge.machine.in_order_until(
+            &Cancel::default(),
+            new.len(),
+            task,
+            |index, doubt| {
+                self.progress(format!("confirming the answers of {}", author.name));
+                let Some(doubt) = doubt else {
+                    confirmed.push(new[index]);
+                    return Ok(Continue(()));
+                };
+                let input = text::preview(&corpus[new[index]].case.input, 12)?.lines;
+                first_doubt = Some(preview::captioned(doubt, &preview::section("input", &input)));
+                Ok(Break(()))
+            },
+        );
+        confirmed.into_iter().for_each(|entry| self.corpus.entries[entry].is_confirmed = true);
+        match ended {
+            Err(error) if !error.is::<Cancelled>() => Err(error),
+            _ => Ok(first_doubt),
         }
-        Ok(None)
     }
 
     /// What was stored is reported even if the rest could not be.
@@ -51,6 +65,7 @@ impl Campaign<'_> {
         let mut cases = BTreeSet::from_iter(self.corpus.such_that(Entry::is_stored));
         let stored = self.store(&mut report, &mut cases);
         let unmet = self.open_goals().into_iter().filter(|goal| goal.met_by.is_disjoint(&cases));
+        let unmet = unmet.filter(|goal| goal.urgency != Urgency::Spare);
         report.left_out = unmet.map(|goal| goal.name).collect();
         (report.strength, report.survivors) = self.strength_of(&cases);
         self.warn_of_unexpected_verdicts();

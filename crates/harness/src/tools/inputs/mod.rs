@@ -1,12 +1,14 @@
 //! Where new inputs come from. Every command asks [`InputSource::choose`].
 
+mod clues;
 mod file;
 pub mod finds;
 mod generator;
 pub mod shapes;
 
 use anyhow::{Context, Result, bail, ensure};
-pub use file::InputFile;
+pub use clues::Clues;
+pub use file::{InputFile, LONGEST_KEPT};
 pub use generator::Generator;
 pub use shapes::KnownShape;
 
@@ -66,6 +68,12 @@ impl Recipe {
     /// The seed of a further try, far from those of the inputs that follow.
     pub fn seed_of_try(&self, attempt: u64) -> u64 {
         self.seed.wrapping_add(attempt << 40)
+    }
+}
+
+impl From<Recipe> for Request {
+    fn from(Recipe { seed, size, magnitude, is_largest, .. }: Recipe) -> Request {
+        Request { seed, size, magnitude, is_largest }
     }
 }
 
@@ -155,6 +163,15 @@ impl InputSource {
         Ok(())
     }
 
+    /// The shape that makes a search's input with this index, if one does.
+    pub fn shape_at(&self, index: usize) -> Option<&Shape> {
+        match self {
+            InputSource::Known(known) => Some(known.wider_at(index).unwrap_or(&known.shape)),
+            InputSource::Guessed(stages) => Some(stages.at(index)),
+            InputSource::Generator(_) | InputSource::Mutated(_) => None,
+        }
+    }
+
     pub fn is_guess(&self) -> bool {
         matches!(self, InputSource::Guessed(_) | InputSource::Mutated(_))
     }
@@ -222,11 +239,8 @@ impl InputSource {
         worker: &mut Worker,
         recipe: Recipe,
     ) -> Result<Option<InputFile>> {
-        let Recipe { seed, size, magnitude, is_largest, index } = recipe;
-        let request = Request { seed, size, magnitude, is_largest };
-        let as_file = |shape: &Shape, input| {
-            Ok(InputFile { sizes: shape.sizes(&input), ..InputFile::of_text(worker, &input.text)? })
-        };
+        let (Recipe { seed, index, .. }, request) = (recipe, Request::from(recipe));
+        let as_file = |shape, input| InputFile::of_input(worker, shape, input);
         match self {
             InputSource::Known(known) => {
                 let wider = known.wider_at(index).and_then(|shape| shape.generate(&request).ok());

@@ -1,16 +1,21 @@
 //! Finding an input on which a solution goes wrong, and making it small.
 //!
-//! The `search` makes inputs of the sizes that the `schedule` gives, and the `tester` tries each. The
-//! first failure goes to a `shrinker`, for which `minimise` proposes smaller inputs. The smallest is
-//! the `finding`.
+//! The `guide` proposes inputs, of the sizes that the `schedule` gives, and in each `step` of the `search`
+//! the `tester` tries one. The first failure goes to a `shrinker`, for which `minimise` proposes smaller
+//! inputs. The smallest is the `finding`.
 
+mod audit;
 mod draws;
+mod explore;
 mod finding;
+mod guide;
 mod minimise;
+mod overflow;
 mod schedule;
 mod search;
 mod shrink;
 mod shrinker;
+mod step;
 mod tally;
 mod tester;
 #[cfg(test)]
@@ -21,18 +26,19 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+pub use explore::{Exploration, Explored, explore};
 pub use finding::Finding;
-pub use search::Bounds;
 use search::FirstFailure;
+pub use search::{Bounds, search};
 pub use shrink::{shrink, shrink_valid};
 use shrinker::Shrinker;
 pub use tester::Tester;
 
 use super::author::{self, Author};
-use super::engine::SMALL_INPUT;
+use super::engine::{LARGE_INPUT, SMALL_INPUT};
 use super::inputs::{InputSource, Recipe};
 use crate::judge::verdict::Ran;
-use crate::model::Case;
+use crate::model::{Case, Verdict};
 use crate::programs::Builder;
 use crate::sys::files;
 use judge_shape::guess::Stages;
@@ -45,24 +51,47 @@ const SIZE_TO_READ: u64 = 10;
 
 /// Returns what was found, and after how many inputs.
 pub fn stress(
+    builder: &Builder,
     tester: &Tester,
     source: &InputSource,
     bounds: &Bounds,
     shrink_time: Duration,
 ) -> Result<Option<(Finding, usize)>> {
-    let Some(FirstFailure { failure, recipe, .. }) = search::search(tester, source, bounds)? else {
-        return Ok(None);
-    };
+    tester.while_warming(builder, |warming| {
+        let first = search::search(Some(builder), tester, warming, source, bounds)?;
+        Ok(first.and_then(|first| shrunk(tester, source, first, shrink_time)))
+    })
+}
+
+fn shrunk<'a>(
+    tester: &Tester<'a>,
+    source: &InputSource,
+    FirstFailure { failure, recipe, inputs, checked, .. }: FirstFailure<'a>,
+    shrink_time: Duration,
+) -> Option<(Finding, usize)> {
     let (bytes, guess) = (failure.bytes, OnceCell::new());
-    let mut shrinker = Shrinker::new(tester, Some(failure), shrink_time);
-    let ended = minimise::minimise(&mut shrinker, source, recipe, Some(&guess));
+    // The solution has got through smaller inputs, so this one is slow for its size.
+    let is_just_large = failure.outcome.verdict == Verdict::TimeLimit && bytes > LARGE_INPUT;
+    let mut shrinker =
+        Shrinker::new(checked.as_ref().unwrap_or(tester), Some(failure), shrink_time);
+    let ended = match source {
+        InputSource::Known(known) if is_just_large => {
+            shrinker.known = Some(known.clone());
+            Ok(())
+        }
+        InputSource::Generator(_) if is_just_large => Ok(()),
+        _ => shrinker.run(|shrinker| minimise::minimise(shrinker, source, recipe, Some(&guess))),
+    };
     let mut finding = Finding::new(shrinker, bytes, ended);
+    if let (Some(_), Some(finding)) = (&checked, &mut finding) {
+        finding.failure.outcome.hints.push(overflow::HINT.into());
+    }
     if let (InputSource::Mutated(_), Some(finding)) = (source, &mut finding) {
         let doubt =
             "this is a sample with some tokens changed, and may be invalid; check the statement";
         finding.validity.doubts.push(doubt.into());
     }
-    Ok(finding.map(|finding| (finding, recipe.index + 1)))
+    finding.map(|finding| (finding, inputs))
 }
 
 /// Warns if the reference fails one of the first small cases.

@@ -1,9 +1,11 @@
-//! The size of each input of a search. It depends on the input's index alone, so that a seed finds
-//! the same input on any machine, unless the reference is too slow.
+//! The size of each input of a search. It depends on the proposal alone, so that a seed finds the
+//! same input on any machine, unless the reference is too slow.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::guide::{Proposal, Strategy};
+use super::tester::Patience;
 use crate::tools::inputs::{FULL_SIZE, InputFile, InputSource, Recipe};
 
 /// Short, so that even a solution that takes seconds to start meets the largest size.
@@ -14,6 +16,8 @@ const SWEEP: usize = 16;
 const SHIFT: usize = 7;
 /// A shape's largest inputs are dear, so only one sweep in so many goes all the way.
 const SWEEPS_PER_FULL_ONE: usize = 3;
+/// Sizes between the tiny ones and those that are dear.
+const MEDIUM_SIZES: std::ops::Range<u64> = 17..50;
 /// A reference that is slow on so few bytes is slow for their values.
 const SHORT_INPUT: u64 = 60;
 /// Values are not made smaller than this.
@@ -27,6 +31,10 @@ pub struct Schedule<'a> {
     /// These two fall when the reference is too slow.
     largest_size: AtomicU64,
     largest_magnitude: AtomicU64,
+    has_waited: AtomicBool,
+    pub stays_small: bool,
+    /// Whether the solution is known to be too slow at the limits.
+    has_left_the_limits: AtomicBool,
 }
 
 /// Sizes grow as a cube, so most are small.
@@ -56,30 +64,91 @@ impl<'a> Schedule<'a> {
         seeks_wrong_answers: bool,
     ) -> Schedule<'a> {
         let [largest_size, largest_magnitude] = [FULL_SIZE; 2].map(AtomicU64::new);
-        Schedule { source, first_seed, seeks_wrong_answers, largest_size, largest_magnitude }
+        Schedule {
+            source,
+            first_seed,
+            seeks_wrong_answers,
+            largest_size,
+            largest_magnitude,
+            has_waited: false.into(),
+            stays_small: false,
+            has_left_the_limits: false.into(),
+        }
+    }
+
+    pub fn keep_small(&mut self) {
+        (self.stays_small, self.seeks_wrong_answers) = (true, true);
     }
 
     pub fn largest_size(&self) -> u64 {
         self.largest_size.load(Relaxed)
     }
 
-    pub fn recipe(&self, index: usize) -> Recipe {
-        let size = match self.source {
-            InputSource::Generator(_) => size_at(index, self.largest_size()),
-            InputSource::Known(_) if !self.seeks_wrong_answers => {
-                size_at(index, self.largest_size())
+    pub fn recipe(&self, &Proposal { strategy, index, turn, .. }: &Proposal) -> Recipe {
+        let largest = if self.stays_small { MEDIUM_SIZES.end } else { self.largest_size() };
+        let plain = self.recipe_at(index);
+        let size_up_to = |largest: u64| match (strategy, self.source) {
+            (Strategy::Scheduled, InputSource::Generator(_)) => size_at(index, largest),
+            (Strategy::Scheduled, InputSource::Known(_)) if !self.seeks_wrong_answers => {
+                size_at(index, largest)
             }
-            _ => mostly_tiny_size_at(index, self.largest_size()),
+            (Strategy::Scheduled, _) => mostly_tiny_size_at(index, largest),
+            (Strategy::Sweep, _) => size_at(FIRST_SWEEP.len() + turn, largest),
+            (Strategy::Medium, _) => {
+                let step = (turn * SHIFT) as u64 % (MEDIUM_SIZES.end - MEDIUM_SIZES.start);
+                (MEDIUM_SIZES.start + step).min(largest)
+            }
+            (Strategy::Largest, _) if self.goes_to_the_limits() => largest,
+            _ => mostly_tiny_size_at(turn % SWEEP, largest),
         };
         // Every other sweep ends at the very limits.
-        let sweep = index / SWEEP;
-        Recipe {
-            seed: self.first_seed.wrapping_add(index as u64),
-            size,
-            magnitude: self.largest_magnitude.load(Relaxed),
-            is_largest: size == FULL_SIZE && (sweep == 0 || sweep % 2 == 1),
-            index,
+        let sweep = if strategy == Strategy::Sweep { turn } else { index } / SWEEP;
+        let is_at_the_limits = size_up_to(FULL_SIZE) == FULL_SIZE
+            && (sweep == 0 || sweep % 2 == 1 || strategy == Strategy::Largest);
+        // There the solution is run alone, if the reference is too slow. A guess knows no limits.
+        if is_at_the_limits
+            && self.goes_to_the_limits()
+            && (!self.was_lowered() || !self.source.is_guess())
+        {
+            return Recipe { size: FULL_SIZE, magnitude: FULL_SIZE, is_largest: true, ..plain };
         }
+        Recipe { size: size_up_to(largest), ..plain }
+    }
+
+    /// Of size 0.
+    pub fn recipe_at(&self, index: usize) -> Recipe {
+        let (seed, magnitude) =
+            (self.first_seed.wrapping_add(index as u64), self.largest_magnitude.load(Relaxed));
+        Recipe { seed, size: 0, magnitude, is_largest: false, index }
+    }
+
+    pub fn was_lowered(&self) -> bool {
+        self.largest_size().min(self.largest_magnitude.load(Relaxed)) < FULL_SIZE
+    }
+
+    /// Only a random input can be made smaller for a reference that is too slow.
+    pub fn patience(&self, strategy: Strategy, recipe: Recipe) -> Patience {
+        let is_slow = self.was_lowered() || self.has_waited.load(Relaxed);
+        match strategy {
+            _ if recipe.is_largest && self.was_lowered() => Patience::None,
+            Strategy::Scheduled | Strategy::Tiny | Strategy::Medium | Strategy::Sweep => {
+                Patience::Whole
+            }
+            _ if is_slow => Patience::BriefOrAlone,
+            _ => Patience::WholeOrAlone,
+        }
+    }
+
+    pub fn leave_the_limits(&self) {
+        self.has_left_the_limits.store(true, Relaxed);
+    }
+
+    pub fn goes_to_the_limits(&self) -> bool {
+        !self.stays_small && !self.has_left_the_limits.load(Relaxed)
+    }
+
+    pub fn note_a_wait(&self) {
+        self.has_waited.store(true, Relaxed);
     }
 
     pub fn can_go_below(&self, recipe: Recipe) -> bool {

@@ -11,11 +11,17 @@ use super::shrinker::Shrinker;
 use super::tester::{Failure, Tested, Tester};
 use crate::judge::read_input;
 use crate::model::{Case, Event, Verdict, units};
+use crate::programs::Builder;
 use crate::sys::{files, shell};
 use crate::tools::inputs::{InputSource, KnownShape, Recipe, shapes};
 
 /// By the problem's shape, or else by a guess. `None` if the solution is right on the input.
-pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Option<Finding>> {
+pub fn shrink(
+    builder: &Builder,
+    tester: &mut Tester,
+    case: &Case,
+    budget: Duration,
+) -> Result<Option<Finding>> {
     let (name, input) = (files::shown(&case.input), read_input(&case.input)?);
     if let Some(objection) =
         tester.validator.objection(&mut *tester.judge.machine.worker()?, &case.input)?
@@ -25,7 +31,7 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
     let failure = match tester.test_case(case)? {
         Tested::Passed(_) => return Ok(None),
         Tested::Failed(failure) => Some(*failure),
-        Tested::ReferenceTooSlow(_) => None,
+        Tested::ReferenceTooSlow(_) | Tested::BothTooSlow => None,
         Tested::ReferenceFailed(outcome) => {
             bail!("the reference is at fault: on {name} it got {}", outcome.complaint())
         }
@@ -48,7 +54,7 @@ pub fn shrink(tester: &mut Tester, case: &Case, budget: Duration) -> Result<Opti
             .events
             .note(format!("the reference is too slow for {name}; trying small pieces of it")),
     }
-    shrink_text(tester, &name, &input, failure, budget).map(Some)
+    tester.while_warming(builder, |_| shrink_text(tester, &name, &input, failure, budget).map(Some))
 }
 
 /// With no `failure`, the reference was too slow to show one on the whole input.
@@ -68,7 +74,7 @@ fn shrink_text(
     }
     let ended = if let Some(known) = shape_that_reads(tester, name, input)? {
         known.announce(problem, tester.events)?;
-        minimise::by_known_shape(&mut shrinker, &known, input, focus)
+        shrinker.run(|shrinker| minimise::by_known_shape(shrinker, &known, input, focus))
     } else {
         let remedy = if problem.narrowing.is_empty() {
             shapes::how_to_write(problem)
@@ -78,7 +84,7 @@ fn shrink_text(
         guess = minimise::guess_for(problem, input, shapes::samples(problem)?)?
             .with_context(|| format!("no layout fits {name}; {remedy}"))?;
         tester.events.emit(Event::ShapeChosen(shapes::guess_in_use(problem, &guess)));
-        minimise::by_guess(&mut shrinker, &guess, input, focus)
+        shrinker.run(|shrinker| minimise::by_guess(shrinker, &guess, input, focus))
     };
     let pieces = units::count(shrinker.tries, "piece");
     if let Some(finding) = Finding::new(shrinker, bytes, ended) {
@@ -115,8 +121,9 @@ pub fn shrink_valid(
     };
     let bytes = failure.bytes;
     let mut shrinker = Shrinker::new(tester, Some(*failure), budget);
-    let ended = origin
-        .map_or(Ok(()), |(source, recipe)| minimise::minimise(&mut shrinker, source, recipe, None));
+    let ended = origin.map_or(Ok(()), |(source, recipe)| {
+        shrinker.run(|shrinker| minimise::minimise(shrinker, source, recipe, None))
+    });
     Ok(Finding::new(shrinker, bytes, ended))
 }
 

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::tester::{Failure, Tested, Tester};
+use super::tester::{Failure, Patience, Runs, Tested, Tester};
 use crate::judge::read_input;
+use crate::model::Verdict;
 use crate::sys::Worker;
-use crate::sys::cancel::Cancelled;
+use crate::sys::cancel::{Cancel, Cancelled};
 use crate::tools::inputs::{InputFile, KnownShape};
 use judge_shape::Input;
 use judge_shape::guess::Stages;
@@ -26,6 +27,8 @@ const SHORT_INPUT: u64 = 100;
 const STALLED_TRIES_IF_SHORT: usize = 16;
 /// And only these, once twice that time has passed, as with a solution that is slow on every try.
 const STALLED_TRIES_IF_SHORT_AND_SLOW: usize = 2;
+/// A slow input is dear to shrink, and comes out small only if the solution never ends on it.
+const MOST_TIME_IF_SLOW: Duration = Duration::from_secs(3);
 /// A longer input is not offered as the one that is like the samples.
 const LONGEST_TYPICAL_INPUT: u64 = 1 << 16;
 
@@ -33,6 +36,8 @@ pub struct Shrinker<'a> {
     pub tester: &'a Tester<'a>,
     /// `None` while the reference has been too slow to show any failure.
     pub smallest: Option<Failure>,
+    /// What to go back to, if only warm runs have shown the smallest to fail.
+    last_confirmed: Option<Failure>,
     /// What the candidates are made by, if by a shape or a guess.
     pub known: Option<KnownShape>,
     pub guess: Option<&'a Stages>,
@@ -52,6 +57,8 @@ pub struct Filter {
     passed: Mutex<HashSet<u128>>,
     /// The fewest bytes for which the reference has been too slow.
     too_slow_at: AtomicU64,
+    /// Whether the failure is a `TLE`, so that a candidate is given only a brief time.
+    is_hasty: bool,
 }
 
 /// A candidate that the filter let through.
@@ -65,19 +72,63 @@ struct Stalled;
 
 impl<'a> Shrinker<'a> {
     pub fn new(tester: &'a Tester, smallest: Option<Failure>, budget: Duration) -> Shrinker<'a> {
+        let is_hasty = smallest.as_ref().is_some_and(|it| it.outcome.verdict == Verdict::TimeLimit);
         Shrinker {
             tester,
             smallest,
+            last_confirmed: None,
             known: None,
             guess: None,
             typical: None,
             tries: 0,
-            filter: Arc::new(Filter { passed: Mutex::default(), too_slow_at: u64::MAX.into() }),
+            filter: Arc::new(Filter {
+                passed: Mutex::default(),
+                too_slow_at: u64::MAX.into(),
+                is_hasty,
+            }),
             started: Instant::now(),
-            budget,
+            budget: if is_hasty { budget.min(MOST_TIME_IF_SLOW) } else { budget },
             last_gain: Instant::now(),
             tries_at_last_gain: 0,
         }
+    }
+
+    /// Does the shrinking, and again by ordinary runs if they do not confirm what it has come to.
+    pub fn run(&mut self, shrink: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        let ended = shrink(self);
+        if self.confirm()? || self.filter.is_hasty {
+            return ended;
+        }
+        self.tester.give_up_warm_runs();
+        self.filter.passed.lock().unwrap().clear();
+        (self.started, self.last_gain) = (Instant::now(), Instant::now());
+        shrink(self)
+    }
+
+    /// Returns false if it had to go back to an earlier failure.
+    fn confirm(&mut self) -> Result<bool> {
+        let Some(nominated) = self.smallest.take_if(|it| !it.is_confirmed) else { return Ok(true) };
+        self.smallest = self.last_confirmed.take();
+        let worker = &mut *self.tester.judge.machine.worker()?;
+        // Ctrl-C may have ended the shrinking, and what it found is still to be shown.
+        if worker.cancel.is_cancelled() {
+            worker.cancel = Cancel::default().until(Instant::now() + MOST_TIME_IF_SLOW);
+        }
+        let mut confirmed = |input: &dyn Fn(&Worker) -> Result<InputFile>| match input(worker)
+            .and_then(|input| self.tester.test(worker, &input))
+        {
+            Ok(Tested::Failed(failure)) if failure.is_like(&nominated) => Ok(Some(*failure)),
+            Err(error) if !error.is::<Cancelled>() => Err(error),
+            _ => Ok(None),
+        };
+        let smallest = confirmed(&|_| InputFile::at(nominated.input()))?;
+        if let Some(typical) = self.typical.take() {
+            self.typical =
+                confirmed(&|worker| InputFile::of_text(worker, &typical))?.and(Some(typical));
+        }
+        let is_confirmed = smallest.is_some();
+        self.smallest = smallest.or(self.smallest.take());
+        Ok(is_confirmed)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -102,7 +153,8 @@ impl<'a> Shrinker<'a> {
             self.filter.passed.lock().unwrap().insert(digest);
             return false;
         };
-        self.smallest = Some(*failure);
+        let earlier = self.smallest.replace(*failure).filter(|earlier| earlier.is_confirmed);
+        self.last_confirmed = earlier.or(self.last_confirmed.take());
         (self.last_gain, self.tries_at_last_gain) = (Instant::now(), self.tries);
         self.remember_if_typical();
         true
@@ -124,9 +176,9 @@ impl<'a> Shrinker<'a> {
             None => "trying small pieces".into(),
         };
         self.tester.events.progress(label, self.started.elapsed().div_duration_f64(self.budget));
-        if self.started.elapsed() > self.budget {
+        if self.started.elapsed() > self.budget && !self.filter.is_hasty {
             bail!("its time is up; give it more with --shrink-time");
-        } else if self.has_stalled() {
+        } else if self.started.elapsed() > self.budget || self.has_stalled() {
             bail!(Stalled);
         }
         Ok(())
@@ -172,7 +224,8 @@ impl Filter {
         }
         let mut failure = None;
         if tester.validator.objection(worker, &input.path)?.is_none() {
-            match tester.test(worker, input)? {
+            let runs = if self.is_hasty { Runs::Hasty } else { tester.quickest_runs() };
+            match tester.test_by(worker, input, runs, Patience::Whole)? {
                 Tested::Failed(found) => failure = Some(found),
                 Tested::ReferenceTooSlow(_) => self.note_too_slow(input.bytes),
                 _ => {}

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::guide::Made;
+use super::tester::Passed;
 use crate::model::stress::SearchSummary;
-use crate::tools::inputs::{InputFile, Recipe};
+use crate::programs::Executable;
 use judge_shape::Span;
 
 /// A generator whose inputs come up so often, on average, probably ignores its seed.
@@ -14,13 +16,32 @@ pub struct Tally {
     pub summary: SearchSummary,
     inputs: HashSet<u128>,
     answers: HashSet<u128>,
+    /// For each of the solution's probes, the most that a run has counted.
+    counts: Vec<u64>,
+    has_uncounted_runs: bool,
 }
 
 impl Tally {
-    pub fn add(&mut self, input: InputFile, recipe: Recipe, answer: Option<u128>) {
-        self.inputs.insert(input.digest);
-        self.answers.extend(answer);
+    /// `passed` is `None` for a failure.
+    pub fn add(&mut self, Made { file: input, recipe, .. }: Made, passed: Option<&Passed>) {
         let summary = &mut self.summary;
+        if let Some(Passed { counts: [counts, _], .. }) = passed {
+            self.has_uncounted_runs |= counts.is_empty();
+            self.counts.resize(self.counts.len().max(counts.len()), 0);
+            self.counts
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(most, count)| *most = (*most).max(*count));
+        }
+        if passed.is_some_and(|passed| passed.is_alone) {
+            summary.uncompared += 1;
+            return;
+        }
+        let answer = passed.and_then(|passed| passed.answer);
+        for (seen, digest) in [(&mut self.inputs, Some(input.digest)), (&mut self.answers, answer)]
+        {
+            seen.extend(digest.filter(|_| seen.len() < SearchSummary::MOST_TOLD_APART));
+        }
         summary.inputs += 1;
         (summary.different_inputs, summary.different_answers) =
             (self.inputs.len(), self.answers.len());
@@ -35,8 +56,15 @@ impl Tally {
         }
     }
 
+    /// Empty unless every run of the solution was counted.
+    pub fn unreached(&self, solution: &Executable) -> Vec<usize> {
+        let warm = solution.warm().filter(|_| !self.has_uncounted_runs);
+        warm.into_iter().flat_map(|warm| warm.probes.unreached(&self.counts)).collect()
+    }
+
     pub fn keeps_repeating(&self) -> bool {
         let (different, all) = (self.inputs.len(), self.summary.inputs);
-        different == 1 && all > 2 || different * REPEATS_OF_A_DULL_GENERATOR < all
+        different == 1 && all > 2
+            || different * REPEATS_OF_A_DULL_GENERATOR < all.min(SearchSummary::MOST_TOLD_APART)
     }
 }

@@ -12,7 +12,13 @@ const LONG_ENOUGH: Duration = Duration::from_secs(600);
 fn search(world: &World, solution: &str, references: &[&str]) -> Result<Option<(Verdict, String)>> {
     let source = InputSource::choose(&world.builder(), &world.problem, Need::Random)?;
     let bounds = Bounds { first_seed: 1, iterations: Some(100), time: None };
-    let found = stress(&world.tester(solution, references), &source, &bounds, LONG_ENOUGH)?;
+    let found = stress(
+        &world.builder(),
+        &world.tester(solution, references),
+        &source,
+        &bounds,
+        LONG_ENOUGH,
+    )?;
     Ok(found.map(|(it, _)| {
         (it.failure.outcome.verdict, fs::read_to_string(it.failure.input()).unwrap())
     }))

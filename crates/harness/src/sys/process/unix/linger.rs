@@ -1,4 +1,4 @@
-//! Waiting for a reply without going to sleep.
+//! Waiting for a reply.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,4 +14,10 @@ pub fn linger_on(stream: &impl std::os::fd::AsFd, moment: Duration) {
     while poll(&mut watched, Some(&Timespec::default())) == Ok(0) && Instant::now() < deadline {
         thread::yield_now();
     }
+}
+
+/// Whether a read would not block, as it would not at the end either.
+pub fn has_bytes_within(pipe: &std::io::PipeReader, time: Duration) -> bool {
+    let timeout = Timespec::try_from(time).unwrap_or_default();
+    poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&timeout)).is_ok_and(|ready| ready > 0)
 }

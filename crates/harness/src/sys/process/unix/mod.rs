@@ -22,12 +22,20 @@ use std::sync::atomic::AtomicBool;
 
 pub use child::largest_stack;
 pub use client::Monitor;
-pub use linger::linger_on;
+pub use linger::{has_bytes_within, linger_on};
 pub use monitor::prepare;
 pub use platform::STACK_FLAG;
 
+use crate::model::Exit;
+
 /// Laid over the built-in table of languages.
 pub const LANGUAGES: &str = "";
+
+pub const CAN_FORK: bool = true;
+
+pub fn killed_by(signal: i32) -> Exit {
+    Exit::Signal(signal, signal_hook::low_level::signal_name(signal))
+}
 
 pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::process::Child;
 use std::time::{Duration, Instant};
 
@@ -13,11 +12,14 @@ use rustix::process::Pid;
 
 use super::drain::{Drain, REST};
 use super::{child, platform};
+use crate::model::units::DAY;
 use crate::model::{Limits, Run, Usage};
 use crate::sys::process::bounds::{SAMPLE_EVERY, exceeded};
 
 /// How often to sample while children come and go whose time only a sample can see.
 const SAMPLE_CHILDREN_EVERY: Duration = Duration::from_millis(1);
+/// How often to sample a compiler or a warm program, whose time nobody asks for.
+const SAMPLE_MEMORY_EVERY: Duration = Duration::from_millis(50);
 
 /// What a monitor keeps from one run to the next.
 pub struct Channels {
@@ -47,8 +49,11 @@ pub fn supervise(
         stdout.total + if limits.counts_stderr { stderr.total } else { 0 }
     };
     loop {
-        let pause =
-            if process.family.needs_close_watch() { SAMPLE_CHILDREN_EVERY } else { SAMPLE_EVERY };
+        let pause = match process.family.needs_close_watch() {
+            _ if limits.cpu >= DAY => SAMPLE_MEMORY_EVERY,
+            true => SAMPLE_CHILDREN_EVERY,
+            false => SAMPLE_EVERY,
+        };
         let until_sample = (sampled.wall + pause).saturating_sub(started.elapsed());
         let [stop, child_exited, ready @ ..] = wait(channels, &drains, until_sample)?;
         for (drain, _) in drains.iter_mut().zip(ready).filter(|(_, is_ready)| *is_ready) {
@@ -72,7 +77,7 @@ pub fn supervise(
     drains.iter_mut().try_for_each(|drain| drain.finish(&mut channels.buffer))?;
     let usage = Usage { wall, ..sampled.larger(measured) };
     let (exceeded, [_, stderr]) = (exceeded(limits, usage, written(&drains)), drains);
-    Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends(), output: PathBuf::new() })
+    Ok(Run { exit, exceeded, usage, stderr: stderr.into_ends(), ..Run::default() })
 }
 
 /// Whether the harness, an exit, stdout and stderr each want attention.

@@ -9,7 +9,6 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
@@ -105,7 +104,7 @@ pub fn decode_reply(message: &[u8]) -> Option<Reply> {
     let text = strings.pop()?;
     let exit = match kind {
         1 => Exit::Code(number as i32),
-        2 => Exit::Signal(number as i32, signal_hook::low_level::signal_name(number as i32)),
+        2 => super::killed_by(number as i32),
         _ => {
             let reason = String::from_utf8_lossy(&text).into_owned();
             return Some(Err(if number > 0 {
@@ -121,7 +120,7 @@ pub fn decode_reply(message: &[u8]) -> Option<Reply> {
         exceeded: LIMITS.get(limit as usize).copied(),
         usage: Usage { cpu, wall, memory },
         stderr: text,
-        output: PathBuf::new(),
+        ..Run::default()
     }))
 }
 

@@ -8,8 +8,10 @@ mod monitor;
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, BorrowedHandle};
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 pub use monitor::Monitor;
 use windows_sys::Win32::System::Console::{
@@ -19,8 +21,10 @@ use windows_sys::Win32::System::Console::{
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
+use crate::model::Exit;
 use crate::sys::disk;
 
 /// Laid over the built-in table of languages.
@@ -70,4 +74,26 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
 }
 
 /// Nothing is gained here that has been measured.
-pub fn linger_on(_pipe: &io::PipeReader, _moment: std::time::Duration) {}
+pub fn linger_on(_pipe: &io::PipeReader, _moment: Duration) {}
+
+pub const CAN_FORK: bool = false;
+
+pub fn killed_by(signal: i32) -> Exit {
+    Exit::Signal(signal, None)
+}
+
+/// Whether a read would not block, as it would not at the end either.
+pub fn has_bytes_within(pipe: &io::PipeReader, time: Duration) -> bool {
+    let (started, mut bytes) = (Instant::now(), 0);
+    while started.elapsed() < time {
+        // SAFETY: `bytes` outlives the call, which takes null for all that is not wanted.
+        let is_open = unsafe {
+            PeekNamedPipe(pipe.as_raw_handle(), null_mut(), 0, null_mut(), &mut bytes, null_mut())
+        };
+        if is_open == 0 || bytes > 0 {
+            return true;
+        }
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    false
+}

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::windows::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{self, Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -128,7 +128,7 @@ impl Running {
         };
         self.stdout.map(join).transpose()?;
         let stderr = self.stderr.map(join).transpose()?.unwrap_or_default().into_bytes();
-        Ok(Run { exit, exceeded: passed(usage), usage, stderr, output: PathBuf::new() })
+        Ok(Run { exit, exceeded: passed(usage), usage, stderr, ..Run::default() })
     }
 }
 
