@@ -44,6 +44,10 @@ impl Scanner {
         self.parse("an integer")
     }
 
+    pub fn ints<T: FromStr + Ord>(&mut self, count: usize) -> Result<Vec<T>> {
+        (0..count).map(|_| self.int()).collect()
+    }
+
     /// Reads the integer that the statement calls `name`.
     pub fn int_in<T>(&mut self, range: RangeInclusive<T>, name: &str) -> Result<T>
     where

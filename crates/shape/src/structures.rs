@@ -158,7 +158,8 @@ impl Shape {
         parts.dedup();
         parts.extend(parts.is_empty().then_some("random"));
         edge.name = format!("largest-{}", parts[..parts.len().min(2)].join("-"));
-        edge.purpose = format!("largest: {}", parts.join(", ").replace('-', " "));
+        edge.purpose =
+            format!("at the limits, with this pattern: {}", parts.join(", ").replace('-', " "));
         Some(edge)
     }
 

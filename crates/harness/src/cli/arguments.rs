@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::options::{Constraints, Json, Options, Reports, Selection};
+use super::options::{Constraints, Html, Json, Options, Reports, Selection, Why};
 use crate::model::units::parse_time;
 
 #[derive(Args)]
@@ -22,6 +22,8 @@ pub struct Judge {
     /// Judge again whenever a source, a case or problem.toml is saved
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub why: Why,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -193,6 +195,10 @@ pub struct Suspect {
     /// Store the input that is found as a case of this name
     #[arg(long, value_name = "NAME")]
     pub save: Option<String>,
+    #[command(flatten)]
+    pub why: Why,
+    #[command(flatten)]
+    pub page: Html,
 }
 
 #[derive(Args)]
@@ -218,9 +224,8 @@ pub struct Harden {
     pub dry_run: bool,
     #[command(flatten)]
     pub report: Json,
-    /// Write the result as one self-contained page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub page: Html,
     #[command(flatten)]
     pub options: Options,
 }

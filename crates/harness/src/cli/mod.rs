@@ -160,15 +160,15 @@ impl Cli {
             Command::Judge(Judge { reports, .. }) | Command::Compare(Compare { reports, .. }) => {
                 reports.clone()
             }
-            Command::Harden(Harden { report, html, .. }) => {
-                Reports { json: report.json.clone(), html: html.clone(), ..Reports::default() }
+            Command::Harden(Harden { report, page, .. })
+            | Command::Stress(Stress { report, suspect: Suspect { page, .. }, .. })
+            | Command::Shrink(Shrink { report, suspect: Suspect { page, .. }, .. }) => {
+                Reports { json: report.json.clone(), html: page.html.clone(), ..Reports::default() }
             }
             Command::List(List { report, .. })
             | Command::New(New { report, .. })
             | Command::Add(Add { report, .. })
             | Command::Import(Import { report, .. })
-            | Command::Stress(Stress { report, .. })
-            | Command::Shrink(Shrink { report, .. })
             | Command::Shape(Shape { report, .. })
             | Command::Validate(Validate { report, .. })
             | Command::Bundle(Bundle { report, .. }) => {

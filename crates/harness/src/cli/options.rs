@@ -1,5 +1,6 @@
 //! Options that mean the same on every command that has them.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -108,6 +109,20 @@ pub struct Constraints {
 }
 
 #[derive(Args)]
+pub struct Why {
+    /// Look for the line at fault, for up to 10 s after a failure [auto: in a terminal]
+    #[arg(long = "why", value_name = "WHEN", default_value = "auto")]
+    pub when: clap::ColorChoice,
+}
+
+#[derive(Args)]
+pub struct Html {
+    /// Write the result as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Json {
     /// Write the result for scripts; `-` is stdout
     #[arg(long, value_name = "FILE")]
@@ -189,6 +204,16 @@ impl Constraints {
             .chain(self.narrowing.iter().map(|constraint| ["--where".into(), constraint.clone()]))
             .flatten()
             .collect()
+    }
+}
+
+impl Why {
+    /// `is_usual` is whether `auto` takes this kind of run.
+    pub fn is_asked(&self, is_usual: bool) -> bool {
+        match self.when {
+            clap::ColorChoice::Auto => is_usual && std::io::stdout().is_terminal(),
+            when => when == clap::ColorChoice::Always,
+        }
     }
 }
 

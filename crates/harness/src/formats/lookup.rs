@@ -78,6 +78,27 @@ pub fn solution_besides(
     }
 }
 
+/// Where a source in the solution's language would be taken for its brute force.
+pub fn place_for_a_brute(problem: &Problem, solution: &Program) -> Option<PathBuf> {
+    let source = solution.source().filter(|source| source.is_file() && !problem.is_read_only)?;
+    let (folder, extension) = (files::parent(source), files::extension(source));
+    let target = Path::new(&problem.target);
+    Some(match solution.origin {
+        Origin::Cargo { .. } if folder.ends_with("bin") => folder.join("brute.rs"),
+        Origin::Cargo { .. } => folder.join("bin/brute.rs"),
+        _ if target.is_file() => {
+            target.with_file_name(format!("{}_brute.{extension}", files::stem(target)))
+        }
+        _ if problem.solutions.iter().all(|own| own.origin != solution.origin) => {
+            problem.dir.join(format!("brute.{extension}"))
+        }
+        _ if problem.storage.is_shared => {
+            folder.join(format!("{}_brute.{extension}", files::stem(source)))
+        }
+        _ => folder.join(format!("brute.{extension}")),
+    })
+}
+
 /// `flag` is the one that names a solution.
 pub fn no_main_solution(problem: &Problem, flag: &str) -> String {
     let candidates = problem.solutions.iter().filter(|one| !one.is_called("brute"));

@@ -58,7 +58,7 @@ fn worked_out(tokens: &[Token]) -> impl Iterator<Item = i128> {
     std::iter::successors(power(0), next).take(4).map(|(value, _)| value)
 }
 
-fn number(token: &Token) -> Option<i128> {
+pub(super) fn number(token: &Token) -> Option<i128> {
     let plain = token.text.to_lowercase().replace(['_', '\''], "");
     if let Some(digits) = plain.strip_prefix("0x") {
         return i128::from_str_radix(digits.trim_end_matches(['l', 'u']), 16).ok();

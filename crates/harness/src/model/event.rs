@@ -44,6 +44,8 @@ pub enum Event {
     SearchStarted(SearchStart),
     SearchEnded(SearchSummary),
     Found(Box<Counterexample>),
+    /// It follows the failure that it is about.
+    Diagnosed(super::diagnosis::Diagnosis),
     Hardened(super::hardening::Hardening),
     /// The shape that the user has asked to see, or to have written.
     ShapeShown {

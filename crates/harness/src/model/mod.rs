@@ -4,6 +4,8 @@ mod award;
 mod case;
 mod case_result;
 pub mod constants;
+pub mod debug_prints;
+pub mod diagnosis;
 pub mod diff;
 pub mod event;
 mod expectation;
@@ -15,6 +17,7 @@ mod outcome;
 pub mod probes;
 mod problem;
 mod program;
+pub mod repair;
 mod rules;
 mod run;
 #[cfg(test)]
@@ -25,6 +28,7 @@ pub mod statistics;
 pub mod stress;
 mod text;
 pub mod tokens;
+pub mod traces;
 mod verdict;
 mod workspace;
 

@@ -126,6 +126,13 @@ impl Problem {
         self.solutions.iter().filter(|solution| solution.is_default)
     }
 
+    /// The references of a solution, where the user names none.
+    pub fn brutes_besides(&self, solution: &Program) -> impl Iterator<Item = &Program> {
+        self.solutions
+            .iter()
+            .filter(move |one| one.is_called("brute") && one.origin != solution.origin)
+    }
+
     /// A case that is not stored, to be judged like those that are.
     pub fn loose_case(&self, name: &str, input: &Path) -> Case {
         let flags = self.rules.flags_for(name).into();

@@ -63,6 +63,8 @@ pub struct SearchSummary {
     pub compares: bool,
     /// If the inputs were guessed, the command that saves the guess.
     pub guess_saved_by: Option<String>,
+    /// A source that would be taken as the reference, if it were written.
+    pub place_for_a_brute: Option<PathBuf>,
     pub solution: String,
     /// If nothing was found, the solution's lines that no input reached.
     pub unreached: Vec<usize>,
@@ -105,6 +107,7 @@ pub struct Counterexample {
     pub valid_by: Option<String>,
     /// A larger failing input, which is like the samples in every way.
     pub typical_input: Option<(PathBuf, Vec<Line>)>,
+    pub graph: Option<judge_shape::Graph>,
     pub path: PathBuf,
     pub reproduce: String,
 }

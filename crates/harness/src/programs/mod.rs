@@ -27,6 +27,7 @@ mod pruning;
 mod runtime;
 mod rust_paths;
 mod rust_syntax;
+mod schemata;
 mod scripts;
 mod solutions;
 mod staging;

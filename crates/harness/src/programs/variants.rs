@@ -13,7 +13,7 @@ use super::runtime::Runtime;
 use super::staging::Source;
 use super::toolchain::{self, Toolchain};
 use super::warm::Warm;
-use super::{bundle, compilation, header, legacy_comments};
+use super::{bundle, compilation, compile, header, legacy_comments};
 use crate::model::probes::Probes;
 use crate::model::{Limits, Program};
 use crate::sys::Worker;
@@ -24,14 +24,15 @@ pub(super) const NOT_ALONE: &str = "it needs other files, or crates from a regis
 pub struct Variants<'a> {
     /// As it is saved.
     pub text: String,
-    attempt: Attempt<'a>,
-    header: Option<PathBuf>,
+    pub(super) attempt: Attempt<'a>,
+    pub(super) header: Option<PathBuf>,
     /// With one, each variant can be run warm too.
-    runtime: Option<Arc<Runtime>>,
+    pub(super) runtime: Option<Arc<Runtime>>,
 }
 
 pub struct Variant {
     pub executable: Executable,
+    pub source: PathBuf,
     /// Of its machine code, if it has any. Two that share it behave alike.
     pub digest: Option<u128>,
     _dir: TempDir,
@@ -88,6 +89,25 @@ impl<'a> Variants<'a> {
         bail!(NOT_ALONE)
     }
 
+    /// Builds nothing first, neither its own text nor a precompiled header.
+    pub fn in_haste(
+        builder: &'a Builder<'a>,
+        worker: &mut Worker,
+        program: &'a Program,
+        limits: &'a Limits,
+    ) -> Result<Variants<'a>> {
+        let (text, mut attempts) = attempts(builder, program, limits)?;
+        let key = compile::fingerprint(attempts[0].path)?.finish();
+        let was_judged = |attempt: &Attempt| {
+            let found =
+                attempt.cached_builds(key).and_then(|all| all.find(&program.name, builder.events));
+            found.is_ok_and(|build| build.is_some())
+        };
+        let attempt = attempts.swap_remove(attempts.iter().position(was_judged).unwrap_or(0));
+        let (header, runtime) = (header::if_made(&attempt)?, Runtime::of(&attempt, worker).ok());
+        Ok(Variants { text, attempt, header, runtime: runtime.map(Arc::new) })
+    }
+
     pub fn path(&self) -> &Path {
         self.attempt.path
     }
@@ -105,12 +125,15 @@ impl<'a> Variants<'a> {
         let Built::Ready(executable) = attempt.executable(dir.path())? else { return Ok(None) };
         if let Some(runtime) = runtime {
             let command = runtime.command(executable.command.clone(), text, dir.path());
-            executable.warm.get_or_init(|| Warm::new(command, runtime.dialect, Probes::default()));
+            executable
+                .warm
+                .get_or_init(|| Warm::new(command, text, runtime.dialect, Probes::default()));
         }
         let binary = (!executable.needs_runtime).then(|| Path::new(&executable.command.words[0]));
         Ok(Some(Variant {
             digest: binary.map(Digest::of_file).transpose()?,
             executable,
+            source: attempt.sources[0].path(dir.path()),
             _dir: dir,
         }))
     }

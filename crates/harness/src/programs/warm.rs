@@ -11,7 +11,7 @@ use super::built::Built;
 use super::runtime::Runtime;
 use super::{compilation, compile, header, variants};
 use crate::model::probes::{self, Dialect, Probes};
-use crate::model::{Limits, Program};
+use crate::model::{Limits, Program, tokens};
 use crate::sys::process::{Command, WarmCommand};
 
 /// A server that has ended so often by itself is given up.
@@ -30,9 +30,20 @@ pub struct Warm {
 }
 
 impl Warm {
-    pub(super) fn new(command: Command, dialect: Dialect, probes: Probes) -> Arc<Warm> {
-        let command = Arc::new(WarmCommand { command, probes: probes.count() });
+    pub(super) fn new(command: Command, text: &str, dialect: Dialect, probes: Probes) -> Arc<Warm> {
+        let varies_by_start = dialect == Dialect::Python && may_hash_strings(text);
+        let command = Arc::new(WarmCommand { command, probes: probes.count(), varies_by_start });
         Arc::new(Warm { command, dialect, probes, edit: 0, losses: AtomicUsize::new(0) })
+    }
+
+    pub(super) fn with_edit(command: Arc<WarmCommand>, dialect: Dialect, edit: u64) -> Arc<Warm> {
+        Arc::new(Warm {
+            command,
+            dialect,
+            probes: Probes::default(),
+            edit,
+            losses: AtomicUsize::new(0),
+        })
     }
 
     pub fn is_given_up(&self) -> bool {
@@ -46,6 +57,12 @@ impl Warm {
     pub fn note_a_loss(&self) {
         self.losses.fetch_add(1, Relaxed);
     }
+}
+
+/// Python seeds the hashes of strings as it starts, and the order of a set follows them.
+fn may_hash_strings(source: &str) -> bool {
+    let tokens = tokens::lex(source, Dialect::Python.syntax());
+    tokens.iter().any(|token| token.is_any(&["set", "frozenset", "hash", "keys", "items", "{"]))
 }
 
 impl Builder<'_> {
@@ -90,7 +107,7 @@ impl Builder<'_> {
                     && let Built::Ready(executable) = attempt.executable(&out)?
                 {
                     let command = runtime.command(executable.command, &text, &out);
-                    return Ok(Warm::new(command, dialect, probes.clone()));
+                    return Ok(Warm::new(command, &text, dialect, probes.clone()));
                 }
             }
         }

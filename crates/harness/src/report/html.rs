@@ -2,10 +2,11 @@
 
 use super::comparison::{self, ranking_cells};
 use super::record::Record;
-use super::{escape_markup as escape, growth, results};
+use super::{diagnosis, escape_markup as escape, graph, growth, results, stress};
+use crate::model::diagnosis::Diagnosis;
 use crate::model::event::Comparison;
 use crate::model::styled::{Line, Role, shorten_name};
-use crate::model::{Sheet, Sorting, Verdict, units};
+use crate::model::{Outcome, Sheet, Sorting, Verdict, units};
 use crate::sys::ownership::BLANK_SEAL;
 
 const PAGE: &str = include_str!("../../templates/report.html");
@@ -52,6 +53,9 @@ pub fn render(record: &Record) -> String {
         }
         body += &format!("<h2>Solutions</h2>\n{}", standings(&sheets));
         body += &failures(&sheets, (MOST_FAILURES / problems).max(1));
+        for result in sheets.iter().flat_map(|sheet| sheet.failures()) {
+            body += &findings(&record.diagnoses_of(Some(result)));
+        }
         body += &matrix(&sheets, MOST_CELLS / problems);
         if record.growth.is_none() {
             body += &charts(&sheets, compared);
@@ -62,6 +66,7 @@ pub fn render(record: &Record) -> String {
     {
         body += &preformatted(&comparison::answer_groups(answers));
     }
+    body += &search(record);
     if let Some(report) = &record.hardening {
         let lines = super::hardening::draw(report, usize::MAX);
         body += &format!("<h1>{}</h1>\n{}", escape(&report.problem), preformatted(&lines[1..]));
@@ -76,6 +81,43 @@ pub fn render(record: &Record) -> String {
         format!("<p><span class=caution>warning:</span> {}</p>\n", escape(warning))
     }));
     PAGE.replacen("{body}", &format!("{body}<!-- {BLANK_SEAL} -->\n"), 1)
+}
+
+/// The counterexample, or what a search that found none has covered.
+fn search(record: &Record) -> String {
+    let Some(found) = &record.counterexample else {
+        let summary = record.search.iter().flat_map(stress::summary);
+        let lines = Vec::from_iter(
+            summary.chain(
+                record
+                    .notes
+                    .iter()
+                    .filter(|_| record.sheets.is_empty() && record.hardening.is_none())
+                    .map(|note| Line::new(Role::Plain, note)),
+            ),
+        );
+        let not_compiled = record.not_compiled.iter().map(|(solution, message)| {
+            format!(
+                "<h1>{} does not compile</h1>\n{}",
+                escape(solution),
+                preformatted(&Outcome::compile_error(message).evidence)
+            )
+        });
+        let search = (!lines.is_empty())
+            .then(|| format!("<h1>No counterexample</h1>\n{}", preformatted(&lines)));
+        return not_compiled.chain(search).collect();
+    };
+    let picture = found.graph.as_ref().map(graph::picture).unwrap_or_default();
+    format!(
+        "<h1>{}</h1>\n<div class=beside>{}{picture}</div>\n{}",
+        spans(&stress::heading(found)),
+        preformatted(&stress::details(found, false)),
+        findings(&record.diagnoses_of(None))
+    )
+}
+
+fn findings(all: &[&Diagnosis]) -> String {
+    if all.is_empty() { String::new() } else { diagnosis::beside_the_source(all, spans) }
 }
 
 fn standings(sheets: &[&Sheet]) -> String {

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::record::Record;
+use crate::model::diagnosis::Diagnosis;
 use crate::model::event::{Ranked, Skip};
 use crate::model::listing::{InvalidCase, ListedProblem, StoredCase};
 use crate::model::preview::Excerpt;
@@ -25,7 +26,7 @@ pub fn render(record: &Record) -> String {
             .results
             .iter()
             .enumerate()
-            .map(move |(index, result)| case_result(result, case(index, result)))
+            .map(move |(index, result)| case_result(result, case(index, result), record))
     });
     let not_compiled = record.not_compiled.as_ref().map(|(solution, message)| {
         Object::of(json!({"solution": solution}))
@@ -41,6 +42,7 @@ pub fn render(record: &Record) -> String {
         "warnings": record.warnings,
         "notes": record.notes,
         "counterexample": record.counterexample.as_deref().map(counterexample),
+        "diagnosis": list(&record.diagnoses_of(None), diagnosis),
     }))
     .with("ranking", record.comparison.as_ref().map(|comparison| list(&comparison.ranking, ranked)))
     .with("hardening", record.hardening.as_ref().map(|hardening| json!(hardening)))
@@ -59,7 +61,7 @@ pub fn render(record: &Record) -> String {
     format!("{:#}\n", document.end())
 }
 
-fn case_result(result: &CaseResult, case: Option<&Case>) -> Value {
+fn case_result(result: &CaseResult, case: Option<&Case>, record: &Record) -> Value {
     let (usage, context) = (result.outcome.usage, result.context.as_ref());
     Object::of(json!({
         "problem": result.problem,
@@ -70,6 +72,7 @@ fn case_result(result: &CaseResult, case: Option<&Case>) -> Value {
         "memory_kib": usage.memory / KIB,
         "input_path": case.map(|case| path(&case.input)),
         "expected_path": case.and_then(|case| case.answer.as_deref()).map(path),
+        "diagnosis": list(&record.diagnoses_of(Some(result)), diagnosis),
         "output_path": context.and_then(|context| context.saved_output.as_deref()).map(path),
     }))
     .outcome(&result.outcome)
@@ -131,6 +134,13 @@ fn counterexample(found: &Counterexample) -> Value {
     .text("output", found.output.as_ref())
     .outcome(&found.outcome)
     .end()
+}
+
+fn diagnosis(Diagnosis { finding, file, .. }: &&Diagnosis) -> Value {
+    let fields = json!({"kind": finding.kind, "file": path(file), "line": finding.line, "message": finding.message});
+    let edit =
+        finding.edit.as_ref().map(|[before, after]| json!({"before": before, "after": after}));
+    Object::of(fields).and(edit).end()
 }
 
 fn search(search: &SearchSummary) -> Value {

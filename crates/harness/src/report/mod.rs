@@ -2,6 +2,8 @@
 
 mod comparison;
 pub mod csv;
+mod diagnosis;
+mod graph;
 mod growth;
 mod hardening;
 pub mod html;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::model::diagnosis::Diagnosis;
 use crate::model::event::{Comparison, Event, Skip};
 use crate::model::growth::Growth;
 use crate::model::hardening::Hardening;
@@ -24,6 +25,8 @@ pub struct Record {
     pub search: Option<SearchSummary>,
     /// The first, if `harden` has found several.
     pub counterexample: Option<Box<Counterexample>>,
+    /// The best first.
+    pub diagnoses: Vec<Diagnosis>,
     pub problems: Option<Vec<ListedProblem>>,
     pub invalid: Option<Vec<InvalidCase>>,
     pub stored: Vec<StoredCase>,
@@ -58,6 +61,10 @@ impl Record {
             Event::Found(found) if self.counterexample.is_none() => {
                 self.counterexample = Some(found)
             }
+            Event::Diagnosed(diagnosis) => {
+                self.diagnoses.push(diagnosis);
+                self.diagnoses.sort_by_key(|diagnosis| diagnosis.finding.kind);
+            }
             Event::ProblemsListed(problems) => self.problems = Some(problems),
             Event::Invalid(invalid) => self.invalid.get_or_insert_default().push(invalid),
             Event::Validated(_) if self.invalid.is_none() => self.invalid = Some(Vec::new()),
@@ -77,6 +84,19 @@ impl Record {
     /// How the run is only a part of the whole, if it is.
     pub fn partial(&self) -> Option<String> {
         (!self.narrowings.is_empty()).then(|| self.narrowings.join("; "))
+    }
+
+    /// Those of a result, or with none of the counterexample.
+    pub fn diagnoses_of(&self, result: Option<&CaseResult>) -> Vec<&Diagnosis> {
+        let is_its = |it: &&Diagnosis| match result {
+            Some(result) => {
+                it.case.is_some()
+                    && (&it.problem, &it.solution, &it.case)
+                        == (&result.problem, &result.solution, &result.case)
+            }
+            None => it.case.is_none(),
+        };
+        self.diagnoses.iter().filter(is_its).collect()
     }
 
     pub fn by_problem(&self) -> impl Iterator<Item = &[Sheet]> {

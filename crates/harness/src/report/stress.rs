@@ -9,7 +9,6 @@ use crate::model::{preview, units};
 use crate::sys::files;
 
 const SHOWN_COUNTS: usize = 6;
-const SHOWN_RUNS: usize = 12;
 /// Among so many different inputs, a single answer is suspicious.
 const MANY_INPUTS: usize = 10;
 
@@ -110,13 +109,18 @@ fn what_was_covered(search: &SearchSummary) -> Vec<String> {
     }
     if !search.unreached.is_empty() {
         lines.push(format!(
-            "no input reached {} of {}",
-            line_numbers(&search.unreached),
+            "some code on {} of {} never ran",
+            units::line_numbers(&search.unreached),
             search.solution
         ));
     }
     if !search.compares {
-        lines.push("compared nothing, so a wrong answer would have passed; name a reference with --against".into());
+        let write = search
+            .place_for_a_brute
+            .iter()
+            .map(|path| format!("write a plain solution as {}, or ", files::shown(path)));
+        lines.push("compared nothing, so a wrong answer would have passed".into());
+        lines.push(format!("{}name a reference with --against", String::from_iter(write)));
     } else if search.different_answers == 1 && search.different_inputs > MANY_INPUTS {
         lines.push("every input had the same answer, so this shows little".into());
     }
@@ -126,29 +130,27 @@ fn what_was_covered(search: &SearchSummary) -> Vec<String> {
     lines
 }
 
-/// Such as `lines 3, 7-9`.
-fn line_numbers(lines: &[usize]) -> String {
-    let run = |run: &[usize]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    let mut runs = Vec::from_iter(lines.chunk_by(|a, b| a + 1 == *b).map(run));
-    if runs.len() > SHOWN_RUNS {
-        runs.splice(SHOWN_RUNS.., ["…".into()]);
-    }
-    format!("{} {}", if lines.len() == 1 { "line" } else { "lines" }, runs.join(", "))
+pub fn counterexample(found: &Counterexample) -> Vec<Line> {
+    [vec![Line::default(), heading(found)], details(found, true)].concat()
 }
 
-pub fn counterexample(found: &Counterexample) -> Vec<Line> {
+pub fn heading(found: &Counterexample) -> Line {
     let mut size = format!(" on an input of {} bytes", found.bytes);
     if found.bytes < found.bytes_before_shrinking {
         size += &format!(", shrunk from {}", found.bytes_before_shrinking);
     }
     size.extend(found.valid_by.iter().map(|source| format!(", valid by {source}")));
-    let heading = Line::new(Role::Fail, found.outcome.verdict.code())
+    Line::new(Role::Fail, found.outcome.verdict.code())
         .then(Role::Heading, format!(" {}", found.solution))
-        .then(Role::Plain, size);
+        .then(Role::Plain, size)
+}
+
+pub fn details(found: &Counterexample, draws_a_tree: bool) -> Vec<Line> {
     let mut body = preview::section("input", &found.preview);
+    let tree = Vec::from_iter(found.graph.iter().flat_map(super::graph::lines));
+    body.extend(
+        preview::section("as a tree", &tree).into_iter().filter(|_| draws_a_tree && tree.len() > 1),
+    );
     body.extend(results::explanation(&found.outcome));
     body.extend(found.doubts.iter().map(|doubt| Line::new(Role::Caution, doubt)));
     if let Some((path, lines)) = &found.typical_input {
@@ -157,5 +159,5 @@ pub fn counterexample(found: &Counterexample) -> Vec<Line> {
     }
     body.push(results::labelled("kept as", Role::Plain, &files::shown(&found.path)));
     body.push(results::labelled("reproduce", Role::Command, &found.reproduce));
-    [Line::default(), heading].into_iter().chain(body.iter().map(Line::indented)).collect()
+    body.iter().map(Line::indented).collect()
 }

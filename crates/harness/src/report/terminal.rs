@@ -1,5 +1,7 @@
 //! What is printed for each event, as it happens.
 
+use std::cmp::Ordering;
+
 use super::passes::Passes;
 use super::record::Record;
 use super::screen::Screen;
@@ -11,6 +13,7 @@ use crate::sys::files;
 
 /// How many of one solution's failures are shown in full.
 const IN_FULL: usize = 5;
+const STDERR_OF_A_PASS: usize = 6;
 
 #[derive(Default)]
 pub struct Terminal {
@@ -21,6 +24,8 @@ pub struct Terminal {
     name_width: usize,
     judged: u64,
     cases: u64,
+    /// How many have passed with something on stderr.
+    talkative_passes: usize,
     passes: Passes,
 }
 
@@ -33,7 +38,9 @@ impl Terminal {
     pub fn show(&mut self, event: &Event, record: &Record, screen: &mut Screen) {
         let mut lines = self.draw(event, record);
         match event {
-            Event::Judged(result) if screen.is_terminal() && is_plain_pass(result) => {
+            Event::Judged(result)
+                if screen.is_terminal() && is_plain_pass(result) && lines.len() == 1 =>
+            {
                 lines = lines.into_iter().filter_map(|line| self.passes.add(line)).collect();
             }
             _ if lines.is_empty() => {}
@@ -91,14 +98,13 @@ impl Terminal {
                 let widths =
                     sheet.cases.iter().map(|case| Line::new(Role::Plain, &case.name).width());
                 self.name_width = widths.max().unwrap_or(0).min(40);
-                (self.judged, self.cases) = (0, sheet.cases.len() as u64);
+                (self.judged, self.cases, self.talkative_passes) = (0, sheet.cases.len() as u64, 0);
                 Vec::from_iter(self.lists_cases.then(|| title(sheet)))
             }
             Event::Judged(result) => {
                 self.judged += 1;
-                Vec::from_iter(
-                    self.lists_cases.then(|| results::case_line(result, self.name_width)),
-                )
+                let line = self.lists_cases.then(|| results::case_line(result, self.name_width));
+                line.into_iter().chain(self.stderr_of_a_pass(result)).collect()
             }
             Event::Concluded(sheet) if self.lists_cases => failures(sheet),
             Event::Compared(compared) => comparison::draw(record, compared),
@@ -112,6 +118,27 @@ impl Terminal {
             Event::SearchStarted(start) => vec![stress::start(start)],
             Event::SearchEnded(summary) => stress::summary(summary),
             Event::Found(found) => stress::counterexample(found),
+            // In a run of several solutions, its failure may be far above.
+            Event::Diagnosed(found) if record.sheets.len() > 1 => {
+                let title = format!(
+                    "{} {} on {}:",
+                    found.problem,
+                    found.solution,
+                    found.case.as_deref().unwrap_or_default()
+                );
+                [
+                    vec![Line::new(Role::Heading, title)],
+                    super::diagnosis::lines(found),
+                    vec![Line::default()],
+                ]
+                .concat()
+            }
+            Event::Diagnosed(found) if found.case.is_some() => {
+                [super::diagnosis::lines(found), vec![Line::default()]].concat()
+            }
+            Event::Diagnosed(found) => {
+                [vec![Line::default()], super::diagnosis::lines(found)].concat()
+            }
             Event::Hardened(report) => super::hardening::draw(report, super::hardening::SHOWN),
             Event::ShapeShown { shape, written_to: Some(path) } => {
                 preview::section(&format!("wrote {}", files::shown(path)), &plain(&shape.text))
@@ -135,6 +162,26 @@ impl Terminal {
             Event::Shown { title, lines } => preview::section(title, lines),
             _ => Vec::new(),
         }
+    }
+
+    /// That is how people debug. A long one is folded, unless its case is the only one.
+    fn stderr_of_a_pass(&mut self, result: &CaseResult) -> Vec<Line> {
+        let stderr = result.outcome.stderr.trim_ascii();
+        if !self.lists_cases || result.verdict() != Verdict::Accepted || stderr.is_empty() {
+            return Vec::new();
+        }
+        self.talkative_passes += 1;
+        let lines = match self.talkative_passes.cmp(&(IN_FULL + 1)) {
+            Ordering::Less => {
+                preview::folded(stderr, if self.cases == 1 { usize::MAX } else { STDERR_OF_A_PASS })
+            }
+            Ordering::Equal => vec![Line::new(
+                Role::Faint,
+                "stderr is left out from here on; --case shows one case's",
+            )],
+            Ordering::Greater => Vec::new(),
+        };
+        lines.iter().map(|line| Line::new(Role::Faint, "      │ ").join(line)).collect()
     }
 
     pub fn summary(&self, record: &Record) -> Vec<Line> {

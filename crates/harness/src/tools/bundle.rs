@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Origin, Program};
+use crate::model::debug_prints::debug_prints;
+use crate::model::{Origin, Program, units};
 use crate::programs::Builder;
 use crate::programs::bundle::{self, Bundle};
 use crate::sys::files::{self, RealPath};
-use crate::sys::manifest;
 use crate::sys::ownership::Ownership;
+use crate::sys::{manifest, text};
 
 pub struct Submission {
     pub text: Vec<u8>,
@@ -30,6 +31,15 @@ impl Submission {
             "the bundle has {} bytes, and judges take {limit}; remove what it does not need, or set `bundle_limit` in .judge/config.toml",
             text.len()
         );
+        let debug_prints = builder
+            .dialect(solution)
+            .and_then(|dialect| debug_prints(&text::read(source).ok()?, dialect));
+        if let Some((first, lines)) = debug_prints {
+            let (place, name) = (units::line_numbers(&lines), files::name(source));
+            builder.events.warn(format!(
+                "{name} still has `{first}` or the like, on {place}; printing costs time on a judge"
+            ));
+        }
         let contents =
             [&text[..], file_name.as_bytes(), manifest.as_deref().unwrap_or_default().as_bytes()]
                 .concat();

@@ -5,6 +5,7 @@ pub mod author;
 pub mod bundle;
 mod case_batch;
 pub mod compare;
+pub mod diagnose;
 mod engine;
 #[cfg(test)]
 mod fake;

@@ -86,6 +86,9 @@ fn warm_up(
     program: &Program,
     executable: &Executable,
 ) -> Result<()> {
+    if executable.warm.get().is_some() {
+        return Ok(());
+    }
     let warm = builder.warm(program, &judge.limits)?;
     let on_trial =
         Executable { warm: std::sync::Arc::new(warm.clone().into()), ..executable.clone() };

@@ -210,7 +210,7 @@ fn a_search_that_finds_nothing_names_the_lines_that_it_never_reached() {
             .write(name, source)
             .run(line)
             .code(0)
-            .stdout(contains(format!("no input reached line 5 of {name}")));
+            .stdout(contains(format!("some code on line 5 of {name} never ran")));
         assert_eq!(sandbox.json(line, 0)["search"]["unreached"], json!([5]));
     }
 }

@@ -2,6 +2,7 @@
 //! that is tried is valid. It knows nothing of programs or of time: the oracle does.
 
 mod cut;
+mod doublings;
 mod lower;
 
 use std::cmp::Ordering;

@@ -4,7 +4,11 @@ use anyhow::{Result, ensure};
 
 use crate::cli;
 use crate::cli::context::Context;
-use crate::model::{Event, Plan, Sheet, Sorting, Status};
+use crate::formats::statement;
+use crate::model::{
+    Case, CaseResult, Event, Outcome, Plan, Problem, Program, Sheet, Sorting, Status, Verdict,
+};
+use crate::tools::diagnose::{self, Failed};
 
 /// Cases that failed when they were last judged, each as its problem's name and its own.
 pub type Failing = HashSet<(String, String)>;
@@ -17,8 +21,8 @@ pub fn judge(context: &Context, arguments: &cli::Judge, failing: &mut Failing) -
     }
     plans.order_by_key(|plan| failing.iter().all(|(problem, _)| *problem != plan.problem.name));
 
-    let (mut has_judged, mut failed_now) = (false, Failing::new());
-    for (index, plan) in plans.iter().enumerate() {
+    let (mut sheets, mut failed_now) = (Vec::new(), Failing::new());
+    'plans: for (index, plan) in plans.iter().enumerate() {
         let mut trial = context.trial_of(plan)?;
         trial.fail_fast = arguments.fail_fast;
         let (entrants, status) = trial.build(&plan.solutions)?;
@@ -28,18 +32,63 @@ pub fn judge(context: &Context, arguments: &cli::Judge, failing: &mut Failing) -
             if arguments.watch {
                 update(failing, &mut failed_now, &sheet);
             }
-            (has_judged, worst) = (true, worst.max(sheet.status()));
+            worst = worst.max(sheet.status());
             let has_more =
                 sheet.not_run() > 0 || turn + 1 < entrants.len() || index + 1 < plans.len();
-            if arguments.fail_fast && sheet.has_failed() && has_more {
+            let stops = arguments.fail_fast && sheet.has_failed() && has_more;
+            sheets.push((index, (*solution).clone(), first_failure(sheet)));
+            if stops {
                 let stop = "--fail-fast stopped it at the first unexpected verdict";
                 context.events.emit(Event::Narrowed(stop.into()));
-                return Ok(worst);
+                break 'plans;
             }
         }
     }
-    ensure!(has_judged, "nothing could be judged");
+    ensure!(!sheets.is_empty(), "nothing could be judged");
+    if arguments.why.is_asked(sheets.len() == 1) {
+        for (index, solution, failure) in sheets {
+            // It changes no exit code, whatever becomes of it.
+            let _ = failure.map(|(case, outcome)| {
+                explain(context, &mut plans[index].problem, &solution, &case, &outcome)
+            });
+        }
+    }
     Ok(worst)
+}
+
+/// The first that is the solution's own fault, and that the user wants to hear of.
+fn first_failure(sheet: Sheet) -> Option<(Case, Outcome)> {
+    let is_its_fault = |result: &CaseResult| {
+        let is_judged = !matches!(result.verdict(), Verdict::Unchecked | Verdict::JudgeError);
+        is_judged
+            && (sheet.is_named || !result.expected)
+            && result.context.as_ref().is_some_and(|it| it.objection.is_none())
+    };
+    sheet
+        .cases
+        .into_iter()
+        .zip(sheet.results)
+        .find(|(_, result)| is_its_fault(result))
+        .map(|(case, result)| (case, result.outcome))
+}
+
+fn explain(
+    context: &Context,
+    problem: &mut Problem,
+    solution: &Program,
+    case: &Case,
+    outcome: &Outcome,
+) -> Result<()> {
+    let (builder, quiet) = (context.builder, context.events.only_traces());
+    if problem.shape.is_none() {
+        problem.statement = statement::find(problem, &quiet);
+    }
+    diagnose::a_case(
+        builder,
+        problem,
+        solution,
+        &Failed { case, outcome, is_stored: true, source: None },
+    )
 }
 
 /// A case that one solution passes is still failing if another has just failed it.

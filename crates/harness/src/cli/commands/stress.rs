@@ -10,11 +10,12 @@ use crate::cli::options::Constraints;
 use crate::cli::{self, select};
 use crate::formats::lookup;
 use crate::model::stress::SearchStart;
-use crate::model::{Event, Problem, Program, Status};
+use crate::model::{Case, Event, Problem, Program, Status};
 use crate::sys::files::{self, RealPath};
 use crate::sys::{shell, text};
 use crate::tools;
 use crate::tools::author::Author;
+use crate::tools::diagnose::{self, Failed};
 use crate::tools::inputs::{Generator, InputSource, Need};
 use crate::tools::stress::{self, Bounds, Finding, Tester};
 
@@ -67,7 +68,7 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
         seed,
     }));
     let time = arguments.time.or(iterations.is_none().then_some(SEARCH_TIME));
-    let bounds = Bounds { first_seed: seed, iterations, time };
+    let bounds = Bounds { first_seed: seed, iterations, time, cut_off: None };
     let Some((finding, inputs)) =
         stress::stress(builder, tester, &source, &bounds, suspect.shrink_time)?
     else {
@@ -83,7 +84,12 @@ pub fn stress(context: &Context, arguments: &cli::Stress) -> Result<Status> {
     ];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
     session.can_be_narrowed = matches!(source, InputSource::Known(_) | InputSource::Guessed(_));
-    session.conclude(&finding, session.rerun("stress", flags), format!("stress-{seed}"))
+    session.conclude(
+        &finding,
+        Some(&source),
+        session.rerun("stress", flags),
+        format!("stress-{seed}"),
+    )
 }
 
 pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
@@ -121,7 +127,7 @@ pub fn shrink(context: &Context, arguments: &cli::Shrink) -> Result<Status> {
         return Ok(Status::Passed);
     };
     let name = format!("{}-shrunk", files::name(case.name.as_ref()));
-    session.conclude(&finding, session.rerun("shrink", [flag]), name)
+    session.conclude(&finding, None, session.rerun("shrink", [flag]), name)
 }
 
 impl<'a> Session<'a> {
@@ -179,6 +185,7 @@ impl<'a> Session<'a> {
     fn conclude(
         &self,
         finding: &Finding,
+        source: Option<&InputSource>,
         rerun: Vec<String>,
         suggested_name: String,
     ) -> Result<Status> {
@@ -203,6 +210,18 @@ impl<'a> Session<'a> {
             context.events.note(format!("  store it: {}", context.command_line(words)));
         }
         context.builder.machine.cancel.check()?;
+        if self.suspect.why.is_asked(true) {
+            let failure = &finding.failure;
+            let case = &Case {
+                answer: failure.answer(),
+                ..tester.problem.loose_case("", &failure.input())
+            };
+            diagnose::a_counterexample(
+                context.builder,
+                tester,
+                &Failed { case, outcome: &failure.outcome, is_stored: false, source },
+            );
+        }
         Ok(Status::Failed)
     }
 
@@ -230,9 +249,7 @@ fn programs(problem: &Problem, suspect: &cli::Suspect) -> Result<(Program, Vec<P
         solution.name
     );
     if all.is_empty() {
-        let brutes =
-            problem.solutions.iter().filter(|one| one.is_called("brute") && !is_itself(one));
-        all.extend(brutes.cloned());
+        all.extend(problem.brutes_besides(&solution).cloned());
     }
     all.retain(|_| !problem.rules.task.is_interactive());
     all.insert(0, solution);

@@ -12,6 +12,8 @@ mod tests;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub(super) use noise::idle_lines;
+
 use super::tokens::{self, Syntax, Token};
 use crate::model::Sorting;
 

@@ -1,6 +1,6 @@
 //! Where probes go in C, C++ and Java.
 
-use super::{Dialect, Planter};
+use super::{Dialect, Form, Planter, Site, sites_in_c};
 use crate::model::tokens::{Kind, Token};
 
 /// A function's head has at most so many tokens after its parameters, as in `const -> vector<int>`.
@@ -18,7 +18,8 @@ pub fn plant<'a>(planter: &mut Planter<'_, 'a>, loop_macros: &[&'a str]) {
         _ => "",
     };
     planter.insertions.push((planter.tokens[0].start, declaration.into()));
-    let end = planter.tokens.len();
+    let (start, end) = (planter.tokens[0].start, planter.tokens.len());
+    planter.sites.push(Site { range: start..start, form: Form::Declarations });
     Parser { loop_macros, planter }.functions_in(0, end);
 }
 
@@ -115,6 +116,8 @@ impl Parser<'_, '_, '_> {
 
     /// Returns the index after it, and whether the next may be run less often than it is.
     fn statement(&mut self, start: usize, end: usize) -> (usize, bool) {
+        let is_a_loop_macro = self.loop_macros.contains(&self.planter.text(start));
+        sites_in_c::of_a_head(self.planter, start, is_a_loop_macro);
         let planter = &*self.planter;
         let head_end = || planter.after(planter.find(&["("], start, end));
         let next = match (planter.text(start), planter.text(start + 1)) {
@@ -144,6 +147,7 @@ impl Parser<'_, '_, '_> {
                 let last = planter.find(&[";"], start, end);
                 let exits = planter.tokens[start..last].iter().any(|token| token.text == "exit");
                 self.functions_in(start, last);
+                sites_in_c::of_a_simple_statement(self.planter, start, last);
                 return (last + 1, exits);
             }
         };

@@ -7,10 +7,14 @@
 mod braces;
 mod python;
 mod rust;
+mod sites_in_c;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub(super) use braces::take_out_directives;
 
 use super::mutation::MOST_BYTES;
 use super::tokens::{self, Syntax, Token};
@@ -34,6 +38,22 @@ pub struct Probes(Vec<Probe>);
 /// A probe, and about how often a run passed it.
 pub type Feature = (usize, u32);
 
+/// A piece of the source, in bytes, that can be swapped for another as the program runs.
+pub struct Site {
+    pub range: Range<usize>,
+    pub form: Form,
+}
+
+#[derive(PartialEq)]
+pub enum Form {
+    /// With its semicolon.
+    Statement,
+    /// With what Java needs before it, so that its type stays the same whatever it is swapped for.
+    Value { cast: String },
+    /// An empty place at the top level.
+    Declarations,
+}
+
 /// Stands for a run of statements with no branch among them.
 #[derive(Clone)]
 struct Probe {
@@ -50,33 +70,55 @@ struct Planter<'t, 'a> {
     /// Each text, and the byte before which it goes.
     insertions: Vec<(usize, String)>,
     probes: Vec<Probe>,
+    sites: Vec<Site>,
     entry: usize,
     depth: usize,
 }
 
 /// The copy, and its probes. `None` if the brackets do not pair up.
 pub fn plant(source: &str, dialect: Dialect) -> Option<(String, Probes)> {
-    let mut tokens = tokens::lex(source.get(..source.len().min(MOST_BYTES))?, dialect.syntax());
+    survey(source, dialect, |planter| {
+        let (mut text, mut copied) = (String::new(), 0);
+        for (at, inserted) in &planter.insertions {
+            text.extend([source.get(copied..*at)?, inserted]);
+            copied = *at;
+        }
+        Some((text + &source[copied..], Probes(planter.probes)))
+    })?
+}
+
+/// In the order of the source. Python needs none.
+pub fn sites(source: &str, dialect: Dialect) -> Vec<Site> {
+    let mut sites = survey(source, dialect, |planter| planter.sites).unwrap_or_default();
+    sites.sort_by_key(|site| site.range.start);
+    sites
+}
+
+fn survey<T>(source: &str, dialect: Dialect, take: impl FnOnce(Planter) -> T) -> Option<T> {
+    let mut tokens =
+        tokens::lex(Some(source).filter(|_| source.len() <= MOST_BYTES)?, dialect.syntax());
     let loop_macros = match dialect {
-        Dialect::C | Dialect::Cpp => braces::take_out_directives(source, &mut tokens),
+        Dialect::C | Dialect::Cpp => take_out_directives(source, &mut tokens),
         _ => Vec::new(),
     };
-    let partners =
-        partners(&tokens).filter(|_| source.len() <= MOST_BYTES && !tokens.is_empty())?;
-    let (insertions, probes) = Default::default();
-    let mut planter =
-        Planter { dialect, tokens: &tokens, partners, insertions, probes, entry: 0, depth: 0 };
+    let partners = partners(&tokens).filter(|_| !tokens.is_empty())?;
+    let (insertions, probes, sites) = Default::default();
+    let mut planter = Planter {
+        dialect,
+        tokens: &tokens,
+        partners,
+        insertions,
+        probes,
+        sites,
+        entry: 0,
+        depth: 0,
+    };
     match dialect {
         Dialect::Python => python::plant(&mut planter, source),
         Dialect::Rust => rust::plant(&mut planter, source),
         _ => braces::plant(&mut planter, &loop_macros),
     }
-    let (mut text, mut copied) = (String::new(), 0);
-    for (at, inserted) in &planter.insertions {
-        text.extend([source.get(copied..*at)?, inserted]);
-        copied = *at;
-    }
-    Some((text + &source[copied..], Probes(planter.probes)))
+    Some(take(planter))
 }
 
 /// Counts differ up to 4, and from there by their number of bits.
@@ -127,7 +169,20 @@ impl Dialect {
     }
 }
 
+impl Site {
+    pub fn holds(&self, range: &Range<usize>) -> bool {
+        self.range.start <= range.start
+            && range.end <= self.range.end
+            && self.form != Form::Declarations
+    }
+}
+
 impl Probes {
+    /// For each probe, the first lines of its statements.
+    pub fn lines(&self) -> impl Iterator<Item = &BTreeSet<usize>> {
+        self.0.iter().map(|probe| &probe.lines)
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -182,6 +237,22 @@ impl<'a> Planter<'_, 'a> {
         self.insertions.push((self.tokens[token].start, format!("{before}{count}{after}")));
         self.probes.push(Probe { lines: BTreeSet::new(), entry: self.entry });
         number
+    }
+
+    /// Notes the tokens from `start` up to `end` as a site, unless there are statements among them.
+    fn site(&mut self, start: usize, end: usize, form: Form) {
+        let Some([inner @ .., last]) = self.tokens.get(start..end) else { return };
+        let is_nested =
+            |token: &Token| token.text == ";" || token.text == "{" && self.dialect == Dialect::Rust;
+        if !inner.iter().any(is_nested)
+            && !matches!((self.text(start), inner), ("{", _) | ("true", []))
+        {
+            self.sites.push(Site { range: self.tokens[start].start..last.range().end, form });
+        }
+    }
+
+    fn value(&mut self, start: usize, end: usize) {
+        self.site(start, end, Form::Value { cast: String::new() });
     }
 
     /// Has a probe stand for the line of a statement's first token.

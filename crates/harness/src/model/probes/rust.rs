@@ -1,6 +1,6 @@
 //! Where probes go in Rust.
 
-use super::Planter;
+use super::{Form, Planter, Site};
 use crate::model::tokens::{Kind, Token};
 
 const COUNTER: &str = "
@@ -18,6 +18,7 @@ const ITEMS: [&str; 7] = ["fn", "struct", "enum", "impl", "trait", "mod", "macro
 pub fn plant(planter: &mut Planter, source: &str) {
     blocks_in(planter, 0, planter.tokens.len());
     planter.insertions.push((source.len(), COUNTER.into()));
+    planter.sites.push(Site { range: source.len()..source.len(), form: Form::Declarations });
 }
 
 /// Finds the blocks of code among items or expressions.
@@ -45,6 +46,13 @@ fn blocks_in(planter: &mut Planter, start: usize, end: usize) {
             }
             ("if" | "while" | "for", _) => match body_of(planter, index, end) {
                 Some(open) => {
+                    let after_pattern = planter.find(&["in"], index, open).min(open);
+                    if planter.text(index + 1) != "let" {
+                        planter.value(
+                            if after_pattern < open { after_pattern } else { index } + 1,
+                            open,
+                        );
+                    }
                     block(planter, open);
                     planter.after(open)
                 }
@@ -88,6 +96,13 @@ fn statements(planter: &mut Planter, open: usize) {
         }
         let (next, probes) = (end_of_statement(planter, index, end), planter.probes.len());
         planter.cover(probe, index);
+        let value_end = next - usize::from(planter.text(next - 1) == ";");
+        match planter.text(index) {
+            "let" => planter.value(planter.find(&["="], index, next) + 1, value_end),
+            "use" | "const" | "static" | "type" | "struct" | "#" => {}
+            _ if planter.text(next - 1) == "}" => {}
+            _ => planter.value(index, value_end),
+        }
         blocks_in(planter, index, next);
         (index, probe) = (next, probe.filter(|_| planter.probes.len() == probes));
     }

@@ -70,6 +70,16 @@ pub fn ends(bytes: &[u8], most: usize) -> Vec<Line> {
     [&all[..most / 2], &[Line::new(Role::Faint, "…")], &all[all.len() - most / 2..]].concat()
 }
 
+/// As [`ends`], and says how many lines lie between them.
+pub fn folded(bytes: &[u8], most: usize) -> Vec<Line> {
+    let (mut lines, all) = (ends(bytes, most), tail(bytes, usize::MAX).len());
+    if all > most {
+        lines[most / 2] =
+            Line::new(Role::Faint, format!("… {}", units::count(all - most, "more line")));
+    }
+    lines
+}
+
 /// A title and its indented lines.
 pub fn section(title: &str, lines: &[Line]) -> Vec<Line> {
     let title = Line::new(Role::Faint, format!("{title}:"));

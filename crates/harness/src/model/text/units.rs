@@ -90,6 +90,20 @@ pub fn size_limit(bytes: u64) -> String {
     }
 }
 
+/// Such as `lines 3, 7-9`.
+pub fn line_numbers(lines: &[usize]) -> String {
+    const SHOWN_RUNS: usize = 12;
+    let run = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let mut runs = Vec::from_iter(lines.chunk_by(|a, b| a + 1 == *b).map(run));
+    if runs.len() > SHOWN_RUNS {
+        runs.splice(SHOWN_RUNS.., ["…".into()]);
+    }
+    format!("{} {}", if lines.len() == 1 { "line" } else { "lines" }, runs.join(", "))
+}
+
 /// Rounded to the microsecond.
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0

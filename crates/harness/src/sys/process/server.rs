@@ -17,6 +17,8 @@ use crate::sys::{files, text};
 
 /// Whatever a program leaks is given back after so many runs.
 const MOST_RUNS: usize = 50_000;
+/// A program that varies by its start is started anew after so many times as long as that took.
+const LIFE_BY_START: u32 = 5;
 /// The outputs follow one another in one file, which is emptied once it is this long.
 const KEPT_OUTPUT: u64 = MIB;
 /// A run that is no longer wanted may take this long, since ending it costs a new start.
@@ -42,6 +44,8 @@ pub struct WarmCommand {
     pub command: Command,
     /// How many counts each reply has.
     pub probes: usize,
+    /// Whether the program may act otherwise each time that it is started, which a fork is not.
+    pub varies_by_start: bool,
 }
 
 pub struct Server {
@@ -53,6 +57,10 @@ pub struct Server {
     input: File,
     output: File,
     runs_left: usize,
+    started: Instant,
+    varies_by_start: bool,
+    /// Known once it has greeted.
+    end_of_life: Option<Instant>,
     /// Where the program runs.
     pub workplace: PathBuf,
     _dir: TempDir,
@@ -81,6 +89,9 @@ impl Server {
             input: open(&input)?,
             output: open(&output)?,
             runs_left: MOST_RUNS,
+            started: Instant::now(),
+            varies_by_start: warm.varies_by_start,
+            end_of_life: None,
             workplace: workplace.into(),
             _dir: dir,
         };
@@ -91,7 +102,7 @@ impl Server {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.runs_left == 0
+        self.runs_left == 0 || self.end_of_life.is_some_and(|end| end < Instant::now())
     }
 
     /// `None` if the server has ended, or cannot tell how the run went.
@@ -135,8 +146,11 @@ impl Server {
     }
 
     fn greets(&mut self, cancel: &Cancel) -> Result<bool> {
-        Ok(self.awaits(TIME_TO_START, KEPT_OUTPUT, cancel)?
-            && self.replies.read_exact(&mut [0]).is_ok())
+        let has_greeted = self.awaits(TIME_TO_START, KEPT_OUTPUT, cancel)?
+            && self.replies.read_exact(&mut [0]).is_ok();
+        let end = self.started + LIFE_BY_START * self.started.elapsed();
+        self.end_of_life = self.varies_by_start.then_some(end);
+        Ok(has_greeted)
     }
 
     /// Returns whether there is something to read, before the time or the room for output runs out.

@@ -145,7 +145,8 @@ fn of_edges(corpus: &Corpus, edges: &[Edge]) -> Vec<Goal> {
             .is_some_and(|it| it.falls_short_of(edge))
         {
             let name = edge.name.replacen('-', "-towards-", 1);
-            let purpose = format!("as near as the constraints allow to: {}", edge.purpose);
+            let bound = if edge.is_largest() { "the constraints allow" } else { "its sizes allow" };
+            let purpose = format!("as near as {bound} to: {}", edge.purpose);
             goal = Goal::of_one(corpus, source, name, purpose, own);
         }
         // A random input that is at the edge by chance may be dull in every other way.

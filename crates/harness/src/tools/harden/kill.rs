@@ -13,7 +13,7 @@ use super::mutants::Original;
 use super::{Campaign, Phase};
 use crate::model::Sorting;
 use crate::sys::Worker;
-use crate::tools::stress::{self, Bounds, Tester};
+use crate::tools::stress::{self, Bounds, Searched, Tester};
 
 /// Survivors are run on so many more batches of random inputs.
 const FRESH_BATCHES: usize = 4;
@@ -63,15 +63,19 @@ impl Campaign<'_> {
             let left =
                 self.deadline(Phase::KillWrongSolutions).saturating_duration_since(Instant::now());
             let time = Some((left / (alive.len() - done) as u32).min(LONGEST_SEARCH));
-            let bounds =
-                Bounds { first_seed: self.request.seed, iterations: Some(MOST_SEARCHED), time };
+            let bounds = Bounds {
+                first_seed: self.request.seed,
+                iterations: Some(MOST_SEARCHED),
+                time,
+                cut_off: None,
+            };
             let events = &self.tester.events.only_traces();
             let tester = Tester {
                 events,
                 ..self.tester.for_programs(program, executable, Some(self.solutions.trusted()))
             };
             // A fault of the trusted solution's is found as a dispute, or not at all.
-            if let Ok(Some(found)) =
+            if let Ok(Searched { first: Some(found), .. }) =
                 stress::search(None, &tester, self.warming, self.inputs.for_searching(), &bounds)
             {
                 let worker = &mut *tester.judge.machine.worker()?;

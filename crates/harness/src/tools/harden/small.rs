@@ -24,6 +24,7 @@ const FOR_COVERAGE: usize = 25;
 const FOR_BOUNDARIES: usize = 12;
 /// Where tests can be packed, so many inputs go into the packs, and a few stay apart as well.
 const PACKED_INPUTS: usize = 1500;
+const MOST_PACKS: usize = 15;
 const UNPACKED_CASES: usize = 10;
 const PACK_BYTES: usize = 1 << 16;
 
@@ -108,7 +109,7 @@ impl Campaign<'_> {
                 .shape()
                 .map(|shape| shape.packs(&inputs, PACK_BYTES))
                 .unwrap_or_default();
-            for (pack, tests) in packs.into_iter().take(room - UNPACKED_CASES) {
+            for (pack, tests) in packs.into_iter().take(MOST_PACKS.min(room - UNPACKED_CASES)) {
                 let purpose =
                     format!("{}, chosen by what they reach", units::count(tests, "small test"));
                 cases.push((pack.text, "small-pack".to_string(), purpose));

@@ -6,6 +6,8 @@ pub mod finds;
 mod generator;
 pub mod shapes;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 pub use clues::Clues;
 pub use file::{InputFile, LONGEST_KEPT};
@@ -168,6 +170,15 @@ impl InputSource {
         match self {
             InputSource::Known(known) => Some(known.wider_at(index).unwrap_or(&known.shape)),
             InputSource::Guessed(stages) => Some(stages.at(index)),
+            InputSource::Generator(_) | InputSource::Mutated(_) => None,
+        }
+    }
+
+    /// One that reads this input, and keeps what structure it has.
+    pub fn shape_around(&self, input: &str) -> Option<Arc<Shape>> {
+        match self {
+            InputSource::Known(known) => Some(known.for_shrinking(input).clone()),
+            InputSource::Guessed(stages) => stages.around(input).map(Arc::new),
             InputSource::Generator(_) | InputSource::Mutated(_) => None,
         }
     }

@@ -124,19 +124,23 @@ impl KnownShape {
     }
 
     /// For a statement's shape with guessed parts, one that goes past them.
-    fn wider(&self) -> Option<&Shape> {
+    fn wider(&self) -> Option<&Arc<Shape>> {
         if self.is_written {
             return None;
         }
-        self.wider.get_or_init(|| guess::widen(&self.shape).map(Arc::new)).as_deref()
+        self.wider.get_or_init(|| guess::widen(&self.shape).map(Arc::new)).as_ref()
     }
 
     /// The wider shape, if it makes the input with this index in a search.
     pub fn wider_at(&self, index: usize) -> Option<&Shape> {
-        if index >= INPUTS_BEFORE_WIDENING && index % 2 == 1 { self.wider() } else { None }
+        if index >= INPUTS_BEFORE_WIDENING && index % 2 == 1 {
+            self.wider().map(|shape| &**shape)
+        } else {
+            None
+        }
     }
 
-    pub fn for_shrinking(&self, input: &str) -> &Shape {
+    pub fn for_shrinking(&self, input: &str) -> &Arc<Shape> {
         self.wider().filter(|_| self.shape.check(input).is_err()).unwrap_or(&self.shape)
     }
 

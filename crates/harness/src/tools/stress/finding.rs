@@ -1,8 +1,10 @@
 //! A shrunk counterexample: showing it and storing it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use judge_shape::Graph;
 use judge_shape::shrink::Oracle;
 
 use super::shrinker::Shrinker;
@@ -37,6 +39,7 @@ pub struct Finding {
     pub validity: Validity,
     /// Another failing input, which is like the samples where this one is not.
     typical: Option<String>,
+    graph: Option<Graph>,
 }
 
 impl Finding {
@@ -54,6 +57,12 @@ impl Finding {
             (None, Some(guess)) => Validity::under_a_guess(guess, &input),
             (None, None) => Validity::default(),
         };
+        let around = shrinker.guess.and_then(|guess| guess.around(&input).map(Arc::new));
+        let shape =
+            shrinker.known.as_ref().map(|known| known.for_shrinking(&input).clone()).or(around);
+        let graph = shape
+            .filter(|_| shrinker.bytes() < READABLE_INPUT)
+            .and_then(|shape| shape.graph(&shape.read(&input).ok()?));
         let typical = shrinker.typical.filter(|typical| *typical != input);
         let failure = shrinker.smallest?;
         if failure.outcome.verdict == Verdict::WrongAnswer
@@ -63,7 +72,7 @@ impl Finding {
             validity.valid_by = None;
         }
         let is_repeatable = has_finished && failure.outcome.verdict != Verdict::TimeLimit;
-        Some(Finding { failure, bytes_before_shrinking, is_repeatable, validity, typical })
+        Some(Finding { failure, bytes_before_shrinking, is_repeatable, validity, typical, graph })
     }
 
     /// Copies the input and any answer to where they outlast this run, and returns the input's path.
@@ -99,6 +108,7 @@ impl Finding {
             doubts: self.validity.doubts.clone(),
             valid_by: self.validity.valid_by.clone(),
             typical_input,
+            graph: self.graph.clone(),
             path: path.clone(),
             reproduce,
         })));

@@ -29,10 +29,10 @@ use anyhow::{Result, bail};
 pub use explore::{Exploration, Explored, explore};
 pub use finding::Finding;
 use search::FirstFailure;
-pub use search::{Bounds, search};
+pub use search::{Bounds, Searched, search};
 pub use shrink::{shrink, shrink_valid};
 use shrinker::Shrinker;
-pub use tester::Tester;
+pub use tester::{Failure, Tester};
 
 use super::author::{self, Author};
 use super::engine::{LARGE_INPUT, SMALL_INPUT};
@@ -58,7 +58,7 @@ pub fn stress(
     shrink_time: Duration,
 ) -> Result<Option<(Finding, usize)>> {
     tester.while_warming(builder, |warming| {
-        let first = search::search(Some(builder), tester, warming, source, bounds)?;
+        let first = search::search(Some(builder), tester, warming, source, bounds)?.first;
         Ok(first.and_then(|first| shrunk(tester, source, first, shrink_time)))
     })
 }

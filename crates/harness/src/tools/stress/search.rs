@@ -10,6 +10,7 @@ use super::overflow;
 use super::step::{self, Step};
 use super::tally::Tally;
 use super::tester::{Failure, Runs, Tested, Tester};
+use crate::formats::lookup;
 use crate::judge::read_input;
 use crate::model::stress::{Ending, SetAside};
 use crate::model::{Event, Verdict, units};
@@ -27,6 +28,16 @@ pub struct Bounds {
     pub first_seed: u64,
     pub iterations: Option<usize>,
     pub time: Option<Duration>,
+    /// Runs that are under way when the `time` is up go on, but not beyond this.
+    pub cut_off: Option<Instant>,
+}
+
+pub struct Searched<'a> {
+    pub first: Option<FirstFailure<'a>>,
+    /// How many inputs had a say.
+    pub compared: usize,
+    /// How many of them were different.
+    pub different: usize,
 }
 
 pub struct FirstFailure<'a> {
@@ -64,7 +75,7 @@ pub fn search<'t>(
     warming: &Warming,
     source: &InputSource,
     bounds: &Bounds,
-) -> Result<Option<FirstFailure<'t>>> {
+) -> Result<Searched<'t>> {
     let (maker, started) = (&Maker::new(tester, source, bounds.first_seed), Instant::now());
     let new_search = || Search {
         tester,
@@ -107,7 +118,9 @@ impl<'t> Search<'_, 't> {
             let task = |worker: &mut Worker, index: usize| {
                 step::follow(tester, maker, worker, &round[index])
             };
-            tester.judge.machine.in_order(round.len(), task, |index, steps| {
+            let cancel = &tester.judge.machine.cancel;
+            let end = self.bounds.cut_off.map_or(cancel.clone(), |end| cancel.until(end));
+            tester.judge.machine.in_order_until(&end, round.len(), task, |index, steps| {
                 let was_dear = self.take(&round[index], steps)?;
                 Ok(if was_dear || self.is_over() || !goes_on(self) {
                     Break(())
@@ -198,6 +211,7 @@ impl<'t> Search<'_, 't> {
                 || self.started.elapsed() > TIME_FOR_A_SAFER_FAILURE
         });
         is_settled
+            || self.bounds.cut_off.is_some_and(|end| end < Instant::now())
             || self.bounds.iterations.is_some_and(|all| self.made >= all)
             || self.made > 0 && self.share_of_time() >= 1.0
     }
@@ -220,7 +234,7 @@ impl<'t> Search<'_, 't> {
     }
 
     /// A failure is worth having even if the search `ended` in an error.
-    fn conclude(mut self, ended: Result<()>) -> Result<Option<FirstFailure<'t>>> {
+    fn conclude(mut self, ended: Result<()>) -> Result<Searched<'t>> {
         let (events, is_interrupted) =
             (self.tester.events, self.tester.judge.machine.cancel.is_cancelled());
         let (ending, error) = match (&self.first, ended) {
@@ -246,9 +260,12 @@ impl<'t> Search<'_, 't> {
         summary.compares = self.tester.compares();
         summary.guess_saved_by =
             self.maker.source.is_guess().then(|| shapes::saving_command(self.tester.problem));
+        summary.place_for_a_brute =
+            lookup::place_for_a_brute(self.tester.problem, &self.tester.program);
+        let (compared, different) = (summary.inputs, summary.different_inputs);
         events.emit(Event::SearchEnded(self.tally.summary));
         warnings.into_iter().for_each(|warning| events.warn(warning));
-        error.map_or(Ok(self.first), Err)
+        error.map_or(Ok(Searched { first: self.first, compared, different }), Err)
     }
 
     fn why_nothing_was_tested(&self) -> Option<anyhow::Error> {
@@ -284,7 +301,7 @@ impl<'t> Search<'_, 't> {
             && self.maker.schedule.largest_size() == FULL_SIZE
             && !self.maker.source.is_guess()
         {
-            warnings.push("too few inputs were tried to reach the largest size; give more --time or --iterations".into());
+            warnings.push("too few inputs were tried to reach the largest size; give more --time or --iterations (a first run also spends time on compiling)".into());
         }
         warnings
     }

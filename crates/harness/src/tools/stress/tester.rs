@@ -169,6 +169,22 @@ impl<'a> Tester<'a> {
         }
     }
 
+    /// The same, which tells of what it does elsewhere.
+    pub fn with_events<'e>(&self, events: &'e Events) -> Tester<'e>
+    where
+        'a: 'e,
+    {
+        let references = self
+            .references
+            .iter()
+            .map(|it| Reference::required(&it.program, it.executable.clone()));
+        Tester {
+            events,
+            references: references.collect(),
+            ..self.for_programs(&self.program, &self.solution, None)
+        }
+    }
+
     pub fn compares(&self) -> bool {
         !self.references.is_empty() || self.judge.task.is_interactive()
     }

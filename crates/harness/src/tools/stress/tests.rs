@@ -11,7 +11,7 @@ const LONG_ENOUGH: Duration = Duration::from_secs(600);
 /// The verdict and the input that were found.
 fn search(world: &World, solution: &str, references: &[&str]) -> Result<Option<(Verdict, String)>> {
     let source = InputSource::choose(&world.builder(), &world.problem, Need::Random)?;
-    let bounds = Bounds { first_seed: 1, iterations: Some(100), time: None };
+    let bounds = Bounds { first_seed: 1, iterations: Some(100), time: None, cut_off: None };
     let found = stress(
         &world.builder(),
         &world.tester(solution, references),
