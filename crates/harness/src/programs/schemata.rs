@@ -17,7 +17,9 @@ use crate::sys::process::{Streams, WarmCommand};
 use crate::sys::{Worker, disk, files, text};
 
 /// A compiler tells of its errors in stages: syntax, types, and then the flow.
-const MOST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 6;
+/// One error may hide the next in its statement. After so many rounds, all of its edits go with it.
+const PATIENT_ROUNDS: usize = 3;
 
 pub struct Schemata {
     /// Of the edits that it holds, by their places among those that it was given.
@@ -47,7 +49,7 @@ impl Variants<'_> {
         let (mut by_position, mut numbers) = (held.clone(), held.clone());
         by_position.sort_by_key(|&place| edits[place].range.start);
         by_position.iter().zip(1..).for_each(|(&place, number)| numbers[place] = number);
-        for _ in 0..MOST_ROUNDS {
+        for round in 1..=MOST_ROUNDS {
             let numbered = Vec::from_iter(held.iter().map(|&place| (numbers[place], edits[place])));
             let schema = schema::schema(&self.text, dialect, &sites, &numbered);
             let Ok(mut attempt) = variants::with_text(&self.attempt, &runtime.adapt(&schema.text))
@@ -100,10 +102,14 @@ impl Variants<'_> {
                 break;
             }
             attempt.builder.events.trace(|| {
-                let first = errors.lines().next().unwrap_or_default();
+                let first = errors.lines().find(|line| line.contains("error")).unwrap_or_default();
                 format!("{} of {} edits do not compile, as in: {first}", at_fault.len(), held.len())
             });
-            held.retain(|place| !at_fault.contains(place));
+            let site_of =
+                |&place: &usize| sites.iter().position(|it| it.holds(&edits[place].range));
+            let is_impatient = round > PATIENT_ROUNDS && dialect != Dialect::Java;
+            let spoilt = Vec::from_iter(at_fault.iter().filter(|_| is_impatient).map(site_of));
+            held.retain(|place| !at_fault.contains(place) && !spoilt.contains(&site_of(place)));
         }
         Ok(None)
     }

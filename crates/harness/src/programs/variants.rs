@@ -89,7 +89,7 @@ impl<'a> Variants<'a> {
         bail!(NOT_ALONE)
     }
 
-    /// Builds nothing first, neither its own text nor a precompiled header.
+    /// Does not first build its own text.
     pub fn in_haste(
         builder: &'a Builder<'a>,
         worker: &mut Worker,
@@ -104,7 +104,8 @@ impl<'a> Variants<'a> {
             found.is_ok_and(|build| build.is_some())
         };
         let attempt = attempts.swap_remove(attempts.iter().position(was_judged).unwrap_or(0));
-        let (header, runtime) = (header::if_made(&attempt)?, Runtime::of(&attempt, worker).ok());
+        let header = header::precompiled(&attempt, worker)?;
+        let runtime = Runtime::of(&attempt, worker).ok();
         Ok(Variants { text, attempt, header, runtime: runtime.map(Arc::new) })
     }
 

@@ -44,4 +44,5 @@ mod totals;
 mod trust;
 mod warm;
 mod watch;
+mod why;
 mod workspace;

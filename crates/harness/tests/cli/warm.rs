@@ -271,3 +271,22 @@ fn harden_packs_small_tests_and_only_tests() {
         sandbox.run("validate .").code(0);
     }
 }
+
+#[test]
+fn one_lucky_order_of_a_set_hides_nothing() {
+    if lacks("python3") {
+        return;
+    }
+    let sandbox = with_python(
+        "N\n1 <= N <= 10^9",
+        "print(1)",
+        "import os\nprint(1)\nopen(os.environ[\"SEEN\"], 'a').write(f'{hash(\"a\")} {\"judge_counts\" in dir(__builtins__)}\\n')",
+    );
+    let mut command = sandbox.command("stress . -j 1 --iterations 1500");
+    assert!(command.env("SEEN", sandbox.path(".seen")).output().unwrap().status.success());
+    let seen = sandbox.read(".seen");
+    let warm = std::collections::HashSet::<&str>::from_iter(
+        seen.lines().filter(|line| line.ends_with("True")),
+    );
+    assert!(warm.len() > 2, "{warm:?}");
+}

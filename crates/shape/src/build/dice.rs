@@ -226,7 +226,7 @@ impl Dice {
         let Style { window, trend } = if self.is_even { EVEN } else { self.styles[id] };
         let zero = span.nearest(0);
         let fixed = |salt: u64| Rng::with_seed(salt).i128(span.low..=span.high);
-        let Span { low, high } = span.within(match window {
+        let wanted = match window {
             Window::All => span,
             Window::NearZero(reach) => Span { low: zero - reach, high: zero + reach },
             Window::Bottom(reach) => Span::up_to(span.low + reach),
@@ -263,7 +263,8 @@ impl Dice {
             }
             Window::ThueMorse => Span::of(span.low + sequences::thue_morse(index)),
             _ => span,
-        });
+        };
+        let (low, high) = (span.nearest(wanted.low), span.nearest(wanted.high));
         match (trend, u64::try_from(high - low)) {
             (Trend::None, Ok(width)) => low + i128::from(self.rng.u64(..=width)),
             (Trend::None, _) => self.rng.i128(low..=high),

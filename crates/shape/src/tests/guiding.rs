@@ -80,3 +80,14 @@ fn a_pack_holds_the_tests_of_its_inputs_in_order() {
         shape.packs(&inputs.each_ref(), 100).into_iter().map(|(pack, tests)| (pack.text, tests));
     assert_eq!(Vec::from_iter(packs), [("3\n1\n2\n3\n".into(), 3), ("1\n4\n".into(), 1)]);
 }
+
+#[test]
+fn a_pattern_gives_way_to_a_bound_that_another_value_sets() {
+    let shape = Shape::parse("N M\nN times: A B\n1 <= N <= 900\n2 <= M <= 200000\n1 <= A < B <= M")
+        .unwrap();
+    for attack in [Attack::UnorderedMap(107_897), Attack::PythonDict] {
+        let edge = shape.structured(&Structure::attacking(attack, 0), 2000.0);
+        let input = edge.and_then(|edge| shape.generate_at(&edge, 1));
+        assert!(input.is_none_or(|input| shape.check(&input.text).is_ok()));
+    }
+}

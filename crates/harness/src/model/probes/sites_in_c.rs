@@ -65,7 +65,7 @@ fn is_a_declaration(planter: &Planter, start: usize, end: usize) -> bool {
     false
 }
 
-/// A constant has to stay one.
+/// A constant has to stay one, and so has a reference.
 fn initial_values(planter: &mut Planter, start: usize, end: usize) {
     if ["const", "constexpr", "final", "static", "typedef", "using"].contains(&planter.text(start))
     {
@@ -77,6 +77,9 @@ fn initial_values(planter: &mut Planter, start: usize, end: usize) {
         && JAVAS_NUMBERS.contains(&declared)
         && planter.text(start + 1) != "[";
     let mut sign = planter.find(&["=", "("], start, end);
+    if planter.find(&["&", "&&"], start, sign) < sign {
+        return;
+    }
     while sign < end {
         let mut value_end = planter.find(&[","], sign, end);
         // As in `new HashMap<A, B>()`.

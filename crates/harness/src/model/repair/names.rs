@@ -52,6 +52,11 @@ impl<'t, 'a> Names<'t, 'a> {
                 *is_container.entry(name.text).or_default() |= after.is_any(&["[", "."]);
             }
         }
+        let includes = tokens
+            .chunk_by(|a, b| a.line == b.line)
+            .filter(|line| line.get(1).is_some_and(|it| it.text == "include"));
+        let headers = HashSet::<&str>::from_iter(includes.flatten().map(|token| token.text));
+        is_container.retain(|name, _| !headers.contains(name) || name.len() == 1);
         is_container.retain(|name, _| {
             !others.contains(name)
                 && !["System", "Math", "Arrays", "Integer", "Long"].contains(name)

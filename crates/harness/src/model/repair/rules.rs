@@ -46,6 +46,7 @@ struct Editor<'t, 'a> {
     constants: &'t [i128],
     /// What the source takes remainders by, if it is large.
     modulus: Option<&'a str>,
+    has_division: bool,
     edits: Vec<Edit>,
 }
 
@@ -57,9 +58,17 @@ pub fn edits(source: &str, tokens: &[Token], dialect: Dialect, constants: &[i128
     let divisors =
         tokens.windows(2).filter(|pair| pair[0].is_any(&["%", "%="])).map(|pair| &pair[1]);
     let modulus = divisors.into_iter().find(is_a_modulus).map(|token| token.text);
-    let names = Names::of(tokens);
-    let mut editor =
-        Editor { source, tokens, dialect, names, constants, modulus, edits: Vec::new() };
+    let (names, has_division) = (Names::of(tokens), tokens.iter().any(|it| it.text == "/"));
+    let mut editor = Editor {
+        source,
+        tokens,
+        dialect,
+        names,
+        constants,
+        modulus,
+        has_division,
+        edits: Vec::new(),
+    };
     for index in 0..tokens.len() {
         editor.signs(index);
         editor.number(index);
@@ -157,6 +166,9 @@ impl<'a> Editor<'_, 'a> {
                     likelihood,
                 );
             }
+        }
+        if is_python && token.text == "set" && self.text(index + 1) == "(" {
+            self.put(index, index, "sorted", Usual);
         }
         match (token.text, self.text(index + 1)) {
             ("+" | "-", "1" | "2") => self.delete(index, index + 1, Common),
@@ -421,6 +433,9 @@ impl<'a> Editor<'_, 'a> {
         }
         if !is_whole {
             return;
+        }
+        if self.dialect == Dialect::Python && self.has_division {
+            self.put(index, last, format!("int({value})"), Usual);
         }
         if let Some(modulus) = self.modulus {
             self.put(index, last, wrapped(&format!("% {modulus}")), Common);

@@ -58,6 +58,12 @@ pub fn schema(source: &str, dialect: Dialect, sites: &[Site], edits: &[(usize, &
                 format!("if ({chosen} == {{number}}) {{{{text}}}} else"),
                 original.into(),
             ],
+            // As a statement of its own, an edit that does not compile hides no error of the others.
+            (Form::Value { .. }, Dialect::C | Dialect::Cpp) => [
+                format!("({elsewhere} ? ({original}) :"),
+                format!("{chosen} == {{number}} ? ({{ 0 ? ({original}) : ({{text}}); }}) :"),
+                format!("({original}))"),
+            ],
             (Form::Value { cast }, _) => [
                 format!("({elsewhere} ? {cast}({original}) :"),
                 format!("{chosen} == {{number}} ? {cast}({{text}}) :"),
@@ -73,8 +79,10 @@ pub fn schema(source: &str, dialect: Dialect, sites: &[Site], edits: &[(usize, &
             ];
             writer.push("\n");
             let start = writer.line;
+            let (head, tail) = each.rsplit_once("{text}").unwrap_or_default();
             writer.push(
-                &each.replace("{number}", &number.to_string()).replace("{text}", &edited.concat()),
+                &[&head.replacen("{number}", &number.to_string(), 1), &edited.concat(), tail]
+                    .concat(),
             );
             writer.schema.lines.push((*number, start..writer.line + 1));
         }

@@ -16,6 +16,7 @@ fn the_usual_mistakes_can_be_undone() {
                 ["INF = 10**9", "INF = 10**18"],
                 ["print(n - k)", "print((n - k) % MOD)"],
                 ["if n < k and k: f()", "if n < k: f()"],
+                ["f(n, k)", "f(k, n)"],
                 ["a[n] = a[n] / 2", "a[n] = a[k] / 2"],
             ][..],
         ),
@@ -51,8 +52,8 @@ fn a_schema_gives_each_edit_lines_of_its_own() {
     assert_eq!(
         Vec::from_iter(schema.lines.iter().map(line)),
         [
-            "*judge_counts == 1 ? (n + 1) :",
-            "*judge_counts == 2 ? (n <= 2) :",
+            "*judge_counts == 1 ? ({ 0 ? (n) : (n + 1); }) :",
+            "*judge_counts == 2 ? ({ 0 ? (n < 2) : (n <= 2); }) :",
             "if (*judge_counts == 3) {return n;} else"
         ]
     );

@@ -109,8 +109,10 @@ fn inquire(builder: &Builder, tester: &Tester, failed: &Failed, started: Instant
     let source = failed.source.or(chosen.as_ref().and_then(Option::as_ref));
     let inquiry = Inquiry { builder: &aside, tester: &tester, failed, dialect, source, started };
     thread::scope(|scope| {
-        scope.spawn(|| tell(inquiry.trap()));
-        inquiry.by_warm_runs(builder.events, &tell);
+        let trap = scope.spawn(|| tell(inquiry.trap()));
+        let others = scope.spawn(|| inquiry.by_warm_runs(builder.events, &tell));
+        // Not even a fault of ours may cost the user the verdict.
+        let _ = (trap.join(), others.join());
     });
 }
 

@@ -17,11 +17,11 @@ const CASES_COMPARED: usize = 3;
 impl Inquiry<'_> {
     pub(super) fn trap(&self) -> Result<Option<Finding>> {
         let (trap, verb) = match self.trap_in(self.failed.outcome) {
-            Some(trap) => (Some(trap), "on this input"),
-            None => (self.trap_of_the_checked_build()?, "under the compiler's checks"),
+            Some(trap) => (Some(trap), "it crashes"),
+            None => (self.trap_of_the_checked_build()?, "a checked build stops"),
         };
         Ok(trap.map(|Trap { kind, line, cause }| {
-            Finding::new(kind, Some(line), format!("line {line} stops {verb}: {cause}"))
+            Finding::new(kind, Some(line), format!("{verb} at line {line}: {cause}"))
         }))
     }
 
