@@ -11,7 +11,7 @@ use super::built::Built;
 use super::runtime::Runtime;
 use super::{compilation, compile, header, variants};
 use crate::model::probes::{self, Dialect, Probes};
-use crate::model::{Limits, Program, tokens};
+use crate::model::{Limits, Program};
 use crate::sys::process::{Command, WarmCommand};
 
 /// A server that has ended so often by itself is given up.
@@ -61,8 +61,9 @@ impl Warm {
 
 /// Python seeds the hashes of strings as it starts, and the order of a set follows them.
 fn may_hash_strings(source: &str) -> bool {
-    let tokens = tokens::lex(source, Dialect::Python.syntax());
-    tokens.iter().any(|token| token.is_any(&["set", "frozenset", "hash", "keys", "items", "{"]))
+    let mut words = source.split(|letter: char| !letter.is_alphanumeric());
+    source.contains('{')
+        || words.any(|it| ["set", "frozenset", "hash", "keys", "items"].contains(&it))
 }
 
 impl Builder<'_> {

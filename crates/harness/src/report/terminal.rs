@@ -13,6 +13,7 @@ use crate::sys::files;
 
 /// How many of one solution's failures are shown in full.
 const IN_FULL: usize = 5;
+const PASSES_WITH_STDERR: usize = 3;
 const STDERR_OF_A_PASS: usize = 6;
 
 #[derive(Default)]
@@ -171,7 +172,7 @@ impl Terminal {
             return Vec::new();
         }
         self.talkative_passes += 1;
-        let lines = match self.talkative_passes.cmp(&(IN_FULL + 1)) {
+        let lines = match self.talkative_passes.cmp(&(PASSES_WITH_STDERR + 1)) {
             Ordering::Less => {
                 preview::folded(stderr, if self.cases == 1 { usize::MAX } else { STDERR_OF_A_PASS })
             }

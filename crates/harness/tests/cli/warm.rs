@@ -280,7 +280,7 @@ fn one_lucky_order_of_a_set_hides_nothing() {
     let sandbox = with_python(
         "N\n1 <= N <= 10^9",
         "print(1)",
-        "import os\nprint(1)\nopen(os.environ[\"SEEN\"], 'a').write(f'{hash(\"a\")} {\"judge_counts\" in dir(__builtins__)}\\n')",
+        "import builtins, os\nprint(1)\nopen(os.environ[\"SEEN\"], 'a').write(f'{hash(\"a\")} {\"judge_counts\" in dir(builtins)}\\n')",
     );
     let mut command = sandbox.command("stress . -j 1 --iterations 1500");
     assert!(command.env("SEEN", sandbox.path(".seen")).output().unwrap().status.success());

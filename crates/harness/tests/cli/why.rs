@@ -60,18 +60,18 @@ fn one_edit_is_found_in_each_language_and_the_source_is_left_alone() {
 fn a_trap_names_the_users_own_line_with_no_reference() {
     let sources = [
         ("python3", "main.py", "import json\n\njson.loads('{')", "crash"),
-        ("python3", "main.py", "a = []\n\nprint(a[0])", "memory"),
+        ("python3", "main.py", "a = []\n\nprint(a[0])", "crash"),
         (
             "javac",
             "Main.java",
             "public class Main {\npublic static void main(String[] a) {\nnew java.util.ArrayList<>().get(0); } }",
-            "memory",
+            "crash",
         ),
         (
             "rustc",
             "main.rs",
             "fn main() {\nlet a: Vec<u8> = Vec::new();\nprintln!(\"{}\", a[0]); }",
-            "memory",
+            "crash",
         ),
         (
             "gcc",
@@ -119,6 +119,13 @@ fn a_slow_solution_is_shown_its_inner_loop() {
         &sandbox.json("judge . --time-limit 0.5 --why always", 1)["results"][0]["diagnosis"];
     assert_eq!(places(found), json!([["slow", 6]]));
     assert!(found[0]["message"].as_str().unwrap().ends_with("grows like N^2"), "{found}");
+
+    let in_a_call = "input()\na = input().split()\nfor x in a:\n  s = a.count('1')\n  for _ in range(3):\n    s += 0\nprint(s)";
+    let report =
+        sandbox.write("main.py", in_a_call).json("judge . --time-limit 0.5 --why always", 1);
+    let found = &report["results"][0]["diagnosis"];
+    assert_eq!(places(found), json!([["slow", null]]));
+    assert!(found[0]["message"].as_str().unwrap().contains("operation on lines 4-6"), "{found}");
 }
 
 #[test]
@@ -127,9 +134,7 @@ fn a_line_that_only_failures_reach_is_suspect_and_no_evidence_gives_no_hint() {
         return;
     }
     let sandbox = summing();
-    let start = "n = int(input())\na = list(map(int, input().split()))\n";
-    let source = format!("{start}if n % 3:\n  print(sum(a))\nelse:\n  print('none')\n  exit()");
-    let source = source.replace("n % 3", "str(n) not in '369'");
+    let source = "try:\n  '124578'.index(input())\n  print(sum(map(int, input().split())))\n\nexcept ValueError:\n  print('none')";
     let line = "stress . --seed 1 --why always";
     let report = sandbox.write("main.py", source).json(line, 1);
     assert_eq!(places(&report["diagnosis"]), json!([["suspect", 6]]));

@@ -69,7 +69,8 @@ pub fn edits(source: &str, tokens: &[Token], dialect: Dialect, constants: &[i128
         has_division,
         edits: Vec::new(),
     };
-    for index in 0..tokens.len() {
+    // The rules look at the token before, and a source seldom goes wrong at its first.
+    for index in 1..tokens.len() {
         editor.signs(index);
         editor.number(index);
         editor.variable(index);
@@ -484,7 +485,7 @@ impl<'a> Editor<'_, 'a> {
         let (text, is_java) = (self.text(index), self.dialect == Dialect::Java);
         let is_declaring =
             self.tokens.get(index + 1).is_some_and(|it| it.kind == Kind::Name && it.text != "main")
-                || self.text(index + 1) == ">";
+                || [">", ")"].contains(&self.text(index + 1));
         match (self.dialect, text) {
             (Dialect::Python, _) => {}
             (Dialect::Rust, "i32" | "u32" | "f32") => {
@@ -531,7 +532,7 @@ impl<'a> Editor<'_, 'a> {
         const JOINS: [&str; 4] = ["&&", "||", "and", "or"];
         let ends = [&JOINS[..], &[":", ";", "{", ","]].concat();
         let end = self.end_from(index + 1, &ends);
-        if JOINS.contains(&self.text(index)) && end > index + 1 && index > 0 {
+        if JOINS.contains(&self.text(index)) && end > index + 1 {
             self.delete(index, end - 1, Usual);
         } else if ["if", "elif", "while", "("].contains(&self.text(index))
             && JOINS.contains(&self.text(end))
@@ -544,7 +545,7 @@ impl<'a> Editor<'_, 'a> {
     /// One that is too many, in the wrong block, or has the wrong keyword.
     fn statement(&mut self, index: usize) {
         let token = self.tokens[index];
-        if index > 0 && self.tokens[index - 1].line == token.line {
+        if self.tokens[index - 1].line == token.line {
             return;
         }
         let (is_python, end) = (self.dialect == Dialect::Python, self.end_from(index, &[";"]));

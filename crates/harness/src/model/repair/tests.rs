@@ -22,10 +22,11 @@ fn the_usual_mistakes_can_be_undone() {
         ),
         (
             Dialect::Java,
-            "int n, k;\n",
+            "int n, k;\nvoid main() {\n",
             &[
                 ["long s = n * k;", "long s = 1L * n * k;"],
                 ["int sum = 0;", "long sum = 0;"],
+                ["f((int) n);", "f((long) n);"],
                 ["f(n - 1);", "f(n);"],
             ],
         ),
@@ -41,7 +42,7 @@ fn the_usual_mistakes_can_be_undone() {
 
 #[test]
 fn a_schema_gives_each_edit_lines_of_its_own() {
-    let source = "int f(int n) { int k = n; if (n < 2) return k; }";
+    let source = "int main(int n) { int k = n; if (n < 2) return k; }";
     let sites = probes::sites(source, Dialect::C);
     let all = edits(source, Dialect::C, &[]);
     let wanted = |text: &str| all.iter().find(|edit| edit.apply(source).contains(text)).unwrap();

@@ -1,5 +1,6 @@
 //! The lines that take the time, and how their work grows with the input.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use anyhow::Result;
 use super::Inquiry;
 use crate::judge::verdict::Ran;
 use crate::model::diagnosis::{Finding, Kind};
+use crate::model::probes::{self, Dialect};
 use crate::model::{Case, Verdict, units};
 use crate::sys::Worker;
 use crate::tools::inputs::InputFile;
@@ -20,6 +22,10 @@ const TIME_FOR_A_PART: Duration = Duration::from_millis(300);
 const LEAST_TIME: Duration = Duration::from_millis(15);
 /// The counts explain the time if they grow at least as this power of the size.
 const LEAST_POWER: f64 = 1.4;
+
+/// Where a counted step takes longer, most of it is spent in a call, and the busiest line may be innocent.
+const STEP: Duration = Duration::from_nanos(30);
+const STEP_IN_PYTHON: Duration = Duration::from_nanos(700);
 
 struct Measure {
     counts: Vec<u64>,
@@ -37,21 +43,29 @@ impl Inquiry<'_> {
             self.measure(worker, self.failed.case, 2 * look)?,
         );
         // Whatever ran between the two is where the time goes, even if that is inside a library's call.
-        let gains =
-            early.counts.iter().zip(&late.counts).map(|(early, late)| late.saturating_sub(*early));
-        let Some((gain, probe)) =
-            gains.zip(0..).max().filter(|(gain, _)| *gain > 0 && !late.has_ended)
-        else {
-            return Ok(None);
+        let gains = early.counts.iter().zip(&late.counts);
+        let gains = Vec::from_iter(gains.map(|(early, late)| late.saturating_sub(*early)));
+        let busiest = gains.iter().zip(0..).max().filter(|(gain, _)| **gain > 0 && !late.has_ended);
+        let Some((&gain, probe)) = busiest else { return Ok(None) };
+        let for_a_step = if self.dialect == Dialect::Python { STEP_IN_PYTHON } else { STEP };
+        let are_steps_quick = look.div_f64(probes::work(&gains) as f64) <= for_a_step;
+        let ran = warm.probes.lines().zip(&gains).zip(0..);
+        let ran =
+            ran.filter(|((_, gain), own)| if are_steps_quick { *own == probe } else { **gain > 0 });
+        let lines = BTreeSet::from_iter(ran.flat_map(|((lines, _), _)| lines).copied());
+        let lines = Vec::from_iter(lines);
+        let (place, times) = (units::line_numbers(&lines), units::count(gain as usize, "time"));
+        let look = units::time(look);
+        let mut message = match lines.len() {
+            0 => return Ok(None),
+            _ if are_steps_quick => format!("the time goes into {place}, run {times} in {look}"),
+            _ => format!(
+                "the time goes into a slow call or operation on {place}: no line runs more than {times} in {look}"
+            ),
         };
-        let Some(line) = warm.probes.line(probe) else { return Ok(None) };
-        let mut message = format!(
-            "the time goes into the loop or the calls around line {line}, which ran {} in {}",
-            units::count(gain as usize, "time"),
-            units::time(look)
-        );
         message.extend(self.growth(worker, probe)?.map(|growth| format!("\n{growth}")));
-        Ok(Some(Finding::new(Kind::Slow, Some(line), message)))
+        let line = lines.first().copied().filter(|_| are_steps_quick || lines.len() == 1);
+        Ok(Some(Finding::new(Kind::Slow, line, message)))
     }
 
     fn measure(&self, worker: &mut Worker, case: &Case, limit: Duration) -> Result<Measure> {
@@ -114,7 +128,7 @@ impl Inquiry<'_> {
                     like(by_counts)
                 )),
                 false if *short >= LEAST_TIME && by_time >= LEAST_POWER => Some(format!(
-                    "it takes {} for {name} = {small}, and {} for {large}: that grows {}",
+                    "it takes {} for {name} = {small}, and {} for {large}: that grows roughly {}",
                     units::time(*short),
                     units::time(*long),
                     like(by_time)
