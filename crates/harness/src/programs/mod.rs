@@ -40,4 +40,5 @@ mod warm;
 pub use builder::Builder;
 pub use built::{Built, Executable};
 pub use languages::Languages;
+pub use schemata::Schemata;
 pub use variants::{Variant, Variants};

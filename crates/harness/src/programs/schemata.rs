@@ -109,6 +109,15 @@ impl Variants<'_> {
                 |&place: &usize| sites.iter().position(|it| it.holds(&edits[place].range));
             let is_impatient = round > PATIENT_ROUNDS && dialect != Dialect::Java;
             let spoilt = Vec::from_iter(at_fault.iter().filter(|_| is_impatient).map(site_of));
+            // C tells of an undeclared name only once in each function.
+            let is_a_name = |text: &&String| {
+                dialect == Dialect::C
+                    && text.starts_with(char::is_alphabetic)
+                    && errors.contains("undeclared")
+            };
+            let unknown =
+                Vec::from_iter(at_fault.iter().map(|&it| &edits[it].text).filter(is_a_name));
+            held.retain(|&place| !unknown.contains(&&edits[place].text));
             held.retain(|place| !at_fault.contains(place) && !spoilt.contains(&site_of(place)));
         }
         Ok(None)

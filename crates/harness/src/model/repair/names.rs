@@ -19,10 +19,14 @@ const KEYWORDS: &[&str] = &[
     "void", "while", "with", "yield",
 ];
 
+/// In tokens.
+const LOOK_BACK: usize = 2000;
+
 pub struct Names<'t, 'a> {
     tokens: &'t [Token<'a>],
     /// For each variable, whether it is ever subscripted or has a member taken.
     is_container: HashMap<&'a str, bool>,
+    has_blocks: bool,
 }
 
 pub fn is_keyword(token: &Token) -> bool {
@@ -30,7 +34,7 @@ pub fn is_keyword(token: &Token) -> bool {
 }
 
 impl<'t, 'a> Names<'t, 'a> {
-    pub fn of(tokens: &'t [Token<'a>]) -> Names<'t, 'a> {
+    pub fn of(tokens: &'t [Token<'a>], has_blocks: bool) -> Names<'t, 'a> {
         let (mut is_container, mut others) = (HashMap::new(), HashSet::new());
         for four in
             tokens.windows(4).filter(|four| four[1].kind == Kind::Name && !is_keyword(&four[1]))
@@ -61,7 +65,7 @@ impl<'t, 'a> Names<'t, 'a> {
             !others.contains(name)
                 && !["System", "Math", "Arrays", "Integer", "Long"].contains(name)
         });
-        Names { tokens, is_container }
+        Names { tokens, is_container, has_blocks }
     }
 
     /// `None` if the token is no variable.
@@ -75,15 +79,39 @@ impl<'t, 'a> Names<'t, 'a> {
         let line = self.tokens[index].line;
         let end =
             index + self.tokens[index..].iter().take_while(|token| token.line == line).count();
-        let mut found = Vec::new();
-        for earlier in
-            (0..end).rev().take(2000).filter(|&at| self.is_container(at) == Some(are_containers))
+        let (mut found, in_scope) = (Vec::new(), self.in_scope(index));
+        for earlier in (0..end)
+            .rev()
+            .take(LOOK_BACK)
+            .filter(|&at| self.is_container(at) == Some(are_containers))
         {
             let name = self.tokens[earlier].text;
-            if found.len() < most && !found.contains(&name) && name != self.tokens[index].text {
+            let is_known = !self.has_blocks || in_scope.contains(name);
+            if is_known
+                && found.len() < most
+                && !found.contains(&name)
+                && name != self.tokens[index].text
+            {
                 found.push(name);
             }
         }
         found
+    }
+
+    /// The names before a token, apart from those in blocks that have ended and in their heads.
+    fn in_scope(&self, index: usize) -> HashSet<&'a str> {
+        let (mut names, mut depth, mut is_after_a_block) = (HashSet::new(), 0, false);
+        for token in self.tokens[..index].iter().rev().take(LOOK_BACK) {
+            let was_inside = depth > 0;
+            match token.text {
+                "}" => depth += 1,
+                ")" if depth > 0 || is_after_a_block => depth += 1,
+                "{" | "(" if depth > 0 => depth -= 1,
+                name if depth == 0 => _ = names.insert(name),
+                _ => {}
+            }
+            is_after_a_block = token.text == "{" && was_inside;
+        }
+        names
     }
 }

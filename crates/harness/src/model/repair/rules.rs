@@ -58,7 +58,8 @@ pub fn edits(source: &str, tokens: &[Token], dialect: Dialect, constants: &[i128
     let divisors =
         tokens.windows(2).filter(|pair| pair[0].is_any(&["%", "%="])).map(|pair| &pair[1]);
     let modulus = divisors.into_iter().find(is_a_modulus).map(|token| token.text);
-    let (names, has_division) = (Names::of(tokens), tokens.iter().any(|it| it.text == "/"));
+    let (names, has_division) =
+        (Names::of(tokens, dialect != Dialect::Python), tokens.iter().any(|it| it.text == "/"));
     let mut editor = Editor {
         source,
         tokens,
@@ -438,6 +439,9 @@ impl<'a> Editor<'_, 'a> {
         if self.dialect == Dialect::Python && self.has_division {
             self.put(index, last, format!("int({value})"), Usual);
         }
+        if self.dialect == Dialect::Java && value.starts_with("Math.") {
+            self.put(index, last, format!("(long) {value}"), Usual);
+        }
         if let Some(modulus) = self.modulus {
             self.put(index, last, wrapped(&format!("% {modulus}")), Common);
             self.put(index, last, format!("({value} + {modulus}) % {modulus}"), Usual);
@@ -496,7 +500,14 @@ impl<'a> Editor<'_, 'a> {
             }
             (Dialect::Rust, _) => {}
             (_, "int") if is_declaring && !["long", "short"].contains(&self.before(index)) => {
-                self.put(index, index, if is_java { "long" } else { "long long" }, Common)
+                let name = self.text(index + 1);
+                let grows = |three: &[Token]| {
+                    three[0].text == name
+                        && (three[1].is_any(&["+=", "*="]) || three[2].text == name)
+                };
+                let is_a_total = self.tokens[index..].windows(3).take(2000).any(grows);
+                let wide = if is_java { "long" } else { "long long" };
+                self.put(index, index, wide, if is_a_total || name == ")" { Common } else { Usual })
             }
             (_, "float") => self.put(index, index, "double", Common),
             (_, "1") if self.text(index + 1) == "<<" => {

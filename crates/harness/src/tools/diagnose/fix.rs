@@ -1,7 +1,9 @@
 //! One small edit after which the solution passes every case, the failing input and a further search.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,7 +14,7 @@ use crate::model::diagnosis::{Finding, Kind};
 use crate::model::probes::{self, Dialect};
 use crate::model::repair::{self, Edit, Likelihood, schema};
 use crate::model::{Case, Origin, Program, Verdict, units};
-use crate::programs::{Executable, Variant, Variants};
+use crate::programs::{Executable, Schemata, Variant, Variants};
 use crate::sys::Worker;
 use crate::tools::inputs::Clues;
 use crate::tools::stress::{self, Bounds};
@@ -21,8 +23,6 @@ use crate::tools::warming::Warming;
 /// How many edits go into one build. A method of Java's may have 64 KiB of code.
 const EDITS_PER_BUILD: usize = 700;
 const EDITS_PER_BUILD_IN_PYTHON: usize = 5000;
-/// So many of the edits that need a build each are tried after each build of the others.
-const APART_PER_BATCH: usize = 4;
 /// An edited program that needs so many times as long as the solution, and this long more, loops.
 const LOOP_FACTOR: u32 = 4;
 const LOOP_MARGIN: Duration = Duration::from_millis(15);
@@ -34,9 +34,23 @@ const LEAST_INPUTS: usize = 50;
 /// Edits are tried up to this share of the time, since one that is found has yet to be confirmed.
 const SHARE_FOR_EDITS: f64 = 0.85;
 
-/// Makes the edit with an index ready to run, and gives any build that it has to itself.
-type Prepare<'p> =
-    &'p (dyn Fn(&mut Worker, usize) -> Result<Option<(Edit, Executable, Option<Variant>)>> + Sync);
+#[derive(Clone)]
+struct Edited {
+    edit: Edit,
+    executable: Executable,
+    /// If it has one to itself.
+    build: Option<Arc<Variant>>,
+}
+
+/// Makes the edit with an index ready to run, unless it does not compile.
+type Prepare<'p> = &'p (dyn Fn(&mut Worker, usize) -> Result<Option<Edited>> + Sync);
+
+impl Edited {
+    fn apart(edit: &Edit, build: Variant) -> Edited {
+        let executable = build.executable.clone();
+        Edited { edit: edit.clone(), executable, build: Some(Arc::new(build)) }
+    }
+}
 
 impl Inquiry<'_> {
     pub(super) fn fix(
@@ -53,53 +67,68 @@ impl Inquiry<'_> {
         );
         let (together, mut apart): (Vec<_>, Vec<_>) =
             edits.iter().partition(|edit| schema::can_hold(edit, self.dialect, &sites));
-        // A build each is dear. Those that need one are mostly types and sizes in declarations.
+        // A build each is dear. Those that are worth one are types and sizes in declarations.
         apart.retain(|edit| match edit.likelihood {
-            Likelihood::Usual => edit.text.starts_with(|first: char| first.is_ascii_digit()),
+            Likelihood::Usual => {
+                edit.text.starts_with("long") || edit.text.starts_with(char::is_numeric)
+            }
             likelihood => likelihood == Likelihood::Common,
         });
+        let mut apart = VecDeque::from(apart);
         let per_build = if self.dialect == Dialect::Python {
             EDITS_PER_BUILD_IN_PYTHON
         } else {
             EDITS_PER_BUILD
         };
-        let mut batches = together.chunks(per_build);
-        while (batches.len() > 0 || !apart.is_empty())
-            && !self.until(SHARE_FOR_EDITS).is_cancelled()
-        {
-            let batch = batches.next().unwrap_or_default();
-            let built =
-                (!batch.is_empty()).then(|| variants.build_together(worker, batch)).transpose()?;
-            if let Some(built) = built.flatten() {
-                let prepare = |_: &mut Worker, index: usize| {
-                    Ok(Some((
-                        batch[built.held[index]].clone(),
-                        built.with_edit(built.held[index]),
-                        None,
-                    )))
-                };
-                if let found @ Some(_) =
-                    self.first_confirmed(&variants, evidence, warming, built.held.len(), &prepare)?
-                {
-                    return Ok(found);
-                }
-            } else {
-                apart.extend(batch);
+        for batch in together.chunks(per_build) {
+            if self.until(SHARE_FOR_EDITS).is_cancelled() {
+                break;
             }
-            let next = Vec::from_iter(apart.drain(
-                ..if batches.len() == 0 { apart.len() } else { apart.len().min(APART_PER_BATCH) },
-            ));
-            let prepare = |worker: &mut Worker, index: usize| {
-                let built = variants.build(worker, &next[index].apply(&variants.text))?;
-                Ok(built.map(|built| (next[index].clone(), built.executable.clone(), Some(built))))
+            let (schemata, alone) = self.build_side_by_side(&variants, batch, &mut apart)?;
+            let (held, count) = (schemata.as_ref().map_or(&[][..], |it| &it.held), alone.len());
+            let prepare = |_: &mut Worker, index: usize| {
+                Ok(match (alone.get(index), &schemata) {
+                    (Some(edited), _) => Some(edited.clone()),
+                    (None, schemata) => schemata.as_ref().map(|schemata| Edited {
+                        edit: batch[held[index - count]].clone(),
+                        executable: schemata.with_edit(held[index - count]),
+                        build: None,
+                    }),
+                })
             };
-            if let found @ Some(_) =
-                self.first_confirmed(&variants, evidence, warming, next.len(), &prepare)?
-            {
+            let found =
+                self.first_confirmed(&variants, evidence, warming, count + held.len(), &prepare)?;
+            if found.is_some() {
                 return Ok(found);
             }
+            apart.extend(batch.iter().filter(|_| schemata.is_none()));
         }
-        Ok(None)
+        let prepare = |worker: &mut Worker, index: usize| {
+            let built = variants.build(worker, &apart[index].apply(&variants.text))?;
+            Ok(built.map(|built| Edited::apart(apart[index], built)))
+        };
+        self.first_confirmed(&variants, evidence, warming, apart.len(), &prepare)
+    }
+
+    /// Builds a batch as one program, and meanwhile the first of the edits that need a build each.
+    fn build_side_by_side(
+        &self,
+        variants: &Variants,
+        batch: &[&Edit],
+        apart: &mut VecDeque<&Edit>,
+    ) -> Result<(Option<Schemata>, Vec<Edited>)> {
+        let machine = self.builder.machine;
+        thread::scope(|scope| {
+            let together = scope.spawn(|| variants.build_together(&mut *machine.worker()?, batch));
+            let (worker, mut alone) = (&mut *machine.worker()?, Vec::new());
+            while !together.is_finished()
+                && let Some(edit) = apart.pop_front()
+            {
+                let built = variants.build(worker, &edit.apply(&variants.text))?;
+                alone.extend(built.map(|built| Edited::apart(edit, built)));
+            }
+            Ok((together.join().unwrap_or(Ok(None))?, alone))
+        })
     }
 
     /// Those on the lines that every failure has reached, by Ochiai's measure of how much a line goes with failing.
@@ -147,10 +176,8 @@ impl Inquiry<'_> {
             witnesses.sort_by_key(|witness| (!witness.has_failed, witness.time.as_millis()));
             let first = done;
             let task = |worker: &mut Worker, index: usize| {
-                let Some((edit, executable, built)) = prepare(worker, first + index)? else {
-                    return Ok(None);
-                };
-                Ok(self.passes_all(worker, &executable, &witnesses)?.then_some((edit, built)))
+                let Some(edited) = prepare(worker, first + index)? else { return Ok(None) };
+                Ok(self.passes_all(worker, &edited.executable, &witnesses)?.then_some(edited))
             };
             let mut nominee = None;
             self.builder.machine.in_order_until(
@@ -163,8 +190,8 @@ impl Inquiry<'_> {
                 },
             )?;
             self.tester.events.trace(|| format!("tried {done} of {count} edits"));
-            let Some((edit, built)) = nominee else { break };
-            if let found @ Some(_) = self.confirm(variants, &edit, built, evidence, warming)? {
+            let Some(Edited { edit, build, .. }) = nominee else { break };
+            if let found @ Some(_) = self.confirm(variants, &edit, build, evidence, warming)? {
                 return Ok(found);
             }
         }
@@ -197,7 +224,7 @@ impl Inquiry<'_> {
         &self,
         variants: &Variants,
         edit: &Edit,
-        built: Option<Variant>,
+        built: Option<Arc<Variant>>,
         evidence: &mut Evidence,
         warming: &Warming,
     ) -> Result<Option<Finding>> {
@@ -206,7 +233,7 @@ impl Inquiry<'_> {
             .events
             .trace(|| format!("trying line {} as `{}`", edit.line, edit.diff(&variants.text)[1]));
         let built = built.map_or_else(
-            || variants.build(worker, &edit.apply(&variants.text)),
+            || variants.build(worker, &edit.apply(&variants.text)).map(|it| it.map(Arc::new)),
             |it| Ok(Some(it)),
         )?;
         let (Some(built), Some(source)) = (built, self.source) else { return Ok(None) };
