@@ -63,7 +63,8 @@ impl<'t, 'a> Names<'t, 'a> {
         is_container.retain(|name, _| !headers.contains(name) || name.len() == 1);
         is_container.retain(|name, _| {
             !others.contains(name)
-                && !["System", "Math", "Arrays", "Integer", "Long"].contains(name)
+                && !["argc", "argv", "args", "System", "Math", "Arrays", "Integer", "Long"]
+                    .contains(name)
         });
         Names { tokens, is_container, has_blocks }
     }

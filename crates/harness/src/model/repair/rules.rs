@@ -580,7 +580,10 @@ impl<'a> Editor<'_, 'a> {
         if !is_python {
             let is_needed = self.tokens.get(index + 1).is_some_and(|it| it.kind == Kind::Name)
                 || self.dialect == Dialect::Java && self.text(index + 1) == "=";
-            return if is_needed { () } else { self.put(index, end - 1, "", Rare) };
+            if !is_needed {
+                self.put(index, end - 1, "", Rare);
+            }
+            return;
         }
         self.put(index, end - 1, "pass", Rare);
         let indent_of =

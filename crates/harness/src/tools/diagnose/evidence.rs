@@ -85,9 +85,10 @@ impl Inquiry<'_> {
             let recipe =
                 Recipe { index, ..Recipe::new(index as u64, SIZES[index / 2 % SIZES.len()]) };
             // Those near the failure show best where it ends.
-            let near = shaped.as_ref().filter(|_| index % 2 == 0).and_then(|(shape, input)| {
-                shape.mutate(input, Mutation::Any, &dictionary, &Request::from(recipe))
-            });
+            let near =
+                shaped.as_ref().filter(|_| index.is_multiple_of(2)).and_then(|(shape, input)| {
+                    shape.mutate(input, Mutation::Any, &dictionary, &Request::from(recipe))
+                });
             let file = match near {
                 Some(input) => InputFile::of_text(worker, &input.text)?,
                 None => match source.generate(worker, &tester.validator, recipe, 1)? {
