@@ -73,7 +73,7 @@ pub fn warm_runs(lab: &Lab) -> Result<()> {
         }
         let mut bare = plain(&binary);
         match language {
-            "C++" => drop(spawn(plain("g++").args(["-O2", "-o"]).arg(&binary).arg(&source), 0)?),
+            "C++" => _ = spawn(plain("g++").args(["-O2", "-o"]).arg(&binary).arg(&source), 0)?,
             "Rust" => drop(lab.compile("sum")?),
             "Python" => {
                 bare = plain("python3");

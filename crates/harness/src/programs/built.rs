@@ -26,6 +26,7 @@ pub struct Executable {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each build, and it is mostly ready")]
 pub enum Built {
     Ready(Executable),
     /// With the compiler's message.
