@@ -7,8 +7,10 @@ fn main() -> ExitCode {
 }
 
 fn solve(input: &mut Scanner, out: &mut Output) -> kit::Result {
+    // {input}
     // Also: input.float(), input.word(), input.grid(height, width).
     let n: i64 = input.int()?;
     writeln!(out, "{n}")?;
+    // {end}
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod all_pairs;
 mod build;
+mod code;
 mod condition;
 mod domains;
 mod doubts;
@@ -19,6 +20,7 @@ mod pairings;
 mod parse;
 mod profile;
 mod read;
+pub mod reading_code;
 mod resolve;
 mod scales;
 pub mod shrink;
@@ -29,6 +31,7 @@ mod tables;
 mod tests;
 mod ties;
 pub mod tree;
+pub mod validator;
 
 use std::fmt;
 
@@ -45,7 +48,7 @@ use input::Node;
 use judge_common::text::shorten;
 pub use mistake::{Mistake, Place};
 pub use profile::Profile;
-pub use read::Fault;
+pub use read::{Fault, Reach, check_line_ends};
 pub use scales::Scale;
 use spelling::Spelling;
 pub use structures::{Attack, Structure};

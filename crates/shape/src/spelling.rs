@@ -124,6 +124,10 @@ impl Alphabet {
         self.0.iter().any(|&(first, last)| first <= letter && letter <= last)
     }
 
+    pub fn ranges(&self) -> impl Iterator<Item = (char, char)> {
+        self.0.iter().copied()
+    }
+
     pub fn letters(&self) -> impl Iterator<Item = char> {
         self.0.iter().flat_map(|&(first, last)| first..=last)
     }
@@ -242,7 +246,7 @@ impl Pattern {
         }
     }
 
-    fn lengths(&self) -> Span {
+    pub fn lengths(&self) -> Span {
         match self {
             Pattern::Letter(_) | Pattern::Wide(_) => Span::of(1),
             Pattern::Sequence(parts) => {

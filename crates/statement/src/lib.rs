@@ -11,6 +11,7 @@ mod samples;
 mod sections;
 mod shaping;
 mod text;
+pub mod typeset;
 
 use std::fmt;
 use std::time::Duration;

@@ -112,13 +112,19 @@ pub fn keep_one_language(sections: &mut Vec<Section>) {
     }
 }
 
+impl Topic {
+    pub fn is_of_samples(self) -> bool {
+        matches!(self, Topic::Examples | Topic::SampleInput | Topic::SampleOutput)
+    }
+}
+
 /// Whether the samples begin with this line of a page without markup.
 pub fn heads_samples(line: &str) -> bool {
     topic(&Block::Line(line.into())) == Some(Topic::SampleInput)
         || ["Examples", "Example"].contains(&line.trim())
 }
 
-fn topic(block: &Block) -> Option<Topic> {
+pub fn topic(block: &Block) -> Option<Topic> {
     let text = block.text().trim();
     if matches!(block, Block::Preformatted(_)) || text.len() > 60 || text.ends_with(['.', '。']) {
         return None;

@@ -43,6 +43,9 @@ pub struct New {
     /// A name, such as 1000, abc300_a or two-sum
     #[arg(required = true, value_name = "PROBLEM")]
     pub problems: Vec<String>,
+    /// Take the samples, the limits and the code that reads the input from this statement
+    #[arg(long, value_name = "FILE|-|URL")]
+    pub statement: Option<PathBuf>,
     #[command(flatten)]
     pub language: Language,
     #[command(flatten)]
@@ -261,6 +264,9 @@ pub struct Generate {
     /// Reach the limits
     #[arg(long, conflicts_with = "size")]
     pub largest: bool,
+    /// Keep to this subtask's constraints
+    #[arg(long, value_name = "NAME")]
+    pub subtask: Option<String>,
 }
 
 #[derive(Args)]
@@ -269,6 +275,9 @@ pub struct Validate {
     pub target: PathBuf,
     #[command(flatten)]
     pub constraints: Constraints,
+    /// Check every space and line end too, and name the bounds that no case reaches
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub report: Json,
 }
@@ -297,6 +306,20 @@ pub struct Bundle {
     pub report: Json,
     #[command(flatten)]
     pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A problem's name, or any folder of cases
+    pub target: PathBuf,
+    /// A new folder, or a new zip
+    #[arg(short, long, value_name = "FOLDER|FILE.zip")]
+    pub output: PathBuf,
+    /// `icpc` is a package for DOMjudge or Kattis, and `flat` is numbered pairs of .in and .out
+    #[arg(long, default_value = "icpc", value_parser = ["icpc", "flat"])]
+    pub format: String,
+    #[command(flatten)]
+    pub report: Json,
 }
 
 #[derive(Args)]

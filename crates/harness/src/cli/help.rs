@@ -12,7 +12,7 @@ use crate::sys::shell;
 type Examples = (&'static str, &'static [&'static str]);
 
 const JUDGING: &[Examples] = &[
-    ("new", &["abc300_a", "1000 --lang java"]),
+    ("new", &["abc300_a", "1000 --lang java --statement page.html"]),
     (
         "judge",
         &["two-sum", "two-sum --all --case 'sample-*'", "path/to/tests -s a.cpp --tolerance 1e-6"],
@@ -28,7 +28,8 @@ const ADDING: &[Examples] = &[
     ("harden", &["two-sum", ". --from right.cpp --dry-run"]),
     ("shape", &["two-sum --write"]),
     ("generate", &["two-sum --seed 1", "two-sum --largest > big.txt"]),
-    ("validate", &["two-sum"]),
+    ("validate", &["two-sum", "two-sum --strict"]),
+    ("export", &["two-sum -o twosum.zip", "two-sum -o tests --format flat"]),
 ];
 const COMPARING: &[Examples] = &[
     (

@@ -70,6 +70,8 @@ pub enum Command {
     Validate(Validate),
     /// Make the one file that an online judge takes
     Bundle(Bundle),
+    /// Write a package that another judge takes
+    Export(Export),
     /// Print a shell's completion script
     Completions(Completions),
 }
@@ -148,7 +150,10 @@ impl Cli {
             },
             lists_cases: match &self.command {
                 Command::Judge(arguments) => arguments.selection.class.is_none(),
-                command => !matches!(command, Command::Compare(_) | Command::Bundle(_)),
+                command => !matches!(
+                    command,
+                    Command::Compare(_) | Command::Bundle(_) | Command::Export(_)
+                ),
             },
             files: self.reports().files(),
             ownership: Ownership { state: folders::state(workspace_around_here().as_ref()) },
@@ -171,6 +176,7 @@ impl Cli {
             | Command::Import(Import { report, .. })
             | Command::Shape(Shape { report, .. })
             | Command::Validate(Validate { report, .. })
+            | Command::Export(Export { report, .. })
             | Command::Bundle(Bundle { report, .. }) => {
                 Reports { json: report.json.clone(), ..Reports::default() }
             }

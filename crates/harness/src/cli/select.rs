@@ -8,9 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::options::Selection;
 use crate::formats::lookup;
 use crate::model::event::Skip;
-use crate::model::{
-    Case, Event, Events, Expectation, Findings, Origin, Plan, Problem, Program, Status, names,
-};
+use crate::model::{Case, Event, Events, Findings, Origin, Plan, Problem, Program, Status, names};
 use crate::sys::shell;
 
 /// Where the user named no problem and gets `everything`, what cannot be judged is skipped. The
@@ -159,10 +157,10 @@ pub fn solutions(problem: &Problem, selection: &Selection, lenient: bool) -> Res
     solutions.retain(|solution| selection.all || names_none && solution.is_default);
     solutions.retain(|solution| asked.iter().all(|named| named.origin != solution.origin));
     for mut solution in asked {
-        if let Some((_, &verdict)) =
-            problem.expected_verdicts.iter().find(|(name, _)| solution.is_called(name))
+        if let Some((_, stated)) =
+            problem.expectations.iter().find(|(name, _)| solution.is_called(name))
         {
-            solution.expectation = Expectation::at_least_once(verdict);
+            solution.expectation = stated.clone();
         }
         solutions.push(Program { is_named: true, ..solution });
     }

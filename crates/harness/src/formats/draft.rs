@@ -9,7 +9,7 @@ use super::cases::{self, Found};
 use super::{Home, Settings};
 use crate::model::score::Group;
 use crate::model::styled::shorten;
-use crate::model::{Case, Expectation, Findings, Helper, Origin, Program, Storage, Timing};
+use crate::model::{Case, Findings, Helper, InputFlags, Origin, Program, Storage, Timing};
 use crate::sys::files;
 
 #[derive(Default)]
@@ -27,6 +27,7 @@ pub struct Draft {
     pub settings: Settings,
     pub solutions: Vec<Program>,
     pub helpers: HashMap<Helper, Vec<Program>>,
+    pub input_flags: InputFlags,
     /// An ICPC package has this, and nothing else does.
     pub timing: Option<Timing>,
     /// A package's own groups.
@@ -76,7 +77,7 @@ impl Draft {
         let by_stem =
             || stated.iter().find(|(name, _)| self.solver.is_none() && program.is_called(name));
         if let Some((_, stated)) = stated.get_key_value(&program.name).or_else(by_stem) {
-            program.expectation = Expectation::at_least_once(stated.expect);
+            program.expectation = stated.expectation();
         }
         let is_main = program.is_called("main")
             || self.solver.is_none()

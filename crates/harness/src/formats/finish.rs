@@ -57,12 +57,14 @@ impl Draft {
         // The case on which a solution has to fail may lie elsewhere.
         for solution in self.solutions.iter_mut().filter(|_| self.is_partial) {
             solution.expectation.0.iter_mut().for_each(|rule| {
-                (rule.required, rule.message, rule.time_margin) = (None, None, None)
+                (rule.required, rule.message, rule.time_margin, rule.earns) = Default::default()
             });
         }
         let stated = self.settings.solutions.iter();
         Ok(Problem {
-            expected_verdicts: stated.map(|(name, stated)| (name.clone(), stated.expect)).collect(),
+            expectations: stated
+                .map(|(name, stated)| (name.clone(), stated.expectation()))
+                .collect(),
             generator: self.helper(Helper::Generator),
             shape: Some(self.dir.join(super::SHAPE_FILE))
                 .filter(|path| path.symlink_metadata().is_ok()),
@@ -72,11 +74,8 @@ impl Draft {
             is_read_only: self.is_read_only,
             is_partial: self.is_partial,
             other_cases: self.other_cases,
-            storage: self.storage.unwrap_or(Storage {
-                dir: self.dir.clone(),
-                prefix: String::new(),
-                is_shared: false,
-            }),
+            storage: self.storage.unwrap_or(Storage::in_folder(self.dir.clone())),
+            input_flags: self.input_flags,
             name: self.name,
             invocation: home.invocation,
             target: self.target,

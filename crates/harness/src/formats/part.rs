@@ -33,7 +33,7 @@ impl Home<'_> {
         if draft.cases.is_empty() {
             return Ok(None);
         }
-        draft.storage = Some(Storage { dir: dir.clone(), prefix: String::new(), is_shared: false });
+        draft.storage = Some(Storage::in_folder(dir.clone()));
         Ok(Some(Draft {
             name: files::name(&dir),
             target: target.to_string_lossy().into(),

@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::subtasks::OneOrMore;
 use crate::model::score::{Objective, Scale};
-use crate::model::{CheckKind, CheckRule, Protocol, Verdict, units};
+use crate::model::{CheckKind, CheckRule, Expectation, Protocol, Verdict, names, units};
 use crate::sys::{files, text};
 
 pub const SETTINGS_FILE: &str = "problem.toml";
@@ -54,6 +55,15 @@ pub struct Settings {
 #[serde(deny_unknown_fields)]
 pub struct SolutionSettings {
     pub expect: Verdict,
+    pub earns: Option<OneOrMore>,
+}
+
+impl SolutionSettings {
+    pub fn expectation(&self) -> Expectation {
+        let mut expectation = Expectation::at_least_once(self.expect);
+        expectation.0[0].earns = self.earns.as_ref().map(|names| names.all().into());
+        expectation
+    }
 }
 
 impl Settings {
@@ -87,6 +97,17 @@ impl Settings {
                 "solutions.{}: `expect` must be AC, WA, TLE, MLE, OLE, RE or CE",
                 text::bounded(name)
             );
+            for earned in solution.earns.iter().flat_map(OneOrMore::all) {
+                let with_points = settings.subtasks.iter().filter(|(_, own)| own.points > 0.0);
+                let known = Vec::from_iter(with_points.map(|(name, _)| name.as_str()));
+                ensure!(
+                    known.contains(&earned.as_str()),
+                    "solutions.{}: there is no subtask `{}` with points to earn{}",
+                    text::bounded(name),
+                    text::bounded(earned),
+                    names::suggest(earned, known)
+                );
+            }
         }
         settings.check_rule()?;
         Ok(settings)

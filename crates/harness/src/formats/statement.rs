@@ -32,6 +32,13 @@ pub fn find(problem: &Problem, events: &Events) -> Option<Page> {
     })
 }
 
+/// The file that holds it, even if that describes no input.
+pub fn file_of(problem: &Problem) -> Option<PathBuf> {
+    candidates(&problem.dir)
+        .into_iter()
+        .find(|path| !is_called(path, "readme") || from_file(path).is_ok())
+}
+
 pub fn candidates(dir: &Path) -> Vec<PathBuf> {
     let texts_in = |dir: &Path| {
         let is_text = |path: &Path| path.is_file() && extension_of(path).is_some();

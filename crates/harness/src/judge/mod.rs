@@ -20,7 +20,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 pub use executor::{Executor, Launch};
 pub use trial::{Rerun, Trial};
-pub use validator::{Objection, ShapeFile, Validator, read_input};
+pub use validator::{Objection, ShapeFile, Validator, read_input, read_input_exactly};
 use verdict::Ran;
 
 use crate::model::diff::{self, Diff};

@@ -8,7 +8,7 @@ use judge_shape::{Fault, Shape};
 
 use super::checker;
 use super::verdict::{self, Ran};
-use crate::model::{Exit, Limits, Problem, preview, units};
+use crate::model::{Exit, InputFlags, Limits, Problem, preview, units};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files, text};
 
@@ -48,6 +48,17 @@ pub fn read_input(path: &Path) -> Result<String> {
         .map_err(|error| not_utf8(path, &error.as_bytes()[..error.utf8_error().valid_up_to()]))
 }
 
+/// With its byte-order mark and its line ends as they are.
+pub fn read_input_exactly(path: &Path) -> Result<Result<String, Objection>> {
+    ensure_not_too_large(path)?;
+    Ok(String::from_utf8(files::read(path)?).map_err(|error| Objection {
+        line: Some(
+            bytecount::count(&error.as_bytes()[..error.utf8_error().valid_up_to()], b'\n') + 1,
+        ),
+        message: "it is not UTF-8".into(),
+    }))
+}
+
 fn not_utf8(path: &Path, valid_start: &[u8]) -> anyhow::Error {
     anyhow!(
         "{}: line {} is in another encoding than UTF-8, so a shape cannot tell its letters; save it as UTF-8, or use a `validate` program",
@@ -56,13 +67,18 @@ fn not_utf8(path: &Path, valid_start: &[u8]) -> anyhow::Error {
     )
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+fn ensure_not_too_large(path: &Path) -> Result<()> {
     ensure!(
         files::size(path)? <= LARGEST_INPUT,
         "{} is past {}, which is the most that a shape reads; use a `validate` program",
         files::shown(path),
         units::size_limit(LARGEST_INPUT)
     );
+    Ok(())
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    ensure_not_too_large(path)?;
     let input = text::bytes(path)?;
     ensure!(
         !input.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_end().contains(&b'\r')),
@@ -79,6 +95,12 @@ pub struct Objection {
     pub message: String,
 }
 
+impl From<Fault> for Objection {
+    fn from(Fault { line, message, .. }: Fault) -> Objection {
+        Objection { line: Some(line), message }
+    }
+}
+
 impl fmt::Display for Objection {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.line.iter().try_for_each(|line| write!(formatter, "line {line}: "))?;
@@ -89,6 +111,7 @@ impl fmt::Display for Objection {
 pub struct Validator {
     pub shape: Option<ShapeFile>,
     programs: Vec<Executable>,
+    flags: InputFlags,
     limits: Limits,
     success: Exit,
     literal: bool,
@@ -110,10 +133,20 @@ impl Validator {
         Ok(Validator {
             shape: ShapeFile::of(problem)?,
             programs,
+            flags: problem.input_flags.clone(),
             limits,
             success: Exit::Code(rules.validator_success),
             literal: rules.is_literal(),
         })
+    }
+
+    /// Its programs get each input byte for byte.
+    pub fn strict(self) -> Validator {
+        Validator { literal: true, ..self }
+    }
+
+    pub fn programs(&self) -> usize {
+        self.programs.len()
     }
 
     pub fn accepts_everything(&self) -> bool {
@@ -139,10 +172,11 @@ impl Validator {
         worker: &mut Worker,
         input: &Path,
     ) -> Result<Option<String>> {
+        let flags = self.flags.by_input.get(input).unwrap_or(&self.flags.for_new_inputs);
         for program in &self.programs {
             let input = worker.input(input, self.literal)?;
             let run = worker.run(
-                program.command.clone(),
+                program.command.clone().args(flags),
                 self.limits,
                 Some(input),
                 "validator-stdout",

@@ -11,3 +11,14 @@ pub struct Case {
     /// For a Kattis checker, or the `icpc` check.
     pub flags: Vec<String>,
 }
+
+impl Case {
+    pub fn is_sample(&self) -> bool {
+        is_of_a_sample(&self.name)
+    }
+}
+
+pub fn is_of_a_sample(name: &str) -> bool {
+    let name = name.to_lowercase().replace("counterexample", "").replace("counter-example", "");
+    ["sample", "example"].iter().any(|word| name.contains(word)) && !name.contains("secret/")
+}

@@ -26,6 +26,8 @@ pub struct Requirement {
     pub score: Option<(f64, f64)>,
     /// The score is above 0, and short of the most.
     pub is_partial: bool,
+    /// The subtasks that it earns in full. It earns no other.
+    pub earns: Option<Vec<String>>,
 }
 
 impl Requirement {
@@ -53,6 +55,22 @@ impl Expectation {
                 ..Requirement::default()
             }]),
         }
+    }
+
+    pub fn earned_subtasks(&self) -> Option<&[String]> {
+        self.0.iter().find_map(|requirement| requirement.earns.as_deref())
+    }
+
+    /// How the subtasks that a solution has `earned` in full differ from those that it should.
+    pub fn unmet_by_subtasks(&self, earned: &[&String]) -> Option<String> {
+        let expected = self.earned_subtasks()?;
+        let surplus = earned.iter().find(|name| !expected.contains(name));
+        let missing = expected.iter().find(|name| !earned.contains(name));
+        surplus
+            .map(|name| {
+                format!("it earns `{name}`, which is not expected of it: those cases are too weak")
+            })
+            .or(missing.map(|name| format!("it does not earn `{name}`, which is expected of it")))
     }
 
     pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
@@ -95,7 +113,11 @@ impl Expectation {
         });
         let is_to_earn_all =
             passed_every_case && !self.allows_partial_credit() && self.required().is_empty();
-        missed.or((is_to_earn_all && score.is_short())
+        let is_full = |(_, own, most): &&(String, f64, Option<f64>)| {
+            most.is_some_and(|most| most > 0.0 && *own > most - 1e-6)
+        };
+        let earned = Vec::from_iter(score.parts.iter().filter(is_full).map(|(name, ..)| name));
+        missed.or(self.unmet_by_subtasks(&earned)).or((is_to_earn_all && score.is_short())
             .then(|| format!("every case is accepted, but it has only {score}")))
     }
 

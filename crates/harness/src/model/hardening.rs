@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::Verdict;
+
 /// This and its parts are written to `--json` as they are: add to their fields, and never change one.
 #[derive(Default, Serialize)]
 pub struct Hardening {
@@ -27,6 +29,26 @@ pub struct Hardening {
     pub survivors: Vec<Survivor>,
     /// Why inputs were set aside, once for each kind.
     pub disputes: Vec<String>,
+    /// For each solution, if there are subtasks.
+    pub earnings: Vec<Earnings>,
+    /// Where the cases go, if their names do not say.
+    #[serde(skip)]
+    pub folder: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Earnings {
+    pub solution: String,
+    pub subtasks: Vec<Earning>,
+}
+
+#[derive(Serialize)]
+pub struct Earning {
+    pub subtask: String,
+    /// What the subtask is worth.
+    pub points: f64,
+    /// `AC` if it is earned in full, and otherwise that of a case which stands in the way.
+    pub verdict: Verdict,
 }
 
 #[derive(Serialize)]
@@ -37,6 +59,11 @@ pub struct NewCase {
     pub bytes: u64,
     /// The other solutions that give its answer.
     pub vouched_by: Vec<String>,
+    /// The one that it was made for.
+    pub subtask: Option<String>,
+    /// Whether it is one of the many small ones.
+    #[serde(skip)]
+    pub is_small: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -31,12 +31,15 @@ pub struct InvalidCase {
     pub message: String,
 }
 
+#[derive(Default)]
 pub struct Validation {
     pub problem: String,
     pub cases: usize,
     pub invalid: usize,
     /// Those that only the reading of a statement rejects.
     pub doubtful: usize,
+    /// After a strict check, the bounds that no case reaches.
+    pub unreached: Option<Vec<String>>,
 }
 
 pub struct StoredCase {

@@ -1,7 +1,7 @@
 //! Plain data and the rules about it. Nothing here touches a file, a clock or a process.
 
 mod award;
-mod case;
+pub mod case;
 mod case_result;
 pub mod constants;
 pub mod debug_prints;
@@ -39,7 +39,7 @@ pub use expectation::{Expectation, Requirement};
 pub use judge_check as check;
 pub use judge_common::Sorting;
 pub use outcome::Outcome;
-pub use problem::{Findings, Nested, Page, Plan, Problem, Storage};
+pub use problem::{Findings, InputFlags, Nested, Page, Plan, Problem, Storage};
 pub use program::{Helper, Origin, Program};
 pub use rules::{CheckKind, CheckRule, Protocol, Rules, Task, TimeLimit, Timing};
 pub use run::{Exit, Limit, Limits, Run, Usage};

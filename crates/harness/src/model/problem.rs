@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Case, Program, Rules, Verdict};
+use super::{Case, Expectation, Program, Rules};
 
 pub struct Problem {
     pub name: String,
@@ -19,6 +19,7 @@ pub struct Problem {
     pub solutions: Vec<Program>,
     pub generator: Option<Program>,
     pub validators: Vec<Program>,
+    pub input_flags: InputFlags,
     /// The file of its shape, which is read only by the commands that need it.
     pub shape: Option<PathBuf>,
     /// Only the commands that make or check inputs look for one.
@@ -26,8 +27,8 @@ pub struct Problem {
     /// Constraints that the user has added to its shape, for this run.
     pub narrowing: Vec<String>,
     /// By a solution's name, for one that is given as a file too.
-    pub expected_verdicts: BTreeMap<String, Verdict>,
-    /// Nothing is written into a package's folder.
+    pub expectations: BTreeMap<String, Expectation>,
+    /// Nothing is written into a package's folder, unless its `storage` is a jury's.
     pub is_read_only: bool,
     /// Whether it is a subfolder, with only some of a problem's cases.
     pub is_partial: bool,
@@ -47,13 +48,23 @@ pub struct Page {
     pub statement: judge_statement::Statement,
 }
 
+/// The arguments of a problem's validators.
+#[derive(Clone, Default)]
+pub struct InputFlags {
+    pub by_input: BTreeMap<PathBuf, Vec<String>>,
+    pub for_new_inputs: Vec<String>,
+}
+
 /// Where new cases go.
+#[derive(Default)]
 pub struct Storage {
     pub dir: PathBuf,
     /// What their names start with, such as `test/` or `1000_`.
     pub prefix: String,
     /// Whether the folder may hold other problems' cases too.
     pub is_shared: bool,
+    /// Then only `harden` writes there, names are plain, and an answer is `NAME.ans`.
+    pub is_a_jurys: bool,
 }
 
 /// What was noticed while a problem was read. Each command decides which of it to tell.
@@ -70,6 +81,10 @@ pub struct Findings {
     pub skipped_cases: Vec<(String, String)>,
     /// Subfolders whose cases were left out. A run that does not judge them too does not pass.
     pub nested: Vec<Nested>,
+    /// Validators that cannot be run.
+    pub unasked_validators: Vec<String>,
+    /// What has to be said before a case is added.
+    pub before_adding: Option<String>,
     /// Why no verdict on the problem could be trusted.
     pub unsupported: Option<String>,
     /// If there are no cases: what is there, and what to do.
@@ -90,6 +105,12 @@ pub struct Plan {
     pub solutions: Vec<Program>,
     /// Whether a case that was asked for had to be skipped.
     pub lacks_cases: bool,
+}
+
+impl Storage {
+    pub fn in_folder(dir: PathBuf) -> Storage {
+        Storage { dir, ..Storage::default() }
+    }
 }
 
 impl Findings {

@@ -45,11 +45,12 @@ pub fn problem(name: &str, cases: &[&str], solutions: &[&str]) -> Problem {
         statement: None,
         narrowing: Vec::new(),
         validators: Vec::new(),
-        expected_verdicts: Default::default(),
+        input_flags: Default::default(),
+        expectations: Default::default(),
         is_read_only: false,
         is_partial: false,
         other_cases: Vec::new(),
-        storage: Storage { dir: "/nowhere".into(), prefix: String::new(), is_shared: false },
+        storage: Storage::in_folder("/nowhere".into()),
         findings: Findings::default(),
     }
 }

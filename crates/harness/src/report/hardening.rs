@@ -1,9 +1,9 @@
 //! What `harden` did: the new cases, the strength of the set, and the mutants that are left.
 
 use super::table;
-use crate::model::hardening::{Hardening, NewCase, Strength, Survivor};
+use crate::model::hardening::{Earning, Earnings, Hardening, NewCase, Strength, Survivor};
 use crate::model::styled::{Line, Role, SCREEN_WIDTH, shorten};
-use crate::model::units;
+use crate::model::{Verdict, score, units};
 
 /// How many survivors a terminal shows.
 pub const SHOWN: usize = 12;
@@ -12,18 +12,28 @@ const CONTEXT: usize = 22;
 
 pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
     let verb = if report.is_dry_run { "would add" } else { "added" };
+    let place = report.folder.as_ref().map(|folder| format!(" to {folder}")).unwrap_or_default();
     let title = match report.cases.len() {
         0 => format!("{}: no new case", report.problem),
-        count => format!("{}: {verb} {}", report.problem, units::count(count, "case")),
+        count => format!("{}: {verb} {}{place}", report.problem, units::count(count, "case")),
     };
     // The many small ones say more as a sum than in a row each.
-    let is_summed = |case: &&NewCase| most_survivors <= SHOWN && case.name.starts_with("small");
-    let (small, others): (Vec<_>, Vec<_>) = report.cases.iter().partition(is_summed);
-    let mut rows =
-        Vec::from_iter(others.iter().map(|case| (&*case.name, case.bytes, case.purpose.clone())));
-    if !small.is_empty() {
-        let purpose = format!("{}, chosen by what they reach", units::count(small.len(), "case"));
-        rows.push(("small-…", small.iter().map(|case| case.bytes).sum(), purpose));
+    let is_summed = |case: &&NewCase| most_survivors <= SHOWN && case.is_small;
+    let mut rows = Vec::new();
+    for cases in report.cases.chunk_by(|a, b| a.subtask == b.subtask) {
+        let (small, others): (Vec<_>, Vec<_>) = cases.iter().partition(is_summed);
+        rows.extend(
+            others.iter().map(|case| (case.name.clone(), case.bytes, case.purpose.clone())),
+        );
+        if let Some((start, _)) = small.first().and_then(|first| first.name.rsplit_once("small")) {
+            let purpose =
+                format!("{}, chosen by what they reach", units::count(small.len(), "case"));
+            rows.push((
+                format!("{start}small-…"),
+                small.iter().map(|case| case.bytes).sum(),
+                purpose,
+            ));
+        }
     }
     let name_width = rows.iter().map(|(name, ..)| name.len()).max().unwrap_or(0).min(30);
     let room = if most_survivors > SHOWN { usize::MAX } else { SCREEN_WIDTH - name_width - 15 };
@@ -35,6 +45,7 @@ pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
     lines.extend(table::draw(&Vec::from_iter(rows), 3, 2).iter().map(Line::indented));
     lines.extend(remarks(report));
     lines.extend(survivors(report, most_survivors));
+    lines.extend(earnings(&report.earnings));
     lines.extend([Line::default(), strength(report.strength)]);
     lines.extend(
         report
@@ -43,6 +54,28 @@ pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
             .map(|dispute| Line::new(Role::Fail, "not stored: ").then(Role::Plain, dispute)),
     );
     lines
+}
+
+/// A row for each solution: the points of each subtask that it earns, or what keeps it from them.
+fn earnings(all: &[Earnings]) -> Vec<Line> {
+    let Some(first) = all.first() else { return Vec::new() };
+    let names = ["earns"].into_iter().chain(first.subtasks.iter().map(|own| &*own.subtask));
+    let cell = |Earning { points, verdict, .. }: &Earning| match verdict {
+        Verdict::Accepted => Line::new(Role::Pass, score::show(*points)),
+        _ => Line::new(Role::Fail, verdict.code()),
+    };
+    let row = |own: &Earnings| {
+        [Line::new(Role::Plain, &own.solution)]
+            .into_iter()
+            .chain(own.subtasks.iter().map(cell))
+            .collect()
+    };
+    let heading = names.map(|name| Line::new(Role::Heading, name)).collect();
+    [
+        vec![Line::default()],
+        table::draw(&Vec::from_iter([heading].into_iter().chain(all.iter().map(row))), 1, 2),
+    ]
+    .concat()
 }
 
 fn remarks(report: &Hardening) -> Vec<Line> {

@@ -51,6 +51,7 @@ pub fn render(record: &Record) -> String {
     .with("search", record.search.as_ref().map(search))
     .with("problems", record.problems.as_ref().map(|problems| list(problems, problem)))
     .with("invalid", record.invalid.as_ref().map(|cases| list(cases, invalid)))
+    .with("unreached", record.unreached.clone())
     .with("stored", (!record.stored.is_empty()).then(|| list(&record.stored, stored)))
     .with("written", (!record.written.is_empty()).then(|| list(&record.written, |it| path(it))))
     .with("bundle", record.bundle.as_deref().map(String::from_utf8_lossy))

@@ -46,17 +46,24 @@ pub fn invalid(InvalidCase { case, line, message }: &InvalidCase) -> String {
     format!("{}: {line}{message}", files::shown(&case.input))
 }
 
-pub fn validation(Validation { problem, cases, invalid, doubtful }: &Validation) -> String {
+pub fn validation(
+    Validation { problem, cases, invalid, doubtful, unreached }: &Validation,
+) -> String {
     let cases = units::count(*cases, "case");
-    match (invalid, doubtful) {
-        (0, 0) => format!("{problem}: {cases}, all valid"),
-        (0, _) => format!(
-            "{problem}: {cases}, {doubtful} in doubt; a reading may be wrong, so it rejects none until `shape --write` saves it"
-        ),
-        _ => format!(
-            "{problem}: {cases}, {invalid} invalid; correct each case, or the rule that it breaks"
-        ),
-    }
+    let bounds =
+        unreached.iter().flatten().filter(|_| *invalid == 0).map(|bound| format!("  {bound}\n"));
+    let bounds = Some(String::from_iter(bounds)).filter(|bounds| !bounds.is_empty());
+    let bounds = bounds.map(|bounds| format!("no case reaches these bounds:\n{bounds}"));
+    bounds.unwrap_or_default()
+        + &match (invalid, doubtful) {
+            (0, 0) => format!("{problem}: {cases}, all valid"),
+            (0, _) => format!(
+                "{problem}: {cases}, {doubtful} in doubt; a reading may be wrong, so it rejects none until `shape --write` saves it"
+            ),
+            _ => format!(
+                "{problem}: {cases}, {invalid} invalid; correct each case, or the rule that it breaks"
+            ),
+        }
 }
 
 pub fn stored(StoredCase { case, offered_as, guess_mark }: &StoredCase) -> String {

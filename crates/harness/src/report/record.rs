@@ -29,6 +29,7 @@ pub struct Record {
     pub diagnoses: Vec<Diagnosis>,
     pub problems: Option<Vec<ListedProblem>>,
     pub invalid: Option<Vec<InvalidCase>>,
+    pub unreached: Option<Vec<String>>,
     pub stored: Vec<StoredCase>,
     /// Other files and folders that were made.
     pub written: Vec<PathBuf>,
@@ -67,7 +68,10 @@ impl Record {
             }
             Event::ProblemsListed(problems) => self.problems = Some(problems),
             Event::Invalid(invalid) => self.invalid.get_or_insert_default().push(invalid),
-            Event::Validated(_) if self.invalid.is_none() => self.invalid = Some(Vec::new()),
+            Event::Validated(validation) => {
+                self.invalid.get_or_insert_default();
+                self.unreached = validation.unreached;
+            }
             Event::Stored(stored) => self.stored.push(stored),
             Event::Created(paths) => self.written.extend(paths),
             Event::Bundled { text, written_to } => {

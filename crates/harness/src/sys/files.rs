@@ -58,8 +58,15 @@ pub fn is_a_stream(path: &Path) -> bool {
 
 /// Returns false, and changes nothing, if the file exists.
 pub fn create(path: &Path, contents: &[u8]) -> Result<bool> {
+    create_with(path, |draft| Ok(draft.write_all(contents)?))
+}
+
+/// As [`create`], for contents that `fill` writes.
+pub fn create_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<bool> {
     create_dir(parent(path))?;
-    match filled_draft(path, contents)?.persist_noclobber(path) {
+    let mut draft = drafts::file_in(parent(path))?;
+    fill(draft.as_file_mut())?;
+    match draft.persist_noclobber(path) {
         Ok(_) => Ok(true),
         Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         Err(failed) => {

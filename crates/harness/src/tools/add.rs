@@ -89,10 +89,19 @@ pub fn check_addable(problem: &Problem, name: Option<&str>, force: bool) -> Resu
     }
 }
 
-pub fn check_writable(problem: &Problem) -> Result<()> {
+/// A jury's folder takes a shape and the cases that come of it, and nothing else.
+pub fn check_hardenable(problem: &Problem) -> Result<()> {
+    match &problem.findings.before_adding {
+        _ if problem.storage.is_a_jurys => Ok(()),
+        Some(why) => bail!("nothing is written into this package, because {why}"),
+        None => check_writable(problem),
+    }
+}
+
+fn check_writable(problem: &Problem) -> Result<()> {
     ensure!(
         !problem.is_read_only,
-        "nothing is written into a problem package; `{}` makes a copy to work on",
+        "this writes nothing into a problem package; `{}` makes a copy to work on",
         shell::join(problem.invocation, ["import", "copy", &problem.target])
     );
     Ok(())

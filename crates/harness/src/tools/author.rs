@@ -109,10 +109,11 @@ impl<'a> Author<'a> {
 
 /// Refuses an author that is known to be wrong, or that could not be tried on every case.
 pub fn check_eligible(problem: &Problem, author: &Program) -> Result<()> {
-    let mut expected = problem.expected_verdicts.iter().filter(|(name, _)| author.is_called(name));
+    let stated = problem.expectations.iter().filter(|(name, _)| author.is_called(name));
+    let mut expected = stated.map(|(_, stated)| stated).chain([&author.expectation]);
     ensure!(
-        !author.expectation.required().contains(&Verdict::WrongAnswer)
-            && !expected.any(|(_, verdict)| *verdict == Verdict::WrongAnswer),
+        !expected
+            .any(|it| it.required().contains(&Verdict::WrongAnswer) || it.allows_partial_credit()),
         "{} is expected to give wrong answers; take them from a right solution",
         author.name
     );

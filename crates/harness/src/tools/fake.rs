@@ -71,11 +71,7 @@ impl World {
             dir: dir.path().join("problem"),
             cases: vec![Case { name: "sample".into(), input, answer, flags: Vec::new() }],
             shape: Some(write("input.shape", SHAPE)),
-            storage: Storage {
-                dir: dir.path().join("problem"),
-                prefix: String::new(),
-                is_shared: false,
-            },
+            storage: Storage::in_folder(dir.path().join("problem")),
             ..samples::problem("largest", &[], &["main"])
         };
         let told = Arc::new(Mutex::new(Vec::new()));

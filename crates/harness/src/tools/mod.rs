@@ -7,6 +7,7 @@ mod case_batch;
 pub mod compare;
 pub mod diagnose;
 mod engine;
+pub mod export;
 #[cfg(test)]
 mod fake;
 pub mod harden;

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::add::check_writable;
+use super::add::check_hardenable;
 use super::inputs::{Generated, InputSource, Need, Recipe, finds, shapes};
-use crate::formats::SHAPE_FILE;
+use crate::formats::{SETTINGS_FILE, SHAPE_FILE};
 use crate::judge::Validator;
 use crate::model::stress::{ShapeInUse, ShapeOrigin};
 use crate::model::{Event, Events, Problem, units};
@@ -21,7 +21,7 @@ pub fn show(problem: &Problem, events: &Events) -> Result<()> {
 
 /// The problem has to be without the shape that is to be replaced.
 pub fn write(problem: &Problem, events: &Events, replaces: bool) -> Result<()> {
-    check_writable(problem)?;
+    check_hardenable(problem)?;
     let (path, shape) = (problem.dir.join(SHAPE_FILE), best(problem, events)?);
     let is_written = match replaces {
         true => files::replace(&path, shape.text.as_bytes()).map(|()| true)?,
@@ -88,6 +88,25 @@ pub fn generate(builder: &Builder, problem: &Problem, recipe: Recipe) -> Result<
     }
     builder.events.emit(Event::Produced(files::read(&input.path)?));
     Ok(())
+}
+
+/// The problem, with a subtask's constraints added to its shape.
+pub fn within_subtask(mut problem: Problem, name: &str, events: &Events) -> Result<Problem> {
+    let subtasks = problem.rules.scoring.subtasks();
+    let known = || subtasks.iter().map(|own| own.name.as_str());
+    let subtask = subtasks.iter().find(|own| own.name == name).with_context(|| match subtasks {
+        [] => format!("{} has no subtasks in {SETTINGS_FILE}", problem.name),
+        _ => format!(
+            "there is no subtask `{name}`; there are {}",
+            Vec::from_iter(known()).join(", ")
+        ),
+    })?;
+    if !subtask.constraints.is_empty() {
+        shapes::of_subtask(&problem, shapes::known(&problem, events)?.as_ref(), subtask)?
+            .check_bounds()?;
+    }
+    problem.narrowing.extend(subtask.constraints.clone());
+    Ok(problem)
 }
 
 fn provenance(source: &InputSource) -> String {

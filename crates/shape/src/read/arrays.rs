@@ -11,6 +11,7 @@ impl Reader<'_> {
         let (shape, id) = (self.shape, repeat.index + 1);
         let element =
             shape.variables.get(id).filter(|_| count > 8 && shape.is_plain_array(repeat))?;
+        self.reach.is_none().then_some(())?;
         let (mut tokens, mut nodes, mut extent) = (self.tokens.clone(), Vec::new(), Span::EMPTY);
         let mut trackers = Vec::from_iter(element.groups.iter().map(|&group| {
             Tracker::new(&shape.groups[group], &self.spans, tokens.bytes_left().min(count as usize))

@@ -12,18 +12,23 @@ impl Reader<'_> {
     pub(super) fn assign(&mut self, id: Id, value: i128) -> Result<(), Fault> {
         let shape = self.shape;
         self.spans[id] = Span::of(value);
-        for condition in shape.conditions_of(id) {
+        for &number in &shape.variables[id].conditions {
+            let condition = &shape.conditions[number];
             if condition.is_implied || !condition.variables.contains(&id) {
                 continue;
             }
+            let mut holds_for = |spans: &[Span]| {
+                self.reach.iter_mut().for_each(|reach| reach.note(number, condition, spans));
+                condition.is_possible(spans)
+            };
             let each = condition.for_each.filter(|&earlier| earlier < id);
             let index = each.map(|each| shape.loops[shape.variables[each].scope].index);
             let holds = match each.zip(index) {
-                None => condition.is_possible(&self.spans),
+                None => holds_for(&self.spans),
                 Some((each, index)) => {
                     self.recalled[each].iter().zip(1..).all(|(&value, round)| {
                         (self.spans[each], self.spans[index]) = (Span::of(value), Span::of(round));
-                        condition.is_possible(&self.spans)
+                        holds_for(&self.spans)
                     })
                 }
             };

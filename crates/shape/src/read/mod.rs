@@ -2,11 +2,15 @@
 
 mod arrays;
 mod constraints;
+mod reach;
+mod strict;
 mod tokens;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub use reach::Reach;
+pub use strict::check_line_ends;
 use tokens::Tokens;
 
 use judge_common::text::shorten;
@@ -20,7 +24,7 @@ use super::{
 };
 
 /// Rounds that take nothing from the input, as in `N times: A[0]`, would not end with it.
-const MOST_EMPTY_ROUNDS: usize = 1_000_000;
+pub(crate) const MOST_EMPTY_ROUNDS: usize = 1_000_000;
 
 /// Where and how an input departs from its shape.
 #[derive(Debug)]
@@ -51,13 +55,12 @@ struct Reader<'a> {
     keeps_nodes: bool,
     /// If there is a set, a broken rule goes into it and the reading goes on.
     broken: Option<BTreeSet<Id>>,
+    reach: Option<Reach>,
 }
 
 impl Shape {
     pub fn check(&self, text: &str) -> Result<(), Fault> {
-        Reader { keeps_nodes: self.tables.len() + self.ties.len() > 0, ..Reader::new(self, text) }
-            .input()
-            .map(drop)
+        Reader::without_nodes(self, text).input().map(drop)
     }
 
     /// Whether bytes are valid whichever letters they stand for: no constraint looks into a word.
@@ -112,6 +115,15 @@ impl<'a> Reader<'a> {
             place: shape.variables[shape.loops[ROOT].index].place,
             keeps_nodes: true,
             broken: None,
+            reach: None,
+        }
+    }
+
+    /// But for those that a constraint needs.
+    fn without_nodes(shape: &'a Shape, text: &'a str) -> Reader<'a> {
+        Reader {
+            keeps_nodes: shape.tables.len() + shape.ties.len() > 0,
+            ..Reader::new(shape, text)
         }
     }
 
@@ -268,7 +280,9 @@ impl<'a> Reader<'a> {
         let is_mark =
             line.is_empty() || line.split_ascii_whitespace().eq(mark.split_ascii_whitespace());
         if is_mark {
-            self.token(&format!("the last line, `{mark}`,"), true)?;
+            for _ in mark.split_ascii_whitespace() {
+                self.token(&format!("the last line, `{mark}`,"), false)?;
+            }
             self.tokens.end_line();
         }
         Ok(is_mark)

@@ -4,9 +4,12 @@ mod guiding;
 mod meanings;
 mod naive;
 mod printing;
+mod programs;
 mod reading;
+mod reading_code;
 mod relations;
 mod shrinking;
+mod strictness;
 mod wholes;
 
 use crate::shrink::{Candidate, Oracle};

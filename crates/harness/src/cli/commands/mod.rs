@@ -19,6 +19,7 @@ use super::{Cli, Command, select};
 use crate::formats::lookup;
 use crate::model::{Event, Problem, Status};
 use crate::tools;
+use crate::tools::export::Format;
 use crate::tools::inputs::Recipe;
 
 pub fn run(context: &Context, command: &Command) -> Result<Status> {
@@ -85,6 +86,10 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         Command::Generate(arguments) => {
             let problem =
                 context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
+            let problem = match &arguments.subtask {
+                Some(name) => tools::shape::within_subtask(problem, name, context.events)?,
+                None => problem,
+            };
             let seed = seed_or_new(arguments.seed);
             let recipe = if arguments.largest {
                 Recipe::largest(seed)
@@ -96,9 +101,16 @@ pub fn run(context: &Context, command: &Command) -> Result<Status> {
         Command::Validate(arguments) => {
             let problem =
                 context.load_with_statement(&arguments.target, None, &arguments.constraints)?;
-            tools::validate::validate(builder, &problem)
+            tools::validate::validate(builder, &problem, arguments.strict)
         }
         Command::Bundle(arguments) => bundle::bundle(context, arguments),
+        Command::Export(arguments) => {
+            let problem =
+                context.load_with_statement(&arguments.target, None, &Constraints::default())?;
+            let format = if arguments.format == "flat" { Format::Flat } else { Format::Icpc };
+            builder.prefetch(problem.helpers())?;
+            tools::export::export(home, &context.trial(&problem)?, format, &arguments.output)
+        }
         Command::Completions(arguments) => {
             let mut script = Vec::new();
             clap_complete::generate(

@@ -1,4 +1,4 @@
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::cli;
 use crate::cli::context::Context;
@@ -6,6 +6,7 @@ use crate::formats::Settings;
 use crate::formats::scaffold::{Naming, Plot};
 use crate::model::Status;
 use crate::sys::files;
+use crate::tools::import;
 
 /// It makes none if one of them cannot be made.
 pub fn new(context: &Context, arguments: &cli::New) -> Result<Status> {
@@ -21,9 +22,19 @@ pub fn new(context: &Context, arguments: &cli::New) -> Result<Status> {
         Ok(plot)
     };
     let plots = arguments.problems.iter().map(plot).collect::<Result<Vec<_>>>()?;
-    plots
-        .iter()
-        .try_for_each(|plot| plot.complete(&context.home, &Settings::default(), context.events))?;
+    if let Some(place) = &arguments.statement {
+        let [plot] = &plots[..] else { bail!("a statement is of one problem; give one name") };
+        return import::statement::import(
+            &context.home,
+            context.builder,
+            &plot.target,
+            Some(plot),
+            place,
+        );
+    }
+    plots.iter().try_for_each(|plot| {
+        plot.complete(&context.home, &Settings::default(), None, context.events)
+    })?;
     let add = context.command_line(["add", &plots[0].target.to_string_lossy()]);
     context.events.note(format!("next, add a case: {add}"));
     Ok(Status::Passed)

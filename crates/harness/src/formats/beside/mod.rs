@@ -120,8 +120,7 @@ fn read_named(
     // A problem that has no settings of its own folder has those of the folder that it fills.
     let has_the_settings = neighbours.is_one_problem && is_marked(base) && !is_marked(&draft.dir);
     let own_folder = draft.dir.clone();
-    draft.storage =
-        Some(Storage { dir: own_folder.clone(), prefix: String::new(), is_shared: false });
+    draft.storage = Some(Storage::in_folder(own_folder.clone()));
     if has_the_settings {
         draft.dir = base.clone();
     }
@@ -216,7 +215,7 @@ fn beside(base: &Path, named: Option<&Case>, last: &Case, source: &Path) -> Stor
     let folder = top.filter(|top| CASE_FOLDERS[..5].contains(top)).map(|top| format!("{top}/"));
     let name = named.map(|_| format!("{}_", files::stem(source)));
     let prefix = folder.unwrap_or_default() + &name.unwrap_or_default();
-    Storage { dir: base.into(), prefix, is_shared: true }
+    Storage { dir: base.into(), prefix, is_shared: true, is_a_jurys: false }
 }
 
 fn add_programs(draft: &mut Draft, own: &Belongings, name: &str, neighbours: &Neighbours) {

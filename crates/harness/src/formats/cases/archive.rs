@@ -1,11 +1,12 @@
-//! Unpacking a zip of cases into a scratch folder.
+//! Unpacking a zip of cases into a scratch folder, and packing one.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::model::units::{self, GIB, MIB};
 use crate::sys::cancel::Cancel;
@@ -77,6 +78,23 @@ pub fn unpack(zip: &Path, into: &Path, cancel: &Cancel) -> Result<Unpacked> {
         }
     }
     Ok(Unpacked { root: unwrap_folders(into)?, rejected })
+}
+
+/// The folder's files lie at the top of the zip, where DOMjudge looks for them.
+pub fn pack(dir: &Path, zip: &mut File, cancel: &Cancel) -> Result<()> {
+    let mut writer = ZipWriter::new(zip);
+    for file in files::below(dir)? {
+        cancel.check()?;
+        let mode = if matches!(&*files::name(&file), "build" | "run") { 0o755 } else { 0o644 };
+        let options =
+            SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1));
+        writer.start_file(
+            files::with_slashes(file.strip_prefix(dir)?),
+            options.large_file(files::size(&file)? >= 2 * GIB),
+        )?;
+        io::copy(&mut files::open(&file)?, &mut writer)?;
+    }
+    Ok(writer.finish().map(drop)?)
 }
 
 /// A zip does not say which code page a name is in, so one that is not UTF-8 is spelt like `%B0%A1`.

@@ -20,6 +20,7 @@ pub struct Store {
     /// Every new name starts with it.
     prefix: String,
     literal: bool,
+    is_a_jurys: bool,
     cancel: Cancel,
     cases: HashMap<String, Case>,
     /// The names of the cases with each input.
@@ -56,7 +57,7 @@ impl Refusal {
 
 impl Store {
     pub fn open(problem: &Problem, cancel: &Cancel) -> Result<Store> {
-        let (Storage { dir, prefix, is_shared }, literal) =
+        let (Storage { dir, prefix, is_shared, is_a_jurys }, literal) =
             (&problem.storage, problem.rules.is_literal());
         let _lock = files::lock(dir, cancel)?;
         journal::recover(dir)?;
@@ -82,6 +83,7 @@ impl Store {
             prefix: prefix.clone(),
             dir: dir.into(),
             literal,
+            is_a_jurys: *is_a_jurys,
             cancel: cancel.clone(),
             cases: HashMap::new(),
             by_input: HashMap::new(),
@@ -99,6 +101,10 @@ impl Store {
     /// The cases whose input has this [`Store::digest`].
     pub fn with_input(&self, digest: u128) -> impl Iterator<Item = &Case> {
         self.by_input.get(&digest).into_iter().flatten().map(|name| &self.cases[name])
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.occupant(&self.full_name(name)).is_some()
     }
 
     /// `wanted` if it is free, or else something close to it.
@@ -172,7 +178,7 @@ impl Store {
         let answer_path = match (old_answer, old) {
             (Some(old_answer), _) => old_answer,
             (None, Some(old)) => self.place_for_answer(old)?,
-            (None, None) => self.path(name, "out"),
+            (None, None) => self.path(name, if self.is_a_jurys { "ans" } else { "out" }),
         };
         self.make_folder_for(&input_path)?;
         let case = Case {
@@ -215,6 +221,9 @@ impl Store {
 
     /// For a case that has none, in the layout of its input.
     fn place_for_answer(&self, case: &Case) -> Result<PathBuf> {
+        if self.is_a_jurys {
+            return Ok(case.input.with_extension("ans"));
+        }
         let input = case.input.strip_prefix(&self.dir).ok().map(files::with_slashes);
         let answer = input.and_then(|input| layout::answer_for(&input));
         let path = self.dir.join(answer.context("its input is kept elsewhere; add it there")?);

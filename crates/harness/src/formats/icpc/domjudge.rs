@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use crate::model::units;
 use crate::sys::{files, text};
 
-const SETTINGS: &str = "domjudge-problem.ini";
+pub const SETTINGS: &str = "domjudge-problem.ini";
 
 pub fn time_limit(dir: &Path) -> Result<Option<Duration>> {
     let own_file = dir.join(".timelimit");

@@ -8,6 +8,9 @@ use anyhow::Result;
 use super::vocabulary;
 use crate::formats::draft::Draft;
 use crate::formats::yaml::Document;
+use crate::model::Storage;
+use crate::model::score::{Aggregation, Group};
+use crate::sys::files;
 
 pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// A legacy package may give a map of the validator's `name` and its `flags`.
@@ -15,19 +18,21 @@ const OUTPUT_FLAGS: [&str; 2] = ["/output_validator_args", "/output_validator_fl
 const INPUT_FLAGS: [&str; 2] = ["/input_validator_args", "/input_validator_flags"];
 
 /// Gives each case its validator flags, and takes out those that need more than stdin. Returns
-/// whether the input validators are given arguments.
+/// whether some input validator is given arguments of its own.
 pub fn apply(
     problem: &mut Draft,
     is_legacy: bool,
     common_flags: &[String],
     constants: &[(String, String)],
 ) -> Result<bool> {
-    let mut has_arguments = false;
+    let (mut has_arguments, storage) = (false, storage(problem));
     let mut settings =
         Inherited { root: &problem.dir, is_legacy, constants, documents: HashMap::new() };
     for mut case in std::mem::take(&mut problem.cases) {
         case.flags = [common_flags, &settings.words(&case.input, &OUTPUT_FLAGS)?].concat();
-        has_arguments |= settings.find(&case.input, &INPUT_FLAGS)?.is_some();
+        let input_flags = settings.input_flags(&case.input)?;
+        has_arguments |= input_flags.is_none();
+        problem.input_flags.by_input.insert(case.input.clone(), input_flags.unwrap_or_default());
         if !settings.words(&case.input, &["/args"])?.is_empty()
             || case.input.with_extension("files").is_dir()
         {
@@ -37,12 +42,42 @@ pub fn apply(
             problem.cases.push(case);
         }
     }
-    // For inputs that are in no group: those of `stress`, or added after an import.
-    let flags =
-        [common_flags, &settings.words(&problem.dir.join("data/secret/.new.in"), &OUTPUT_FLAGS)?]
-            .concat();
+    // For new inputs: those of `stress` and `harden`, or added after an import.
+    let new = storage.dir.join(".new.in");
+    let flags = [common_flags, &settings.words(&new, &OUTPUT_FLAGS)?].concat();
+    problem.input_flags.for_new_inputs = settings.input_flags(&new)?.unwrap_or_default();
+    problem.storage = Some(storage);
     problem.settings.flags = Some(flags).filter(|flags| !flags.is_empty());
     Ok(has_arguments)
+}
+
+/// data/secret; or its last group, which is mostly the one with no constraints of its own.
+fn storage(problem: &mut Draft) -> Storage {
+    let secret = problem.dir.join("data/secret");
+    let is_a_group = |dir: &Path| {
+        problem.groups.is_some() || GROUP_FILES.iter().any(|file| dir.join(file).is_file())
+    };
+    let folders = problem.cases.iter().map(|case| files::parent(&case.input));
+    let folders = Vec::from_iter(folders.filter(|folder| folder.starts_with(&secret)));
+    let last = folders.last().filter(|last| !folders.contains(&&*secret) && is_a_group(last));
+    let dir = last.map_or(secret.clone(), |last| last.to_path_buf());
+    let own = problem.cases.iter().find(|case| files::parent(&case.input) == dir);
+    let root = problem.groups.as_ref().zip(own);
+    let is_a_jurys = !root.is_some_and(|(root, case)| gives_each_case_points(root, &case.name));
+    let generators = problem.dir.join("generators/generators.yaml");
+    problem.findings.before_adding = match is_a_jurys {
+        false => Some(format!("each case in {} has points of its own, so a new one would change the scores", files::shown(&dir))),
+        true => generators.is_file().then(|| {
+            format!("{} does not list the new cases, so `bt generate` will remove them unless you add them there", files::shown(&generators))
+        }),
+    };
+    Storage { is_a_jurys, ..Storage::in_folder(dir) }
+}
+
+fn gives_each_case_points(group: &Group, case: &str) -> bool {
+    let has_points = group.legacy.as_ref().is_some_and(|legacy| legacy.accept_score != 0.0);
+    group.has(case) && has_points && group.aggregation == Aggregation::Sum
+        || group.children.iter().any(|child| gives_each_case_points(child, case))
 }
 
 struct Inherited<'a> {
@@ -53,6 +88,14 @@ struct Inherited<'a> {
 }
 
 impl Inherited<'_> {
+    /// `None` if they are given for single validators.
+    fn input_flags(&mut self, input: &Path) -> Result<Option<Vec<String>>> {
+        match self.find(input, &INPUT_FLAGS)? {
+            Some((path, key)) if !self.documents[&path].keys(key).is_empty() => Ok(None),
+            _ => self.words(input, &INPUT_FLAGS).map(Some),
+        }
+    }
+
     fn words(&mut self, input: &Path, keys: &[&'static str]) -> Result<Vec<String>> {
         let Some((path, key)) = self.find(input, keys)? else { return Ok(Vec::new()) };
         let document = &self.documents[&path];

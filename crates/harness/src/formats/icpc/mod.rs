@@ -6,6 +6,7 @@ mod groups;
 mod scoring;
 mod submissions;
 mod vocabulary;
+pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -86,7 +87,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     problem.settings.passes = is("multi-pass").then_some(passes as u16);
     // Where a lower score is better, the end of the range is nothing to reach.
     problem.groups.iter_mut().filter(|_| is_minimised).for_each(|root| root.points = None);
-    let input_validators_take_arguments =
+    let has_own_arguments =
         groups::apply(problem, is_legacy, &metadata.words("/validator_flags")?, &constants)?;
     let time_margin = metadata.amount("/limits/time_multipliers/time_limit_to_tle")?.unwrap_or(1.5);
     let format = submissions::Format { is_scored, is_legacy, time_margin, constants: &constants };
@@ -95,23 +96,23 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     problem
         .helpers
         .insert(if is("interactive") { Helper::Interactor } else { Helper::Checker }, validators);
-    // Without their arguments, input validators would blame cases that are sound.
-    if !input_validators_take_arguments {
-        let paths = [
-            files::children(&dir.join("input_validators"))?,
-            files::children(&dir.join("input_format_validators"))?,
-        ]
-        .concat();
-        let programs = paths.iter().filter(|path| {
-            is_program(path)
-                && is_valid_name(&files::name(path))
-                && !matches!(files::extension(path), "ctd" | "viva")
-        });
-        let found = programs.map(|path| program(&files::name(path), path, &constants));
-        problem.helpers.insert(
-            Helper::Validator,
-            found.filter(|program| program.unsupported.is_none()).collect(),
-        );
+    let paths = [
+        files::children(&dir.join("input_validators"))?,
+        files::children(&dir.join("input_format_validators"))?,
+    ];
+    for path in
+        paths.concat().iter().filter(|path| is_program(path) && is_valid_name(&files::name(path)))
+    {
+        let validator = program(&files::name(path), path, &constants);
+        // Without their arguments, input validators would blame cases that are sound.
+        if has_own_arguments
+            || validator.unsupported.is_some()
+            || matches!(files::extension(path), "ctd" | "viva")
+        {
+            problem.findings.unasked_validators.push(validator.name);
+        } else {
+            problem.helpers.entry(Helper::Validator).or_default().push(validator);
+        }
     }
     for folder in files::children(&dir.join("data"))?
         .iter()

@@ -169,6 +169,7 @@ fn rule(stated: &Document, base: Requirement, time_margin: f64) -> Result<Requir
     Ok(Requirement {
         score,
         is_partial: base.is_partial,
+        earns: None,
         time_margin: is_upper_bound.then_some(time_margin),
         cases: base.cases,
         permitted,

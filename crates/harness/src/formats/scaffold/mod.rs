@@ -1,5 +1,6 @@
 //! Making a new problem: a solver crate in a workspace, and a folder or a file anywhere else.
 
+mod reading;
 mod solver;
 
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{Home, SETTINGS_FILE, Settings};
-use crate::model::{Event, Events, Workspace};
+use crate::model::{Event, Events, Page, Workspace};
 use crate::sys::config::Config;
 use crate::sys::{file_names, files, folders, manifest, text};
 
@@ -123,20 +124,17 @@ impl<'a> Plot<'a> {
         Ok(solver.into_iter().chain([self.source.clone()]).chain(mains).find(|path| path.exists()))
     }
 
-    /// Makes whichever of the source and problem.toml is missing, and says so.
-    pub fn complete(&self, home: &Home, settings: &Settings, events: &Events) -> Result<()> {
-        let is_rust = self.starter.file_name.ends_with(".rs");
-
-        let own = folders::settings(&format!(
-            "template.{}",
-            files::extension(self.starter.file_name.as_ref())
-        ));
-        let is_new = self.solution(home)?.is_none();
-        let own = own
-            .iter()
-            .rfind(|path| is_new && path.is_file())
-            .map(|path| text::bytes(path))
-            .transpose()?;
+    /// Makes whichever of the source and problem.toml is missing, and says so. With a `page`, the source reads its input.
+    pub fn complete(
+        &self,
+        home: &Home,
+        settings: &Settings,
+        page: Option<&Page>,
+        events: &Events,
+    ) -> Result<()> {
+        let (is_rust, is_new) =
+            (self.starter.file_name.ends_with(".rs"), self.solution(home)?.is_none());
+        let text = if is_new { self.first_source(page, events)? } else { Vec::new() };
         let dependencies = if is_new && is_rust {
             dependencies(self.workspace.map_or(files::parent(&self.source), |_| &self.source))?
         } else {
@@ -145,7 +143,7 @@ impl<'a> Plot<'a> {
         files::create(&self.dir.join(SETTINGS_FILE), settings.to_toml()?.as_bytes())?;
         let source = match self.workspace.filter(|_| is_rust) {
             _ if !is_new => return Ok(()),
-            Some(workspace) => solver::create(workspace, &self.name, own, &dependencies)?,
+            Some(workspace) => solver::create(workspace, &self.name, &text, &dependencies)?,
             None => {
                 if !dependencies.is_empty() {
                     files::create(
@@ -159,16 +157,36 @@ impl<'a> Plot<'a> {
                         .as_bytes(),
                     )?;
                 }
-                files::create(
-                    &self.source,
-                    &own.or(self.starter.text.clone().map(Vec::from)).unwrap_or_default(),
-                )?;
+                files::create(&self.source, &text)?;
                 self.source.clone()
             }
         };
         let dir = Some(self.dir.clone()).filter(|dir| !source.starts_with(dir));
         events.emit(Event::Created([source].into_iter().chain(dir).collect()));
         Ok(())
+    }
+
+    fn first_source(&self, page: Option<&Page>, events: &Events) -> Result<Vec<u8>> {
+        let extension = files::extension(self.starter.file_name.as_ref());
+        let own = folders::settings(&format!("template.{extension}"))
+            .into_iter()
+            .rfind(|path| path.is_file());
+        let template = match (&own, self.workspace.filter(|_| extension == "rs")) {
+            (Some(path), _) => text::bytes(path)?,
+            (None, Some(_)) => solver::TEMPLATE.into(),
+            (None, None) => self.starter.text.clone().unwrap_or_default().into(),
+        };
+        let name = own.as_deref().map_or("the template".into(), files::shown);
+        let filled = page.map(|page| reading::with_code(&template, &name, extension, page));
+        let filled = filled.and_then(|own| {
+            own.inspect_err(|why| {
+                events.warn(format!("the source does not read the input yet: {why}"))
+            })
+            .ok()
+        });
+        Ok(filled.unwrap_or_else(|| {
+            if own.is_some() { template } else { reading::without_marks(&template) }
+        }))
     }
 }
 

@@ -8,23 +8,23 @@ use anyhow::Result;
 use crate::model::Workspace;
 use crate::sys::{files, text};
 
-const TEMPLATE: &str = include_str!("../../../templates/main.rs");
+pub const TEMPLATE: &str = include_str!("../../../templates/main.rs");
 const MANIFEST: &str = include_str!("../../../templates/manifest.toml");
 /// Cargo keeps these for its own folders, and refuses binaries named so.
 const RESERVED: [&str; 4] = ["build", "deps", "examples", "incremental"];
 
-/// Returns its main source, which is `own` if the user has a template.
+/// Returns its main source.
 pub fn create(
     workspace: &Workspace,
     name: &str,
-    own: Option<Vec<u8>>,
+    main: &[u8],
     dependencies: &str,
 ) -> Result<PathBuf> {
     let manifest = MANIFEST.replace("{package}", &package_name(workspace, name)?) + dependencies;
     let solver = workspace.solvers().join(name);
     files::create_folder(&solver, &workspace.staging(), |staged| {
         files::create(&staged.join("Cargo.toml"), manifest.as_bytes())?;
-        files::create(&staged.join("src/main.rs"), &own.unwrap_or(TEMPLATE.into())).map(drop)
+        files::create(&staged.join("src/main.rs"), main).map(drop)
     })?;
     Ok(solver.join("src/main.rs"))
 }

@@ -2,19 +2,22 @@
 
 pub mod restate;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::model::score::{Aggregation, Group};
+use crate::model::score::{Aggregation, Group, Patterns};
 use crate::model::{Case, Sorting, names, styled, units};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Subtask {
     pub(super) points: f64,
-    pub(super) cases: OneOrMore,
+    /// With none, it has those in the folder of its name.
+    pub(super) cases: Option<OneOrMore>,
+    #[serde(rename = "where")]
+    pub(super) constraints: Option<OneOrMore>,
     pub(super) scoring: Option<Scoring>,
     pub(super) needs: Option<OneOrMore>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -22,8 +25,8 @@ pub struct Subtask {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a name in quotes, or a list of them")]
-pub(super) enum OneOrMore {
+#[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+pub enum OneOrMore {
     One(String),
     More(Vec<String>),
 }
@@ -37,7 +40,7 @@ pub(super) enum Scoring {
 }
 
 impl OneOrMore {
-    fn all(&self) -> &[String] {
+    pub fn all(&self) -> &[String] {
         match self {
             OneOrMore::One(one) => std::slice::from_ref(one),
             OneOrMore::More(more) => more,
@@ -55,23 +58,28 @@ impl Subtask {
     ) -> Subtask {
         Subtask {
             points,
-            cases: OneOrMore::More(cases.into_iter().map(|case| format!("/{case}")).collect()),
+            cases: Some(OneOrMore::More(
+                cases.into_iter().map(|case| format!("/{case}")).collect(),
+            )),
+            constraints: None,
             scoring: Some(scoring),
             needs: (!needs.is_empty()).then_some(OneOrMore::More(needs)),
             case_points: BTreeMap::new(),
         }
     }
 
-    /// Those of the cases that it holds. After a `/` comes a whole name, and no glob.
-    fn among<'a>(&self, cases: impl IntoIterator<Item = &'a String>) -> BTreeSet<&'a String> {
-        let all = self.cases.all();
-        let whole =
-            HashSet::<_>::from_iter(all.iter().map(|one| one.strip_prefix('/').unwrap_or(one)));
-        let globs = Vec::from_iter(all.iter().filter(|glob| !glob.starts_with('/')));
-        let holds = |case: &&String| {
-            whole.contains(case.as_str()) || globs.iter().any(|glob| names::glob_finds(glob, case))
-        };
-        cases.into_iter().filter(holds).collect()
+    fn patterns(&self, name: &str) -> Patterns {
+        Patterns::new(self.cases.as_ref().map_or(&[format!("{name}/**")], OneOrMore::all))
+    }
+
+    /// Those of the cases that it holds, if this is its name.
+    fn among<'a>(
+        &self,
+        name: &str,
+        cases: impl IntoIterator<Item = &'a String>,
+    ) -> BTreeSet<&'a String> {
+        let patterns = self.patterns(name);
+        cases.into_iter().filter(|case| patterns.hold(case)).collect()
     }
 
     fn check_points(&self, cases: &BTreeSet<&String>) -> Result<()> {
@@ -103,7 +111,8 @@ pub fn resolve(
     warnings: &mut Vec<String>,
 ) -> Result<Group> {
     let all = || cases.iter().map(|case| &case.name);
-    let members = BTreeMap::from_iter(subtasks.iter().map(|(name, one)| (name, one.among(all()))));
+    let members =
+        BTreeMap::from_iter(subtasks.iter().map(|(name, one)| (name, one.among(name, all()))));
     let cases_of = |name: &String| Vec::from_iter(members[name].iter().copied().cloned());
     let mut children = Vec::new();
     for (name, subtask) in subtasks {
@@ -127,7 +136,7 @@ pub fn resolve(
         }
         let own = cases_of(name);
         warnings.extend(own.is_empty().then(|| {
-            format!("the subtask `{name}` has no case, so it earns nothing; correct its `cases`")
+            format!("the subtask `{name}` has no case, so it earns nothing; correct its `cases`, or let `harden` fill it")
         }));
         children.push(Group {
             name: name.clone(),
@@ -137,13 +146,18 @@ pub fn resolve(
                 [subtask.scoring.unwrap_or(Scoring::All) as usize],
             needs: needed[1..].iter().flat_map(|other| cases_of(other)).collect(),
             case_points: subtask.case_points.clone(),
+            needed: needed[1..].iter().copied().cloned().collect(),
             is_subtask: true,
+            patterns: subtask.patterns(name),
+            constraints: subtask.constraints.iter().flat_map(OneOrMore::all).cloned().collect(),
             ..Group::default()
         });
     }
     children.order_by(|a, b| natord::compare(&a.name, &b.name));
-    let is_outside = |case: &&String| members.values().all(|cases| !cases.contains(case));
-    let outside = Vec::from_iter(all().filter(is_outside).map(String::as_str));
+    let is_outside = |case: &&Case| {
+        !case.is_sample() && members.values().all(|cases| !cases.contains(&case.name))
+    };
+    let outside = Vec::from_iter(cases.iter().filter(is_outside).map(|case| &*case.name));
     warnings.extend((!outside.is_empty()).then(|| {
         format!(
             "{} in no subtask, and so worth no points: {}",

@@ -97,7 +97,8 @@ fn legacy_points(group: &Group, legacy: &Legacy, has_checker: bool) -> Option<f6
         _ => return None,
     };
     // A checker may give any score within the range.
-    (!has_checker || group.points == Some(points)).then_some(points)
+    let stated = group.points.filter(|most| (most - points).abs() < 1e-6);
+    stated.or((!has_checker).then_some(points))
 }
 
 fn fails_with_any_case(group: &Group) -> bool {
@@ -116,18 +117,22 @@ pub fn for_copies(
         let copy = |case: &String| {
             to.renamed.get(case).with_context(|| format!("`{name}` would lack the case {case}"))
         };
-        let copies = subtask.among(cases).into_iter().map(copy).collect::<Result<BTreeSet<_>>>()?;
+        let copies =
+            subtask.among(name, cases).into_iter().map(copy).collect::<Result<BTreeSet<_>>>()?;
         let case_points =
             subtask.case_points.iter().map(|(case, &points)| Ok((copy(case)?.clone(), points)));
         let case_points = case_points.collect::<Result<BTreeMap<_, _>>>()?;
         let with = |cases| Subtask { cases, case_points: case_points.clone(), ..subtask.clone() };
         // The user may have added cases to it since an earlier import.
-        let earlier = to.subtasks.get(name).filter(|own| own.among(to.renamed.values()) == copies);
+        let earlier =
+            to.subtasks.get(name).filter(|own| own.among(name, to.renamed.values()) == copies);
         let listed = |start: &str| {
-            with(OneOrMore::More(copies.iter().map(|case| format!("{start}{case}")).collect()))
+            with(Some(OneOrMore::More(
+                copies.iter().map(|case| format!("{start}{case}")).collect(),
+            )))
         };
         let spellings = [with(subtask.cases.clone()), listed(""), listed("/")];
-        let fitting = spellings.into_iter().find(|spelt| spelt.among(to.cases) == copies);
+        let fitting = spellings.into_iter().find(|spelt| spelt.among(name, to.cases) == copies);
         let Some(fitting) = earlier.map(|own| with(own.cases.clone())).or(fitting) else {
             bail!("the cases of `{name}` are not found again");
         };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Award, Marks, Score};
+use super::{Award, Marks, Patterns, Score};
 use crate::model::{CaseResult, Sorting, Verdict};
 
 #[derive(Clone, Default)]
@@ -20,6 +20,12 @@ pub struct Group {
     pub needs: Vec<String>,
     /// Whether a checker may give points on its cases as it likes, unlike in an ICPC package.
     pub is_subtask: bool,
+    /// What a subtask's cases are picked by.
+    pub patterns: Patterns,
+    /// The names of the subtasks whose cases a subtask `needs`.
+    pub needed: Vec<String>,
+    /// What a subtask adds to the shape.
+    pub constraints: Vec<String>,
     /// What a checker may give on a case in no group.
     pub marks_outside: Marks,
     pub legacy: Option<Legacy>,
@@ -58,6 +64,15 @@ pub(super) fn earned(result: Option<&CaseResult>, worth: f64) -> f64 {
 }
 
 impl Group {
+    pub fn has(&self, case: &str) -> bool {
+        self.cases.binary_search_by(|known| known.as_str().cmp(case)).is_ok()
+    }
+
+    /// Whether the other subtask is this one, or one that it needs.
+    pub fn rests_on(&self, other: &Group) -> bool {
+        self.name == other.name || self.needed.contains(&other.name)
+    }
+
     fn worth_of(&self, case: &str) -> f64 {
         let Some(points) = self.points else { return f64::INFINITY };
         match self.case_points.get(case) {
@@ -84,9 +99,7 @@ impl Group {
             Some(_) => Marks::UpTo(self.worth_of(case)),
             None => Marks::Unbounded,
         };
-        below.or_else(|| {
-            self.cases.binary_search_by(|known| known.as_str().cmp(case)).ok().map(|_| own())
-        })
+        below.or_else(|| self.has(case).then(own))
     }
 
     pub(super) fn score(&self, results: &[CaseResult]) -> Score {

@@ -1,8 +1,10 @@
 //! What a solution's points on its cases add up to.
 
 mod group;
+mod patterns;
 
 pub use group::{Aggregation, Group, Legacy};
+pub use patterns::Patterns;
 use serde::{Deserialize, Serialize};
 
 pub use super::award::{Award, Marks, Scale};
@@ -50,6 +52,16 @@ pub fn relative(score: f64, best: f64) -> f64 {
 }
 
 impl Scoring {
+    /// Those of problem.toml.
+    pub fn subtasks(&self) -> &[Group] {
+        match self {
+            Scoring::Points(root) if root.children.iter().all(|own| !own.patterns.is_empty()) => {
+                &root.children
+            }
+            _ => &[],
+        }
+    }
+
     pub fn marks(&self, case: &str) -> Marks {
         match self {
             Scoring::PassOrFail => Marks::Unstated,

@@ -32,6 +32,17 @@ pub struct Bundle {
     pub manifest: Option<String>,
 }
 
+impl Bundle {
+    /// For a place where it is a source in its own right.
+    pub fn without_last_line(mut self) -> Vec<u8> {
+        if self.text.ends_with(LAST_LINE.as_bytes()) {
+            let start = self.text.trim_ascii_end().iter().rposition(|&byte| byte == b'\n');
+            self.text.truncate(start.unwrap_or(0));
+        }
+        self.text
+    }
+}
+
 pub fn bundle(builder: &Builder, source: &Path) -> Result<Bundle> {
     let language = builder.languages()?.of(source);
     let (mut file_name, mut manifest, syntax) =

@@ -34,6 +34,8 @@ pub struct Folder {
 
 pub struct Entry {
     pub case: Case,
+    /// Of a stored case, without its folder and the like.
+    pub bare_name: String,
     pub state: State,
     pub bytes: u64,
     pub digest: u128,
@@ -113,6 +115,7 @@ impl Entry {
             digest: digest.finish(),
             answer: case.answer.as_deref().map(Answer::of).transpose()?.unwrap_or_default(),
             case,
+            bare_name: String::new(),
             state,
             made_for: Vec::new(),
             is_largest: false,

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Campaign;
 use super::inputs::Wanted;
+use super::solutions::how_to_expect;
 use crate::model::{Case, Verdict, preview, units};
 use crate::sys::{files, text};
 use crate::tools::engine::Dissent;
@@ -63,7 +64,8 @@ impl Campaign<'_> {
                 (units::count(*inputs, "input"), dissent.outcome.verdict.code());
             match dissent.is_another_answer() && !self.tester.judge.task.is_interactive() {
                 true => format!(
-                    "{trusted} and {other} disagree on {inputs}; correct the wrong one, or give it `expect = \"WA\"` in problem.toml"
+                    "{trusted} and {other} disagree on {inputs}; correct the wrong one, or {}",
+                    how_to_expect(&self.request.trusted, Verdict::WrongAnswer)
                 ),
                 false => format!(
                     "{other} gets {verdict} on {inputs}; correct it, or the constraints if they allow too much"

@@ -110,18 +110,21 @@ impl<'a> Campaign<'a> {
         }
     }
 
-    /// Returns false if the trusted solution fails one.
-    pub(super) fn fill_with_stored_cases(&mut self) -> Result<bool> {
-        let Campaign { tester, inputs, request, .. } = *self;
-        let (answerer, trusted, mut cases) =
-            (self.answerer(), &request.trusted.name, tester.problem.cases.clone());
+    /// With those that are `new` since the problem was read. Returns false if the trusted solution fails one.
+    pub(super) fn fill_with_stored_cases(&mut self, new: &[Case]) -> Result<bool> {
+        let Campaign { tester, inputs, request, part, .. } = *self;
+        let (answerer, trusted) = (self.answerer(), &request.trusted.name);
+        let mut cases = Vec::from_iter(
+            tester.problem.cases.iter().chain(new).filter(|case| part.counts(case)).cloned(),
+        );
         cases.order_by_key(|case| files::size(&case.input).unwrap_or(0));
         let task = |worker: &mut Worker, index: usize| {
             let mut answered = answerer.stored_case(worker, &cases[index])?;
-            if let (Answered::Agreed(entry), Some(shape)) = (&mut answered, inputs.shape()) {
-                let input =
-                    read_input(&entry.case.input).ok().and_then(|text| shape.read(&text).ok());
-                entry.profile = input.map(|input| shape.profile(&input));
+            if let Answered::Agreed(entry) = &mut answered {
+                entry.bare_name = part.bare_name(&entry.case.name).into();
+                entry.profile = inputs.shape().and_then(|shape| {
+                    Some(shape.profile(&shape.read(&read_input(&entry.case.input).ok()?).ok()?))
+                });
             }
             Ok(answered)
         };
@@ -148,8 +151,9 @@ impl<'a> Campaign<'a> {
         match answered {
             Answered::Disputed(_, dissent) if is_judged => {
                 tester.events.note(format!(
-                    "nothing was stored, because {trusted} fails {name}: {}\n\
+                    "nothing was stored{}, because {trusted} fails {name}: {}\n\
                      correct it, or name a right solution with --from",
+                    self.part.suffix(),
                     dissent.outcome.complaint()
                 ));
                 return Ok(false);

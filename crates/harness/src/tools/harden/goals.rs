@@ -78,9 +78,7 @@ impl Goal {
         purpose: String,
         own: Option<usize>,
     ) -> Goal {
-        let namesakes = corpus.such_that(|entry| {
-            entry.is_stored() && entry.case.name.rsplit(['/', '_']).next() == Some(&name)
-        });
+        let namesakes = corpus.such_that(|entry| entry.bare_name == name);
         Goal { own, ..Goal::new(source, name, purpose, namesakes.into_iter().chain(own)) }
     }
 }

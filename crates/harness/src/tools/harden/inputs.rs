@@ -1,13 +1,16 @@
 //! Making the inputs: at the edges of a shape, and at random from it or the generator.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use judge_shape::{Edge, Input, Profile, Shape};
 
 use crate::judge::Validator;
 use crate::model::Problem;
 use crate::programs::Builder;
 use crate::sys::Worker;
-use crate::tools::inputs::{FULL_SIZE, Generated, InputFile, InputSource, Need, Recipe, shapes};
+use crate::tools::inputs::{
+    FULL_SIZE, Generated, InputFile, InputSource, KnownShape, Need, Recipe, shapes,
+};
+use crate::tools::stress::Tester;
 
 /// How many seeds an input gets, where constraints or a `validate` program are in the way.
 const TRIES: u64 = 12;
@@ -22,6 +25,8 @@ pub struct Inputs {
     sources: Vec<InputSource>,
     pub edges: Vec<Edge>,
     first_seed: u64,
+    /// Whether the shape may be wrong, since a jury's validators decide what is valid.
+    leans_on_validators: bool,
 }
 
 /// An input to make. Another `number` gives another input of the same kind.
@@ -40,9 +45,22 @@ impl Wanted {
 
 impl Inputs {
     pub fn choose(builder: &Builder, problem: &Problem, seed: u64) -> Result<Inputs> {
-        let source = InputSource::choose(builder, problem, Need::ToMeasure)?;
+        let mut source = InputSource::choose(builder, problem, Need::ToMeasure)?;
         source.announce(builder.events, problem)?;
+        let unasked = &problem.findings.unasked_validators;
+        for name in unasked {
+            builder.events.warn(format!(
+                "the validator {name} cannot be run here, so it has not seen the new inputs"
+            ));
+        }
+        let has_a_jury =
+            unasked.is_empty() && problem.validators.iter().any(|own| own.is_from_jury);
+        let leans_on_validators = has_a_jury && source.may_be_invalid();
+        if let (InputSource::Guessed(stages), true) = (&source, leans_on_validators) {
+            source = InputSource::Known(KnownShape::of_guess(stages)?);
+        }
         let edges = match &source {
+            InputSource::Known(known) if leans_on_validators => known.shape.edges(),
             InputSource::Generator(_) => Vec::new(),
             InputSource::Known(known) if !known.shape.is_unsure() => known.shape.edges(),
             InputSource::Known(known) if known.is_written => {
@@ -67,11 +85,39 @@ impl Inputs {
                 sources.push(random);
             }
         }
-        Ok(Inputs { sources, edges, first_seed: seed.wrapping_mul(SEEDS_PER_RUN) })
+        Ok(Inputs {
+            sources,
+            edges,
+            first_seed: seed.wrapping_mul(SEEDS_PER_RUN),
+            leans_on_validators,
+        })
+    }
+
+    /// From a subtask's shape alone.
+    pub fn narrowed(&self, known: &KnownShape) -> Result<Inputs> {
+        known.check_bounds()?;
+        Ok(Inputs {
+            edges: known.shape.edges(),
+            sources: vec![InputSource::Known(known.clone())],
+            ..*self
+        })
+    }
+
+    pub fn check_vouched_for(&self, Tester { validator, problem, .. }: &Tester) -> Result<()> {
+        ensure!(
+            !self.leans_on_validators || validator.programs() == problem.validators.len(),
+            "nothing was stored, because a validator cannot be run, and without it inputs may be invalid\nrun {}, and complete that file",
+            shapes::saving_command(problem)
+        );
+        Ok(())
+    }
+
+    pub fn known(&self) -> Option<&KnownShape> {
+        if let InputSource::Known(known) = &self.sources[0] { Some(known) } else { None }
     }
 
     pub fn shape(&self) -> Option<&Shape> {
-        if let InputSource::Known(known) = &self.sources[0] { Some(&known.shape) } else { None }
+        self.known().map(|known| &*known.shape)
     }
 
     /// The shape, if there is one.
@@ -91,7 +137,7 @@ impl Inputs {
     }
 
     pub fn may_be_invalid(&self) -> bool {
-        self.sources[0].may_be_invalid()
+        self.sources[0].may_be_invalid() && !self.leans_on_validators
     }
 
     /// A shape can shrink any input, and a generator only its own.

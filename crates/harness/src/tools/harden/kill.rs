@@ -11,7 +11,8 @@ use super::fill::BATCH;
 use super::inputs::Wanted;
 use super::mutants::Original;
 use super::{Campaign, Phase};
-use crate::model::Sorting;
+use crate::model::{Program, Sorting};
+use crate::programs::Executable;
 use crate::sys::Worker;
 use crate::tools::stress::{self, Bounds, Searched, Tester};
 
@@ -20,7 +21,16 @@ const FRESH_BATCHES: usize = 4;
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 const MOST_SEARCHED: usize = 5000;
 
-impl Campaign<'_> {
+impl<'a> Campaign<'a> {
+    /// Those that are not meant to pass this part.
+    fn wrong_solutions(&self) -> Vec<&'a (Program, Executable)> {
+        self.solutions
+            .wrong
+            .iter()
+            .filter(|(program, _)| !self.part.is_meant_for(program))
+            .collect()
+    }
+
     pub(super) fn kill(&mut self, originals: &[Original]) -> Result<()> {
         let (stored, planned) =
             (self.corpus.such_that(Entry::is_stored), self.stored_and_planned());
@@ -29,7 +39,7 @@ impl Campaign<'_> {
         let (planned_large, planned_small): (Vec<_>, Vec<_>) =
             planned.iter().partition(|entry| large.contains(entry));
 
-        for (program, executable) in &self.solutions.wrong {
+        for (program, executable) in self.wrong_solutions() {
             let kind = Kind::WrongSolution { expected: program.expectation.required() };
             self.faulty.add(Faulty::new(&program.name, kind, executable.clone()));
         }
@@ -58,7 +68,7 @@ impl Campaign<'_> {
         let alive = self.faulty.iter().enumerate().filter(|(_, faulty)| !faulty.is_killed());
         let alive = Vec::from_iter(alive.map(|(index, _)| index));
         for (done, &index) in alive.iter().enumerate() {
-            let (program, executable) = &self.solutions.wrong[index];
+            let (program, executable) = self.wrong_solutions()[index];
             self.progress(format!("stress-testing {}", program.name));
             let left =
                 self.deadline(Phase::KillWrongSolutions).saturating_duration_since(Instant::now());

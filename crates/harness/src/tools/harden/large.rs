@@ -35,9 +35,8 @@ impl Campaign<'_> {
             attacks.extend((!attacks.contains(&attack)).then_some(attack));
         }
         let mut edges = structured_edges(shape, &attacks, &exploration.structures);
-        let is_a_case = |name: &str| {
-            problem.cases.iter().any(|case| case.name.rsplit(['/', '_']).next() == Some(name))
-        };
+        let is_a_case =
+            |name: &str| self.corpus.entries.iter().any(|entry| entry.bare_name == name);
         // Then it has been done before, and the others were left out for being no different.
         if 2 * edges.iter().filter(|edge| is_a_case(&edge.name)).count() >= edges.len() {
             return Ok(());

@@ -3,10 +3,12 @@
 //! Many `inputs` `fill` a `corpus`, each answered by the trusted solution and confirmed by the other
 //! right `solutions`. A goal is something that a set of cases should do: to have N = 1, say, or to
 //! `kill` a `faulty` program. The `plan` is the fewest inputs that meet the `goals`, and those are stored.
+//! With `subtasks`, all that is done once for each.
 
 mod answers;
 mod corpus;
 mod disputes;
+mod earnings;
 mod faulty;
 mod fill;
 mod goals;
@@ -20,9 +22,11 @@ mod small;
 mod solutions;
 mod store;
 mod strength;
+mod subtasks;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -33,15 +37,19 @@ use goals::Goal;
 use inputs::Inputs;
 use mutants::Original;
 use solutions::Solutions;
+use subtasks::Part;
 
 use super::add;
 use super::author::{self, Author};
 use super::stress::{self, Tester};
 use super::warming::Warming;
-use crate::model::{Problem, Program, Status};
+use crate::formats::cases;
+use crate::model::hardening::Hardening;
+use crate::model::{Case, Event, Problem, Program, Status};
 use crate::programs::Builder;
 use crate::sys::cancel::{Cancel, Cancelled};
 
+#[derive(Clone)]
 pub struct Request {
     pub trusted: Program,
     pub seed: u64,
@@ -75,6 +83,7 @@ struct Campaign<'a> {
     /// Its solution is the trusted one.
     tester: &'a Tester<'a>,
     solutions: &'a Solutions,
+    part: &'a Part<'a>,
     inputs: &'a Inputs,
     warming: &'a Warming,
     started: Instant,
@@ -84,13 +93,25 @@ struct Campaign<'a> {
     faulty: FaultyPrograms,
 }
 
+/// What the campaigns have come to so far.
+#[derive(Default)]
+struct Harvest {
+    report: Option<Hardening>,
+    /// Those that are stored, or would be.
+    cases: Vec<Case>,
+    /// Where their files are.
+    folders: Vec<Arc<corpus::Folder>>,
+}
+
 /// Builds the programs that are to be mutated, until it is cancelled.
 type PrepareMutants<'a, 'b> = &'a (dyn Fn(&Cancel) -> Result<Vec<Original<'b>>> + Sync);
 
 pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result<Status> {
     let started = Instant::now();
     if !request.is_dry_run {
-        add::check_addable(problem, None, false)?;
+        add::check_hardenable(problem)?;
+        cases::mend(&problem.storage.dir)?;
+        problem.findings.before_adding.iter().for_each(|caveat| builder.events.warn(caveat));
     }
     author::check_eligible(problem, &request.trusted)?;
     ensure!(
@@ -100,13 +121,17 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     builder
         .prefetch(problem.solutions.iter().chain([&request.trusted]).chain(problem.helpers()))?;
     let inputs = Inputs::choose(builder, problem, request.seed)?;
+    let parts = subtasks::parts(problem, &inputs, builder.events)?;
     let Some(tester) = Tester::build(builder, problem, &request.trusted, &[])? else {
         return Ok(Status::Failed);
     };
+    inputs.check_vouched_for(&tester)?;
     let tester = Tester { judge: tester.judge.for_references(), ..tester };
     let solutions = Solutions::build(builder, &tester, &request.trusted)?;
-    if let Some(fault) = author::fault_on(&tester.judge, solutions.trusted(), &problem.other_cases)?
-    {
+    // Each part tries its own cases, but none may be stored before all have been passed.
+    let elsewhere =
+        problem.cases.iter().filter(|case| !parts[0].counts(case)).chain(&problem.other_cases);
+    if let Some(fault) = author::fault_on(&tester.judge, solutions.trusted(), elsewhere)? {
         builder.events.note(format!(
             "nothing was stored, because {fault}\ncorrect it, or name a right solution with --from"
         ));
@@ -114,11 +139,37 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     }
     let author = Author::build(builder, &tester.judge, solutions.trusted())?;
     Warming::during(builder, &tester.judge, problem, &solutions.programs(), |warming| {
-        let mut campaign = Campaign::new(request, &tester, &solutions, &inputs, warming)?;
         // The builds count, but not Cargo's minutes over a first one.
-        campaign.started -= started.elapsed().min(request.time / 8);
-        let limits = &tester.judge.limits;
-        campaign.run(&author, &|end| mutants::originals(builder, &solutions, limits, end))
+        let mut built_in = started.elapsed().min(request.time / 8);
+        let (end, mut harvest) = (Instant::now() + request.time - built_in, Harvest::default());
+        let mut fill_each = || {
+            for (part, left) in parts.iter().zip((1..=parts.len()).rev()) {
+                let time = (end + built_in).saturating_duration_since(Instant::now()) / left as u32;
+                let most_cases = (request.most_cases - harvest.cases.len()) / left;
+                let request = Request {
+                    time: time.max(request.time / (2 * parts.len() as u32)),
+                    most_cases,
+                    ..request.clone()
+                };
+                let inputs = part.inputs.as_ref().unwrap_or(&inputs);
+                let mut campaign =
+                    Campaign::new(&request, &tester, &solutions, part, inputs, warming)?;
+                campaign.started -= std::mem::take(&mut built_in);
+                // One subtask's mutants are as good as another's.
+                let originals = |end: &Cancel| match left {
+                    1 => mutants::originals(builder, &solutions, &tester.judge.limits, end),
+                    _ => Ok(Vec::new()),
+                };
+                if campaign.run(&author, &originals, &mut harvest)? != Status::Passed {
+                    return Ok(Status::Failed);
+                }
+            }
+            earnings::add_to(&mut harvest, &tester, &solutions).map(|()| Status::Passed)
+        };
+        // What was stored is reported even if the rest could not be.
+        let status = fill_each();
+        harvest.report.into_iter().for_each(|report| builder.events.emit(Event::Hardened(report)));
+        status
     })
 }
 
@@ -127,6 +178,7 @@ impl<'a> Campaign<'a> {
         request: &'a Request,
         tester: &'a Tester,
         solutions: &'a Solutions,
+        part: &'a Part,
         inputs: &'a Inputs,
         warming: &'a Warming,
     ) -> Result<Campaign<'a>> {
@@ -134,6 +186,7 @@ impl<'a> Campaign<'a> {
             request,
             tester,
             solutions,
+            part,
             inputs,
             warming,
             started: Instant::now(),
@@ -144,8 +197,13 @@ impl<'a> Campaign<'a> {
         })
     }
 
-    fn run(mut self, author: &Author, prepare_mutants: PrepareMutants) -> Result<Status> {
-        if !self.fill_with_stored_cases()? {
+    fn run(
+        mut self,
+        author: &Author,
+        prepare_mutants: PrepareMutants,
+        harvest: &mut Harvest,
+    ) -> Result<Status> {
+        if !self.fill_with_stored_cases(&harvest.cases)? {
             return Ok(Status::Failed);
         }
         // After Ctrl-C, what has been found is still stored.
@@ -155,10 +213,12 @@ impl<'a> Campaign<'a> {
             return Err(error);
         }
         if let Some(doubt) = self.confirm_answers(author)? {
-            self.tester.events.note(format!("nothing was stored, because {doubt}"));
+            self.tester
+                .events
+                .note(format!("nothing was stored{}, because {doubt}", self.part.suffix()));
             return Ok(Status::Failed);
         }
-        self.store_and_report()?;
+        self.store_and_report(harvest)?;
         self.tester.judge.machine.cancel.check()?;
         Ok(Status::passed_if(self.disputes.is_empty()))
     }
@@ -211,8 +271,9 @@ impl<'a> Campaign<'a> {
     }
 
     fn progress(&self, label: String) {
-        self.tester
-            .events
-            .progress(label, self.started.elapsed().div_duration_f64(self.request.time).min(1.0));
+        self.tester.events.progress(
+            label + &self.part.suffix(),
+            self.started.elapsed().div_duration_f64(self.request.time).min(1.0),
+        );
     }
 }

@@ -85,10 +85,7 @@ impl Campaign<'_> {
         let known = stored().flat_map(|entry| probes::features(&entry.agreement.counts));
         let mut ranked = ranked(all, known.collect());
         // If they have been chosen before, only a line that none of them reaches is worth another.
-        let is_ours = |name: &str| {
-            name.rsplit(['/', '_']).next().is_some_and(|name| name.starts_with("small"))
-        };
-        if stored().any(|entry| is_ours(&entry.case.name)) {
+        if stored().any(|entry| entry.bare_name.starts_with("small")) {
             ranked.retain(|(_, reason)| matches!(reason, Reason::Reaches(_)));
         }
         let had = stored().filter(|entry| entry.scale() < Scale::Largest).count();

@@ -69,9 +69,14 @@ impl Solutions {
     ) -> Result<Option<String>> {
         let (expected, reference) =
             (program.expectation.required(), Reference::optional(program, executable));
-        if expected.iter().any(|verdict| *verdict != Verdict::Accepted) {
+        if program.expectation.allows_partial_credit() && expected.is_empty() {
+            return Ok(None);
+        } else if expected.iter().any(|verdict| *verdict != Verdict::Accepted) {
             self.wrong.push((program.clone(), reference.executable.clone()));
-            if !reference.is_brute() || expected.contains(&Verdict::WrongAnswer) {
+            if !reference.is_brute()
+                || program.is_from_jury
+                || expected.contains(&Verdict::WrongAnswer)
+            {
                 return Ok(None);
             }
         }
@@ -95,6 +100,13 @@ fn first_failure(judge: &Judge, reference: &Reference, cases: &[Case]) -> Result
         }
     }
     Ok(None)
+}
+
+pub fn how_to_expect(solution: &Program, verdict: Verdict) -> String {
+    match solution.is_from_jury {
+        true => format!("file it as a solution that gets {}", verdict.code()),
+        false => format!("give it `expect = \"{}\"` in problem.toml", verdict.code()),
+    }
 }
 
 /// A bundle or a backup has the mistakes of its original, so its agreement means nothing.

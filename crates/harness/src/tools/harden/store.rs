@@ -5,15 +5,15 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Result;
 
-use super::Campaign;
 use super::corpus::{Entry, State};
 use super::goals::Urgency;
 use super::plan::Planned;
-use crate::formats::cases::{Refusal, Store};
+use super::{Campaign, Harvest};
+use crate::formats::cases::Store;
 use crate::model::hardening::{Hardening, NewCase};
-use crate::model::{Event, Sorting, names, preview};
+use crate::model::{Case, Sorting, preview};
 use crate::sys::cancel::{Cancel, Cancelled};
-use crate::sys::{Worker, guess_mark, text};
+use crate::sys::{Worker, files, guess_mark, text};
 use crate::tools::author::Author;
 
 impl Campaign<'_> {
@@ -50,35 +50,40 @@ impl Campaign<'_> {
         }
     }
 
-    /// What was stored is reported even if the rest could not be.
-    pub(super) fn store_and_report(&self) -> Result<()> {
-        let (problem, request, events) = (self.tester.problem, self.request, self.tester.events);
-        let mut report = Hardening {
+    pub(super) fn store_and_report(&self, harvest: &mut Harvest) -> Result<()> {
+        let (problem, request) = (self.tester.problem, self.request);
+        let report = harvest.report.get_or_insert_with(|| Hardening {
             problem: problem.name.clone(),
             trusted: request.trusted.name.clone(),
             seed: request.seed,
             is_dry_run: request.is_dry_run,
             has_answers: !problem.rules.task.is_interactive(),
-            disputes: self.describe_disputes(),
+            folder: problem.storage.is_a_jurys.then(|| files::shown(&problem.storage.dir)),
             ..Hardening::default()
-        };
+        });
+        report.disputes.extend(self.describe_disputes());
+        harvest.folders.push(self.corpus.folder.clone());
         let mut cases = BTreeSet::from_iter(self.corpus.such_that(Entry::is_stored));
-        let stored = self.store(&mut report, &mut cases);
+        let stored = self.store(report, &mut cases, &mut harvest.cases);
         let unmet = self.open_goals().into_iter().filter(|goal| goal.met_by.is_disjoint(&cases));
         let unmet = unmet.filter(|goal| goal.urgency != Urgency::Spare);
-        report.left_out = unmet.map(|goal| goal.name).collect();
+        report.left_out.extend(unmet.map(|goal| goal.name + &self.part.suffix()));
         (report.strength, report.survivors) = self.strength_of(&cases);
         self.warn_of_unexpected_verdicts();
-        events.emit(Event::Hardened(report));
         stored
     }
 
-    /// Adds to `cases` each entry that it stores.
-    fn store(&self, report: &mut Hardening, cases: &mut BTreeSet<usize>) -> Result<()> {
+    /// Adds each entry that it stores to `cases`, and under its name to `new`.
+    fn store(
+        &self,
+        report: &mut Hardening,
+        cases: &mut BTreeSet<usize>,
+        new: &mut Vec<Case>,
+    ) -> Result<()> {
         // Ctrl-C may have ended the search, and what it found is still to be stored.
         let open = || Store::open(self.tester.problem, &Cancel::default());
         let mut store = (!self.request.is_dry_run).then(open).transpose()?;
-        report.answered = self.store_missing_answers(store.as_mut());
+        report.answered.extend(self.store_missing_answers(store.as_mut()));
         let mut plan = self.plan();
         plan.retain(|planned| self.corpus[planned.entry].is_confirmed);
         plan.order_by_key(|Planned { entry, goals }| {
@@ -88,7 +93,7 @@ impl Campaign<'_> {
             let (entry, goal) = (&self.corpus[planned.entry], &planned.goals[0]);
             let name = match &mut store {
                 Some(store) => self.store_case(store, &goal.name, entry)?,
-                None => Some(self.free_name(&goal.name, report)),
+                None => self.name_in_a_dry_run(&goal.name, entry, new)?,
             };
             let Some(name) = name else { continue };
             let vouched_by = entry
@@ -96,8 +101,11 @@ impl Campaign<'_> {
                 .confirmed_by
                 .iter()
                 .map(|&index| self.solutions.right[index].program.name.clone());
+            new.push(Case { name: name.clone(), ..entry.case.clone() });
             report.cases.push(NewCase {
                 name,
+                subtask: self.part.subtask.map(|subtask| subtask.name.clone()),
+                is_small: goal.name.starts_with("small"),
                 source: goal.source,
                 purpose: planned.purpose(),
                 bytes: entry.bytes,
@@ -126,26 +134,39 @@ impl Campaign<'_> {
         answered
     }
 
-    /// Returns the name that it got, or `None` if another case has its input.
+    /// Returns the name that it got, or `None` if another case has its input or no name will do.
     fn store_case(
         &self,
         store: &mut Store,
-        name: &str,
+        purpose: &str,
         Entry { case, .. }: &Entry,
     ) -> Result<Option<String>> {
-        let name = store.free_name(name);
+        let name = self.part.name_for(purpose, case, |name| store.is_taken(name))?;
+        let digest = store.digest(&case.input)?;
+        // Another subtask may well have the same input.
+        let has_a_twin = store.with_input(digest).any(|twin| self.part.counts(twin));
+        let Some(name) = name.filter(|_| !has_a_twin) else { return Ok(None) };
         guess_mark::set(&case.input, self.inputs.may_be_invalid())?;
-        match store.add(&name, &case.input, case.answer.as_deref(), false) {
-            Err(error) if matches!(error.downcast_ref(), Some(Refusal::SameInput(_))) => Ok(None),
-            added => added.map(|_| Some(name)),
+        let mut answer = case.answer.clone();
+        if answer.is_none() && self.tester.problem.storage.is_a_jurys {
+            files::create(answer.insert(self.corpus.folder.new_path()), b"")?;
         }
+        let stored = store.draft(
+            &store.full_name(&name),
+            (&case.input, digest),
+            answer.as_deref(),
+            false,
+        )?;
+        store.commit().map(|()| Some(stored.name))
     }
 
-    /// The name that a case would get, in a dry run.
-    fn free_name(&self, name: &str, report: &Hardening) -> String {
-        let (old, new) = (&self.tester.problem.cases, &report.cases);
-        names::first_free(name, |name| {
-            old.iter().any(|case| case.name == name) || new.iter().any(|case| case.name == name)
-        })
+    fn name_in_a_dry_run(
+        &self,
+        purpose: &str,
+        entry: &Entry,
+        new: &[Case],
+    ) -> Result<Option<String>> {
+        let all = || self.tester.problem.cases.iter().chain(new);
+        self.part.name_for(purpose, &entry.case, |name| all().any(|case| case.name == name))
     }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Campaign;
 use super::faulty::Kind;
-use crate::model::Sorting;
+use super::solutions::how_to_expect;
 use crate::model::hardening::{Strength, Survivor};
+use crate::model::{Sorting, Verdict};
 use crate::sys::shell;
 
 impl Campaign<'_> {
@@ -44,9 +45,11 @@ impl Campaign<'_> {
     /// Of wrong solutions that passed, and of right ones that were too slow.
     pub(super) fn warn_of_unexpected_verdicts(&self) {
         let (events, problem) = (self.tester.events, self.tester.problem);
+        // A subtask may be meant to let one pass.
         for wrong in self
             .faulty
             .iter()
+            .filter(|_| self.part.subtask.is_none())
             .filter(|it| matches!(it.kind, Kind::WrongSolution { .. }) && !it.is_killed())
         {
             let (name, stress) =
@@ -55,7 +58,10 @@ impl Campaign<'_> {
         }
         for slow in self.solutions.right.iter().filter(|it| it.was_too_slow() && !it.is_brute()) {
             let name = &slow.program.name;
-            events.warn(format!("{name} is too slow for some of the new inputs; if that is meant, give it `expect = \"TLE\"` in problem.toml"));
+            let remedy = how_to_expect(&slow.program, Verdict::TimeLimit);
+            events.warn_once(&format!(
+                "{name} is too slow for some of the new inputs; if that is meant, {remedy}"
+            ));
         }
     }
 }

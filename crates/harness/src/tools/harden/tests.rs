@@ -31,14 +31,13 @@ fn run(world: &World, right: &[&str], wrong: &[&str]) -> (Status, Option<Hardeni
     };
     let inputs = Inputs::choose(&world.builder(), &world.problem, request.seed).unwrap();
     let author = Author::new(&tester.judge, solutions.trusted(), None);
+    let (part, mut harvest) = (Part::whole(&world.problem), Harvest::default());
     let status = tester.while_warming(&world.builder(), |warming| {
-        let campaign = Campaign::new(&request, &tester, &solutions, &inputs, warming).unwrap();
-        campaign.run(&author, &|_| Ok(Vec::new())).unwrap()
+        let campaign =
+            Campaign::new(&request, &tester, &solutions, &part, &inputs, warming).unwrap();
+        campaign.run(&author, &|_| Ok(Vec::new()), &mut harvest).unwrap()
     });
-    match world.told.lock().unwrap().pop_if(|last| matches!(last, Event::Hardened(_))) {
-        Some(Event::Hardened(report)) => (status, Some(report)),
-        _ => (status, None),
-    }
+    (status, harvest.report)
 }
 
 /// Each stored case's array and answer.

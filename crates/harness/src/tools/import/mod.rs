@@ -1,7 +1,7 @@
 //! Copying a source's cases into a problem, with the rules that they are judged by.
 
 mod helpers;
-mod statement;
+pub mod statement;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -56,7 +56,13 @@ pub fn import(
     };
     let target = plot.as_ref().map_or(name.as_ref(), |plot| &*plot.target);
     if statement::is_one(home, path) {
-        return statement::import(home, builder, target, plot.as_ref(), path);
+        return statement::import(
+            home,
+            builder,
+            target,
+            plot.as_ref().filter(|plot| !plot.exists()),
+            path,
+        );
     }
     let scratch = builder.machine.scratch_dir()?;
     let source = Source::open(home, path, scratch.path(), &builder.machine.cancel)?;
@@ -74,7 +80,7 @@ pub fn import(
             files::create(&marker, b"")?;
         }
         if source.problem.is_read_only || files::size(&marker).is_ok_and(|size| size == 0) {
-            plot.complete(home, &Settings::default(), events)?;
+            plot.complete(home, &Settings::default(), None, events)?;
         }
     }
     let (renamed, left_out) = (HashMap::new(), Vec::new());

@@ -22,7 +22,7 @@ pub fn is_one(home: &Home, source: &Path) -> bool {
         || source.exists() && !source.is_dir() && !(home.is_source)(source) && !may_be_a_zip()
 }
 
-/// `plot` is where the problem is to be made, if it is new.
+/// `plot` is where the problem is to be made, with a source that reads its input.
 pub fn import(
     home: &Home,
     builder: &Builder,
@@ -34,8 +34,8 @@ pub fn import(
         (builder.events, statement::read(source, builder.machine, builder.events)?);
     let settings =
         Settings { url: web::as_url(source).map(String::from), ..statement::settings(&page) };
-    if let Some(plot) = plot.filter(|plot| !plot.exists()) {
-        plot.complete(home, &Settings::default(), events)?;
+    if let Some(plot) = plot {
+        plot.complete(home, &Settings::default(), Some(&page), events)?;
     }
     let problem = home.load(target, &Overrides::default())?;
     add::check_addable(&problem, None, false)?;

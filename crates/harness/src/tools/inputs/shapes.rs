@@ -6,8 +6,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use judge_shape::guess::{self, Guess, Stages};
 use judge_shape::{Mistake, Shape};
 
-use crate::formats::SHAPE_FILE;
+use crate::formats::{SETTINGS_FILE, SHAPE_FILE};
 use crate::judge::{ShapeFile, read_input};
+use crate::model::score::Group;
 use crate::model::stress::{ShapeInUse, ShapeOrigin};
 use crate::model::{Case, Event, Events, Page, Problem, Sorting};
 use crate::sys::{files, guess_mark, shell, text};
@@ -46,7 +47,10 @@ pub fn as_it_is(problem: &Problem, events: &Events) -> Result<Option<KnownShape>
         read.transpose()?.flatten().map_or_else(|| written(problem), |read| Ok(Some(read)))?;
     known
         .map(|known| {
-            problem.narrowing.iter().map(String::as_str).try_fold(known, KnownShape::narrowed)
+            problem
+                .narrowing
+                .iter()
+                .try_fold(known, |known, own| known.narrowed(own, &as_typed(own)))
         })
         .transpose()
 }
@@ -80,7 +84,9 @@ fn ensure_that_the_samples_fit(problem: &Problem) -> Result<()> {
 fn of_statement(problem: &Problem, page: &Page, events: &Events) -> Result<Option<KnownShape>> {
     let mut samples =
         Vec::from_iter(page.statement.samples.iter().map(|sample| sample.input.clone()));
-    samples.extend(texts(smallest(problem.cases.iter().filter(is_sample).collect())?)?);
+    // A jury's cases are all valid, and show more of what the statement leaves open.
+    let is_sure = |case: &&Case| problem.storage.is_a_jurys || case.is_sample();
+    samples.extend(texts(smallest(problem.cases.iter().filter(is_sure).collect())?)?);
     if samples.is_empty() {
         samples = self::samples(problem)?;
     }
@@ -93,10 +99,35 @@ fn of_statement(problem: &Problem, page: &Page, events: &Events) -> Result<Optio
 }
 
 fn is_sample(case: &&Case) -> bool {
-    ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word))
+    case.is_sample()
+}
+
+/// For a subtask that has constraints. `whole` is the problem's shape, if it has one.
+pub fn of_subtask(
+    problem: &Problem,
+    whole: Option<&KnownShape>,
+    subtask: &Group,
+) -> Result<KnownShape> {
+    let place = format!("{SETTINGS_FILE}: subtasks.{}", subtask.name);
+    let whole = whole.with_context(|| {
+        format!(
+            "{place}: `where` adds to a shape, and {} has none; {}",
+            problem.name,
+            how_to_write(problem)
+        )
+    })?;
+    subtask.constraints.iter().try_fold(whole.clone(), |known, constraint| {
+        known.narrowed(constraint, &format!("{place}: `{}`", text::bounded(constraint)))
+    })
 }
 
 impl KnownShape {
+    /// For inputs that a validator will vouch for.
+    pub fn of_guess(stages: &Stages) -> Result<KnownShape> {
+        let shape = Shape::new(stages.first().tree().clone())?;
+        Ok(KnownShape::new("the guess".into(), false, shape, stages.guess.printed()))
+    }
+
     fn new(name: String, is_written: bool, shape: Shape, text: String) -> KnownShape {
         let shape = Arc::new(shape);
         KnownShape {
@@ -109,12 +140,11 @@ impl KnownShape {
         }
     }
 
-    fn narrowed(self, constraint: &str) -> Result<KnownShape> {
+    /// `place` says where the constraint stands.
+    fn narrowed(self, constraint: &str, place: &str) -> Result<KnownShape> {
         let names = self.shape.tree().names().join(", ");
-        let shape = self
-            .shape
-            .narrowed(constraint)
-            .map_err(|mistake| refusal(constraint, &mistake, &names))?;
+        let shape =
+            self.shape.narrowed(constraint).map_err(|mistake| refusal(place, &mistake, &names))?;
         Ok(KnownShape {
             text: shape.to_string(),
             shape: shape.into(),
@@ -178,12 +208,12 @@ impl KnownShape {
 }
 
 /// Why a constraint that the user has added cannot be used.
-fn refusal(constraint: &str, mistake: &Mistake, names: &str) -> anyhow::Error {
-    anyhow!(
-        "--where {}: {}\nthe shape's names are {names}",
-        shell::quote(constraint),
-        mistake.message()
-    )
+fn refusal(place: &str, mistake: &Mistake, names: &str) -> anyhow::Error {
+    anyhow!("{place}: {}\nthe shape's names are {names}", mistake.message())
+}
+
+fn as_typed(constraint: &str) -> String {
+    format!("--where {}", shell::quote(constraint))
 }
 
 pub fn guess_in_use(problem: &Problem, stages: &Stages) -> ShapeInUse {
@@ -202,7 +232,9 @@ pub fn guesses<'a>(
 ) -> impl Iterator<Item = Result<Stages>> {
     let narrowed = |stages: Stages, constraint: &String| {
         let names = stages.first().tree().names().join(", ");
-        stages.narrowed(constraint).map_err(|mistake| refusal(constraint, &mistake, &names))
+        stages
+            .narrowed(constraint)
+            .map_err(|mistake| refusal(&as_typed(constraint), &mistake, &names))
     };
     Guess::ranked(inputs)
         .filter_map(Stages::new)

@@ -75,7 +75,7 @@ fn receive(
             .is_ok_and(|plot| plot.exists() && !Settings::read(&plot.dir).map_or(is_exact, is_same))
     };
     let plot = plot_of(&names::first_free(&naming.name, is_another_problem))?;
-    plot.complete(home, &settings, builder.events)?;
+    plot.complete(home, &settings, None, builder.events)?;
 
     let name = plot.target.to_string_lossy().into_owned();
     let mut batch = CaseBatch::new(builder, &home.load(&plot.target, &Overrides::default())?)?;

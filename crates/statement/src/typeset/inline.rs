@@ -1,0 +1,95 @@
+//! Text and formulas, as LaTeX that is sure to mean them.
+
+/// Those that LaTeX knows with its AMS packages, and that read or write nothing.
+const COMMANDS: &str = "alpha approx ast bar begin beta big Big bigl bigr bigoplus binom bmod boldsymbol bot cap cdot \
+    cdots circ colon cos cup ddots deg delta Delta dfrac displaystyle div dots dotsb dotsc ell emptyset end epsilon equiv \
+    eta exists exp forall frac gamma Gamma gcd ge geq geqq geqslant gets gg hat hspace iff implies in infty int lambda land \
+    langle lbrace lbrack lceil ldots le left leftarrow Leftarrow leftrightarrow Leftrightarrow leq leqq leqslant lfloor lim \
+    limits ll ln lnot log lor lvert mapsto mathbb mathbf mathcal mathit mathrm mathsf mathtt max mid min mod mu ne neg neq \
+    nmid not notin omega Omega operatorname oplus otimes overbrace overline overrightarrow phi Phi pi pm pmod prime prod psi \
+    qquad quad rangle rbrace rbrack rceil rfloor rho right rightarrow Rightarrow rm rvert setminus sigma Sigma sim simeq sin \
+    sqrt star subset subseteq sum supset tan tau text textbf textit textrm texttt tfrac theta Theta tilde times to \
+    underbrace underline varepsilon varnothing varphi vdots vec vee vert wedge xi zeta";
+#[rustfmt::skip]
+const SIGNS: [(&str, &str); 14] = [
+    ("≤", "\\le "), ("≦", "\\le "), ("≥", "\\ge "), ("≧", "\\ge "), ("≠", "\\ne "), ("×", "\\times "), ("·", "\\cdot "),
+    ("⋅", "\\cdot "), ("…", "\\ldots "), ("⋮", "\\vdots "), ("⋯", "\\cdots "), ("−", "-"), ("→", "\\to "), ("∑", "\\sum "),
+];
+
+pub fn plain(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
+        '\\' => "\\textbackslash{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        // LaTeX would join two of these into another sign, or take one for the start of an option.
+        '-' | '`' | '<' | '>' | '[' => format!("{{{letter}}}"),
+        _ if letter.is_control() => " ".into(),
+        _ => match SIGNS.iter().find(|(sign, _)| sign.starts_with(letter)) {
+            Some((_, command)) => format!("${command}$"),
+            None => letter.into(),
+        },
+    };
+    text.chars().map(escaped).collect()
+}
+
+pub fn literal(text: &str) -> String {
+    format!("\\texttt{{{}}}", plain(text).replace("  ", " ~"))
+}
+
+/// One that is not sure to compile is set as it was typed, and noted as `odd`.
+pub fn formula(tex: &str, delimiters: [&str; 2], odd: &mut Vec<String>) -> String {
+    let (mut latex, mut depth, mut is_sound) = (String::new(), 0, true);
+    let mut rest = tex.trim();
+    while let Some(letter) = rest.chars().next() {
+        let after = &rest[letter.len_utf8()..];
+        let name = after.split(|own: char| !own.is_ascii_alphabetic()).next().unwrap_or_default();
+        let escaped = name.len().max(after.chars().next().map_or(0, char::len_utf8));
+        let token;
+        (token, rest) = rest.split_at(if letter == '\\' { 1 + escaped } else { letter.len_utf8() });
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        latex += match token {
+            "\\lt" => "<",
+            "\\gt" => ">",
+            "\\bm" => "\\boldsymbol",
+            "#" => "\\#",
+            "%" => "\\%",
+            "&" if !tex.contains("\\begin") => "\\&",
+            _ => {
+                let is_known =
+                    letter != '\\' || name.is_empty() || COMMANDS.split(' ').any(|own| own == name);
+                is_sound &= is_known && depth >= 0 && !matches!(token, "\\" | "$");
+                SIGNS.iter().find(|(sign, _)| *sign == token).map_or(token, |(_, command)| command)
+            }
+        };
+    }
+    if latex.is_empty() {
+        return latex;
+    } else if is_sound && depth == 0 && !latex.ends_with(['_', '^']) {
+        return format!("{}{latex}{}", delimiters[0], delimiters[1]);
+    }
+    odd.push(tex.into());
+    literal(tex)
+}
+
+/// A formula stands between dollars, and a literal between backticks.
+pub fn with_formulas(text: &str, odd: &mut Vec<String>) -> String {
+    let text = text.replace("$$$", "$").replace("$$", "$").replace("\\(", "$").replace("\\)", "$");
+    let (mut latex, mut rest) = (String::new(), &*text);
+    while let Some(at) = rest.find(['$', '`']) {
+        let (before, mark, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
+        latex += &plain(before);
+        // As in "from $5 to $10".
+        let is_no_price = |(_, later): &(&str, &str)| {
+            mark == "`" || !later.starts_with(|own: char| own.is_ascii_digit())
+        };
+        let piece;
+        (piece, rest) = match after.split_once(mark).filter(is_no_price) {
+            Some((inner, later)) if mark == "`" => (literal(inner), later),
+            Some((inner, later)) => (formula(inner, ["$", "$"], odd), later),
+            None => (plain(mark), after),
+        };
+        latex += &piece;
+    }
+    latex + &plain(rest)
+}
