@@ -1,10 +1,10 @@
 // An output validator that compares an output with the answer, for rules that the default one lacks.
 //
-// It takes the default one's flags, but for space_change_sensitive, and these:
+// It takes the default one's flags, and these, which say what space_change_sensitive means here:
 //   lines                  each line has to be the answer's, apart from whitespace at its end
 //   strict                 likewise, apart from a CR at its end
 //   line_change_sensitive  each token has to be on the line that it has in the answer
-//   exact_integers         no tolerance holds between two integers
+// With exact_integers, no tolerance holds between two integers.
 
 #include <algorithm>
 #include <cctype>

@@ -44,10 +44,13 @@ pub fn write(steps: &[Step], template: &str, code: &mut Code) {
         has_the_line: false,
     }
     .steps(steps);
-    if declared("StringTokenizer ") != Some("st")
-        && code.lines.iter().any(|(_, line)| line.starts_with("st = "))
-    {
-        code.lines.insert(start, (0, format!("{tokenizer} st;")));
+    let first_use = code.lines.iter().position(|(_, line)| line.starts_with("st = "));
+    match first_use.filter(|_| declared("StringTokenizer ") != Some("st")) {
+        Some(at) if code.lines[at].0 == 0 => {
+            code.lines[at].1.insert_str(0, &format!("{tokenizer} "))
+        }
+        Some(_) => code.lines.insert(start, (0, format!("{tokenizer} st;"))),
+        None => {}
     }
 }
 

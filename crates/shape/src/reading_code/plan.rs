@@ -78,8 +78,8 @@ impl Planner<'_> {
         let Span { low, high } = self.spans.get(id).copied().unwrap_or(Span::ALL);
         let stated =
             [low, high].map(i128::saturating_abs).map(|end| (end <= LARGEST).then_some(end));
-        let is_a_position =
-            variable.traits.indexes.is_some_and(|last| self.shape.variables[last].traits.is_size);
+        let last = variable.traits.indexes.map(|last| &self.shape.variables[last]);
+        let is_a_position = last.is_some_and(|last| last.traits.is_size || last.is_hidden);
         match (variable.spelling(), stated) {
             (Some(spelling), _) if spelling.has_spaces() => Kind::Text,
             (Some(_), _) => Kind::Word,

@@ -106,7 +106,7 @@ fn tests_are_read_one_by_one_and_edges_into_lists() {
     let graph = "N, M = map(int, input().split())\nu = [0] * M\nv = [0] * M\nw = [0] * M\n\
         for i in range(M):\n    u[i], v[i], w[i] = map(int, input().split())\n";
     assert_eq!(code(GRAPH, Language::Python), graph);
-    let grid = "StringTokenizer st;\nst = new StringTokenizer(br.readLine());\nint R = Integer.parseInt(st.nextToken());\n\
+    let grid = "StringTokenizer st = new StringTokenizer(br.readLine());\nint R = Integer.parseInt(st.nextToken());\n\
         int C = Integer.parseInt(st.nextToken());\nlong N = Long.parseLong(st.nextToken());\n\
         String[] row = new String[R];\nfor (int i = 0; i < R; i++) row[i] = br.readLine().trim();\n";
     assert_eq!(code(GRID, Language::Java), grid);

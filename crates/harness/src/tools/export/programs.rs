@@ -108,7 +108,10 @@ pub fn submissions(trial: &Trial, cases: &[Case], dir: &Path) -> Result<Option<V
             Err(why) => leave_out(&solution.name, &format!("{why:#}")),
         }
     }
+    // The compilers' warnings would be about copies.
+    let quiet = builder.events.only_traces();
     let built = builder
+        .aside(builder.machine, &quiet)
         .solutions(&Vec::from_iter(copies.iter().map(|(copy, _)| copy)), &trial.judge.limits)?;
     for ((copy, sources), built) in copies.into_iter().zip(built) {
         match &built {

@@ -101,8 +101,12 @@ impl Part<'_> {
         self.subtask.is_some_and(|subtask| earned.contains(&subtask.name))
     }
 
-    /// What a case would be called for its purpose alone.
+    /// What a case would be called for its purpose alone. Another subtask's largest case is not this
+    /// one's, and so has no such name.
     pub fn bare_name<'n>(&self, name: &'n str) -> &'n str {
+        if self.others.iter().any(|(other, _)| other.patterns.hold(name)) {
+            return "";
+        }
         let unframed =
             |(before, after): &(String, String)| name.strip_prefix(before)?.strip_suffix(after);
         let name = self.frames.iter().find_map(unframed).unwrap_or(name);

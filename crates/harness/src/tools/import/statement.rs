@@ -60,6 +60,10 @@ pub fn import(
             "the statement has no samples; next, add one with {}",
             shell::hint("add", &problem, &[])
         ),
+        _ if plot.is_some() => format!(
+            "next, write the solution, and try it with {}",
+            shell::hint("judge", &problem, &[])
+        ),
         _ => format!("next, {} shows how its input was read", shell::hint("shape", &problem, &[])),
     });
     Ok(Status::passed_if(batch.rejected == 0 && left_out.is_empty()))

@@ -13,6 +13,8 @@ use crate::sys::files;
 
 const COMPARE: &str = include_str!("../../../../templates/package/compare.cpp");
 const ADAPTER: &str = include_str!("../../../../templates/package/run.sh");
+/// Without these, BAPCtools wants an output validator to accept an answer in any letter case and spacing.
+const SENSITIVE: [&str; 2] = ["case_sensitive", "space_change_sensitive"];
 /// What a source has if it gives less than full marks.
 const PARTIAL_CREDIT: [&str; 5] =
     ["quitp(", "quitpi(", "_pc(", "score.txt", "score_multiplier.txt"];
@@ -92,7 +94,10 @@ impl Helpers {
             .as_ref()
             .map_or("compare_the_result".into(), |_| format!("check_by_{}", rules.protocol.name()));
         adapted(&programs, &format!("{start}\n{end}"))?.write(&outputs.join(role.name()))?;
-        Ok((validation, Vec::new()))
+        Ok((
+            validation,
+            if role == Helper::Checker { SENSITIVE.map(String::from).into() } else { Vec::new() },
+        ))
     }
 }
 
@@ -103,17 +108,18 @@ pub(super) fn is_beyond_both(check: Check) -> bool {
 
 /// Whether the format's default validator makes this very check, and the flags for that or for ours.
 fn flags_of(check: Check) -> (bool, Vec<String>) {
+    let by_lines = |flag| (false, [flag, SENSITIVE[0], SENSITIVE[1]].map(String::from).into());
     let rules = match check {
-        Check::Lines => return (false, vec!["lines".into()]),
-        Check::Strict => return (false, vec!["strict".into()]),
+        Check::Lines => return by_lines("lines"),
+        Check::Strict => return by_lines("strict"),
         Check::Exact => TokenRules { keep_spaces: true, ..TokenRules::default() },
         Check::Tokens(rules) => rules,
     };
     let keeps_integers = !rules.inexact_integers && rules.absolute.or(rules.relative).is_some();
     let keeps_lines = rules.keep_lines && !rules.keep_spaces;
     let switches = [
-        (!rules.ignore_case, "case_sensitive"),
-        (rules.keep_spaces, "space_change_sensitive"),
+        (!rules.ignore_case, SENSITIVE[0]),
+        (rules.keep_spaces || keeps_lines, SENSITIVE[1]),
         (keeps_lines, "line_change_sensitive"),
         (keeps_integers, "exact_integers"),
     ];
