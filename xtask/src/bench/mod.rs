@@ -6,6 +6,7 @@ mod measure;
 mod outputs;
 mod stress;
 mod timing;
+mod validator;
 mod workspace;
 
 use std::env;
@@ -16,7 +17,7 @@ use lab::Lab;
 
 type Group = fn(&Lab) -> Result<()>;
 
-const GROUPS: [(&str, Group); 15] = [
+const GROUPS: [(&str, Group); 16] = [
     ("cases", cases::tiny_cases),
     ("dialogue", cases::dialogue),
     ("import", cases::import),
@@ -29,6 +30,7 @@ const GROUPS: [(&str, Group); 15] = [
     ("stress", stress::iterations),
     ("warm", stress::warm_runs),
     ("bugs", stress::planted_bugs),
+    ("validator", validator::exported),
     ("solvers", workspace::solvers),
     ("saves", workspace::saves),
     ("waits", workspace::waits),

@@ -8,7 +8,7 @@ use judge_shape::{Fault, Shape};
 
 use super::checker;
 use super::verdict::{self, Ran};
-use crate::model::{Exit, InputFlags, Limits, Problem, preview, units};
+use crate::model::{Exit, InputFlags, Limits, Problem, Program, preview, units};
 use crate::programs::{Builder, Built, Executable};
 use crate::sys::{Worker, files, text};
 
@@ -110,7 +110,8 @@ impl fmt::Display for Objection {
 
 pub struct Validator {
     pub shape: Option<ShapeFile>,
-    programs: Vec<Executable>,
+    /// Each with whether it is a script for Checktestdata.
+    programs: Vec<(Executable, bool)>,
     flags: InputFlags,
     limits: Limits,
     success: Exit,
@@ -125,9 +126,12 @@ impl Validator {
             let who = format!("the validator {}", program.name);
             match builder.as_judged(program, &limits)? {
                 Built::Unavailable(reason) if program.is_from_jury => {
-                    builder.events.warn(format!("{who} is not asked: {reason}"))
+                    builder.events.warn_once(&format!("{who} is not asked: {reason}"))
                 }
-                built => programs.push(built.or_blame(&who)?),
+                built => programs.push((
+                    built.or_blame(&who)?,
+                    program.language.as_deref() == Some(Program::CHECKTESTDATA),
+                )),
             }
         }
         Ok(Validator {
@@ -173,7 +177,9 @@ impl Validator {
         input: &Path,
     ) -> Result<Option<String>> {
         let flags = self.flags.by_input.get(input).unwrap_or(&self.flags.for_new_inputs);
-        for program in &self.programs {
+        for (program, is_a_script) in &self.programs {
+            let (flags, success) =
+                if *is_a_script { (&[][..], Exit::Code(0)) } else { (&flags[..], self.success) };
             let input = worker.input(input, self.literal)?;
             let run = worker.run(
                 program.command.clone().args(flags),
@@ -186,7 +192,7 @@ impl Validator {
             {
                 bail!("the validator failed: {}", outcome.complaint());
             }
-            if run.exit != self.success {
+            if run.exit != success {
                 let message =
                     preview::message(&[run.stderr, checker::start_of(&run.output)].concat());
                 let message = message.strip_prefix("error: ").unwrap_or(&message);

@@ -76,6 +76,9 @@ impl Helper {
 }
 
 impl Program {
+    /// The language of validators that take no arguments, and accept by the exit code 0.
+    pub const CHECKTESTDATA: &str = "checktestdata";
+
     pub fn new(name: &str, origin: Origin) -> Program {
         Program { name: name.into(), typed: name.into(), origin, ..Program::default() }
     }

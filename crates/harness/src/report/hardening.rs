@@ -36,9 +36,9 @@ pub fn draw(report: &Hardening, most_survivors: usize) -> Vec<Line> {
         }
     }
     let name_width = rows.iter().map(|(name, ..)| name.len()).max().unwrap_or(0).min(30);
-    let room = if most_survivors > SHOWN { usize::MAX } else { SCREEN_WIDTH - name_width - 15 };
+    let room = if most_survivors > SHOWN { usize::MAX } else { SCREEN_WIDTH - name_width - 16 };
     let rows = rows.iter().map(|(name, bytes, purpose)| {
-        let size = Line::new(Role::Faint, units::size(*bytes)).align_right(9);
+        let size = Line::new(Role::Faint, units::size(*bytes)).align_right(10);
         vec![Line::new(Role::Pass, name), size, Line::new(Role::Plain, shorten(purpose, room))]
     });
     let mut lines = vec![Line::default(), Line::new(Role::Heading, title)];

@@ -4,6 +4,7 @@ mod answers;
 mod formats;
 mod fuzz;
 mod promises;
+mod typesetting;
 
 use judge_shape::Shape;
 use judge_statement::Statement;

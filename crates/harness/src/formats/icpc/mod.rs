@@ -105,9 +105,7 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     {
         let validator = program(&files::name(path), path, &constants);
         // Without their arguments, input validators would blame cases that are sound.
-        if has_own_arguments
-            || validator.unsupported.is_some()
-            || matches!(files::extension(path), "ctd" | "viva")
+        if has_own_arguments || validator.unsupported.is_some() || files::extension(path) == "viva"
         {
             problem.findings.unasked_validators.push(validator.name);
         } else {
@@ -228,6 +226,8 @@ fn program(name: &str, path: &Path, constants: &[(String, String)]) -> Program {
             program.unsupported = Some(format!(
                 "{name} uses the constant {used}, and constants in programs are not supported"
             ));
+        } else if files::extension(&file) == "ctd" {
+            program.language = Some(Program::CHECKTESTDATA.into());
         } else if files::extension(&file) == "js" && dialect::is_spidermonkey(&source) {
             program.language = Some("spidermonkey".into());
             program.guess =

@@ -106,7 +106,7 @@ impl Inputs {
     pub fn check_vouched_for(&self, Tester { validator, problem, .. }: &Tester) -> Result<()> {
         ensure!(
             !self.leans_on_validators || validator.programs() == problem.validators.len(),
-            "nothing was stored, because a validator cannot be run, and without it inputs may be invalid\nrun {}, and complete that file",
+            "nothing was stored, because a validator cannot be run, and without it inputs may be invalid\ninstall what it needs, such as `pip install checktestdata`; or run {}, and complete that file",
             shapes::saving_command(problem)
         );
         Ok(())

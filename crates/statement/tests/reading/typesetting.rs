@@ -1,0 +1,49 @@
+use judge_statement::typeset::{Markup, typeset};
+
+fn body(text: &str, markup: Markup) -> String {
+    let latex = typeset(text, markup, "T", &["1 2\n".into(), "3\n".into()]).latex;
+    latex.split_once("\\problemname{T}\n\n").unwrap().1.replace("\\noindent ", "").trim_end().into()
+}
+
+#[test]
+fn text_stays_text() {
+    let text = "100% of a_b & #1 cost $5 or $10 -- \\input{x} ~";
+    let latex = r"100\% of a\_b \& \#1 cost \$5 or \$10 {-}{-} \textbackslash{}input\{x\} \textasciitilde{}";
+    assert_eq!([body(text, Markup::Markdown), body(text, Markup::Other)], [latex, latex]);
+    assert!(typeset("", Markup::Other, "a\n}%", &[]).latex.contains("\\problemname{a \\}\\%}"));
+}
+
+#[test]
+fn a_formula_that_may_not_compile_is_set_as_it_was_typed() {
+    assert_eq!(body(r"$a \lt b ≤ 10^{5}$", Markup::Markdown), r"$a < b \le  10^{5}$");
+    let odd = typeset(r"<p><var>\input{x}</var> and <var>a^</var></p>", Markup::Other, "T", &[]);
+    assert_eq!(odd.odd_formulas, [r"\input{x}", "a^"]);
+    assert!(!odd.latex.contains("\\input"));
+}
+
+#[test]
+fn the_samples_go_and_what_explains_them_stays() {
+    let markdown = "# T\n## Input\n```\n1 2\n```\n## Sample Input 1\n```\n1 2\n```\n## Sample Output 1\n```\n3\n```\nAdd.\n\
+        ## Sample Input 2\n```\n7 7\n```";
+    let latex = "\\section*{Input}\n\n\\begin{verbatim}\n1 2\n\\end{verbatim}\n\n\\section*{Sample Output 1}\n\nAdd.\n\n\
+        \\section*{Sample Input 2}\n\n\\begin{verbatim}\n7 7\n\\end{verbatim}";
+    assert_eq!(body(markdown, Markup::Markdown), latex);
+    let paste = "Input\nA B\nSample Input 1\n1 2\nSample Output 1\n3\n";
+    assert_eq!(body(paste, Markup::Other), "\\section*{Input}\n\nA B");
+}
+
+#[test]
+fn markdown_keeps_its_lists_tables_and_pictures() {
+    let own = typeset(
+        "1. *a*\n\n|x|y|\n|-|-|\n|1|2|\n\n![z](pictures/z.png)",
+        Markup::Markdown,
+        "T",
+        &[],
+    );
+    for part in
+        ["\\begin{enumerate}\n\\item \\emph{a}", "x & y \\\\ \\hline\n1 & 2", "{picture-1.png}"]
+    {
+        assert!(own.latex.contains(part), "{}", own.latex);
+    }
+    assert_eq!(own.pictures, ["pictures/z.png"]);
+}
