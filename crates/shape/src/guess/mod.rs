@@ -7,6 +7,7 @@ mod complete;
 mod counts;
 mod enrich;
 mod form;
+mod loosen;
 mod mutate;
 mod ranges;
 mod rules;
@@ -24,6 +25,7 @@ use std::collections::BTreeSet;
 
 pub use complete::complete;
 pub use enrich::enrich;
+pub use loosen::loosen;
 pub use mutate::mutate;
 use ranges::{Reach, Seen};
 use rules::{Ladder, Proposer, Strength};

@@ -10,6 +10,7 @@ struct Writer<'a> {
     code: &'a mut Code,
     reader: &'a str,
     tokenizer: String,
+    objects: String,
     /// Whether the next line has been read already, into `line`.
     has_the_line: bool,
 }
@@ -41,6 +42,7 @@ pub fn write(steps: &[Step], template: &str, code: &mut Code) {
         code,
         reader: reader.unwrap_or("in"),
         tokenizer: tokenizer.clone(),
+        objects: class("util", "Objects"),
         has_the_line: false,
     }
     .steps(steps);
@@ -155,6 +157,15 @@ impl Writer<'_> {
             [Field::Value(only)] => {
                 let line = self.next_line();
                 self.assign(only, &format!("{line}.trim()"));
+            }
+            // At the end of an input, an empty line is often left out.
+            [Field::Array(only)] if only.may_be_empty => {
+                let (line, objects) = (self.next_line(), self.objects.clone());
+                self.code.line(format!(
+                    "st = new {}({objects}.toString({line}, \"\"));",
+                    self.tokenizer
+                ));
+                self.fields(fields);
             }
             _ => {
                 self.split_line();

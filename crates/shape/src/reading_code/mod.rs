@@ -63,6 +63,7 @@ struct List {
 struct Repeat<T> {
     index: String,
     count: String,
+    may_be_empty: bool,
     /// With none, each round's values are used before the next are read.
     lists: Vec<List>,
     body: Vec<T>,

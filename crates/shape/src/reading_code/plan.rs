@@ -217,7 +217,13 @@ impl Planner<'_> {
         self.around.push((id, index.clone()));
         let body = body(self, &repeat.body)?;
         self.around.pop();
-        Ok(Repeat { index, count, lists, body })
+        Ok(Repeat {
+            index,
+            count,
+            may_be_empty: repeat.count.span(&shape.widest()).low < 1,
+            lists,
+            body,
+        })
     }
 
     fn list(&self, variable: Id, over: Id) -> Result<List, Unwritable> {

@@ -1,14 +1,17 @@
 //! Making the inputs: at the edges of a shape, and at random from it or the generator.
 
-use anyhow::{Result, bail, ensure};
-use judge_shape::{Edge, Input, Profile, Shape};
+use std::time::{Duration, Instant};
 
+use anyhow::{Result, bail, ensure};
+use judge_shape::{Edge, Input, Profile, Shape, guess};
+
+use super::Request;
 use crate::judge::Validator;
 use crate::model::Problem;
 use crate::programs::Builder;
 use crate::sys::Worker;
 use crate::tools::inputs::{
-    FULL_SIZE, Generated, InputFile, InputSource, KnownShape, Need, Recipe, shapes,
+    Clues, FULL_SIZE, Generated, InputFile, InputSource, KnownShape, Need, Recipe, shapes,
 };
 use crate::tools::stress::Tester;
 
@@ -19,6 +22,7 @@ const TRIES_IF_LARGEST: u64 = 3;
 const SIZES: [u64; 16] = [4, 40, 8, 2, 55, 12, 6, 25, 3, 70, 10, 5, 33, 7, 16, 1];
 /// Two values of `--seed` share no input.
 const SEEDS_PER_RUN: u64 = 1000;
+const SHARE_FOR_LOOSENING: f64 = 0.125;
 
 pub struct Inputs {
     /// The shape, the generator or both.
@@ -44,7 +48,7 @@ impl Wanted {
 }
 
 impl Inputs {
-    pub fn choose(builder: &Builder, problem: &Problem, seed: u64) -> Result<Inputs> {
+    pub fn choose(builder: &Builder, problem: &Problem, request: &Request) -> Result<Inputs> {
         let mut source = InputSource::choose(builder, problem, Need::ToMeasure)?;
         source.announce(builder.events, problem)?;
         let unasked = &problem.findings.unasked_validators;
@@ -56,8 +60,8 @@ impl Inputs {
         let has_a_jury =
             unasked.is_empty() && problem.validators.iter().any(|own| own.is_from_jury);
         let leans_on_validators = has_a_jury && source.may_be_invalid();
-        if let (InputSource::Guessed(stages), true) = (&source, leans_on_validators) {
-            source = InputSource::Known(KnownShape::of_guess(stages)?);
+        if leans_on_validators && !source.is_written() {
+            source = loosened(builder, problem, source, request.time.mul_f64(SHARE_FOR_LOOSENING))?;
         }
         let edges = match &source {
             InputSource::Known(known) if leans_on_validators => known.shape.edges(),
@@ -88,7 +92,7 @@ impl Inputs {
         Ok(Inputs {
             sources,
             edges,
-            first_seed: seed.wrapping_mul(SEEDS_PER_RUN),
+            first_seed: request.seed.wrapping_mul(SEEDS_PER_RUN),
             leans_on_validators,
         })
     }
@@ -198,4 +202,35 @@ impl Inputs {
         }
         Ok((Generated::Invalid(last_objection), None))
     }
+}
+
+/// A guess stops where the cases do, and the validators may allow much more.
+fn loosened(
+    builder: &Builder,
+    problem: &Problem,
+    source: InputSource,
+    time: Duration,
+) -> Result<InputSource> {
+    let Some(shape) = source.shape_at(0) else { return Ok(source) };
+    let (validator, worker) =
+        (Validator::build(builder, problem)?, &mut *builder.machine.worker()?);
+    let numbers =
+        Clues::of(problem, &problem.validators[0], &problem.validators[1..]).dictionary.numbers;
+    let end = Instant::now() + time;
+    let loose = guess::loosen(shape, &numbers, &mut |input| {
+        let file = InputFile::of_text(worker, input)?;
+        Ok(Instant::now() < end
+            && validator.programs() > 0
+            && validator.objection_of_programs(worker, &file.path)?.is_none())
+    })?;
+    let before = Vec::from_iter(shape.guessed());
+    let wider = Vec::from_iter(
+        loose.guessed().filter(|own| !before.contains(own)).map(ToString::to_string),
+    );
+    if !wider.is_empty() {
+        builder
+            .events
+            .note(format!("the validators allow more than was guessed: {}", wider.join(", ")));
+    }
+    Ok(InputSource::Known(KnownShape::loosened(loose)))
 }

@@ -120,7 +120,7 @@ pub fn harden(builder: &Builder, problem: &Problem, request: &Request) -> Result
     );
     builder
         .prefetch(problem.solutions.iter().chain([&request.trusted]).chain(problem.helpers()))?;
-    let inputs = Inputs::choose(builder, problem, request.seed)?;
+    let inputs = Inputs::choose(builder, problem, request)?;
     let parts = subtasks::parts(problem, &inputs, builder.events)?;
     let Some(tester) = Tester::build(builder, problem, &request.trusted, &[])? else {
         return Ok(Status::Failed);

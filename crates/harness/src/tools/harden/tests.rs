@@ -29,7 +29,7 @@ fn run(world: &World, right: &[&str], wrong: &[&str]) -> (Status, Option<Hardeni
         is_dry_run: false,
         reproduce: String::new(),
     };
-    let inputs = Inputs::choose(&world.builder(), &world.problem, request.seed).unwrap();
+    let inputs = Inputs::choose(&world.builder(), &world.problem, &request).unwrap();
     let author = Author::new(&tester.judge, solutions.trusted(), None);
     let (part, mut harvest) = (Part::whole(&world.problem), Harvest::default());
     let status = tester.while_warming(&world.builder(), |warming| {

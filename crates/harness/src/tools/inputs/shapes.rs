@@ -122,10 +122,10 @@ pub fn of_subtask(
 }
 
 impl KnownShape {
-    /// For inputs that a validator will vouch for.
-    pub fn of_guess(stages: &Stages) -> Result<KnownShape> {
-        let shape = Shape::new(stages.first().tree().clone())?;
-        Ok(KnownShape::new("the guess".into(), false, shape, stages.guess.printed()))
+    /// One that comes of asking a problem's validators.
+    pub fn loosened(shape: Shape) -> KnownShape {
+        let text = shape.to_string();
+        KnownShape::new("the shape that the validators allow".into(), false, shape, text)
     }
 
     fn new(name: String, is_written: bool, shape: Shape, text: String) -> KnownShape {
