@@ -75,7 +75,8 @@ fn the_guides_steps_work_in_order() {
     }
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
     let quoted = readme.split("```").find(|block| block.starts_with("text\n")).unwrap();
-    assert!(guide.contains(quoted), "the README's counterexample is not the guide's");
+    let (counterexample, _diagnosis) = quoted.split_once("\n\n").unwrap();
+    assert!(guide.contains(counterexample), "the README's counterexample is not the guide's");
     assert!(copy.path("cases/best-run/largest-max.out").exists());
     assert!(fs::read_to_string(copy.path("submit.rs")).unwrap().contains("i64::MIN"));
     copy.xtask("validate best-run").success();

@@ -26,6 +26,11 @@ impl Code {
         self.line("}");
     }
 
+    /// One branch of a chain of `if`s, whose last has to be followed by a `}`.
+    pub fn open_branch(&mut self, index: usize, condition: &str) {
+        self.open(format!("{}if ({condition}) {{", if index == 0 { "" } else { "} else " }));
+    }
+
     /// A body of one simple statement goes on the line of its head, without the braces.
     pub fn close_or_join(&mut self) {
         self.leave();

@@ -101,7 +101,7 @@ pub fn check_hardenable(problem: &Problem) -> Result<()> {
 fn check_writable(problem: &Problem) -> Result<()> {
     ensure!(
         !problem.is_read_only,
-        "this writes nothing into a problem package; `{}` makes a copy to work on",
+        "nothing is written into a problem package by this command; `{}` makes a copy to work on",
         shell::join(problem.invocation, ["import", "copy", &problem.target])
     );
     Ok(())

@@ -19,32 +19,52 @@ take_the_output() {
     cat >"$output"
 }
 
-# Returns only if the exit code of a testlib program accepts.
+# Exit code 0 is no acceptance from a program that starts by saying otherwise.
+unless_it_says_wrong() {
+    words='wa|wrong|incorrect|false|fail|failed|rejected|오답|틀렸습니다'
+    for said; do
+        if printf '%s\n' "$said" | LC_ALL=C grep -a -m 1 '[^[:space:]]' | LC_ALL=C grep -aEiq "^[[:space:]]*($words)([[:space:]:!.,_]|$)"; then
+            exit 1
+        fi
+    done
+}
+
+# Returns only if a testlib program has accepted, by this exit code and what it has printed.
 unless_it_accepts() {
-    if grep -q '^partially correct' "$message"; then exit 43; fi
+    if grep -aq 'partially correct (' "$message" && ! grep -aq '^ok ' "$message"; then exit 43; fi
     case $1 in
-    0) ;;
+    0) unless_it_says_wrong "$(cat "$message")" "${2-}" ;;
     1 | 2 | 4 | 8) exit 43 ;;
     *) exit 1 ;;
     esac
 }
 
+# 42 for a first line that is a score of 1, 43 for one from 0 to below 1, and otherwise 1.
+by_the_score() {
+    printf '%s\n' "$1" | awk 'NR == 1 { sub(/\r$/, ""); exit (NF != 1 || $1 != $1 + 0) ? 1 : $1 == 1 ? 42 : (0 <= $1 && $1 < 1) ? 43 : 1 }'
+}
+
 check_by_testlib() {
-    checker "$input" "$output" "$answer" </dev/null >>"$message" 2>&1
-    unless_it_accepts $?
+    printed=$(checker "$input" "$output" "$answer" </dev/null 2>"$message")
+    unless_it_accepts $? "$printed"
+    by_the_score "$printed"
+    [ $? = 43 ] && exit 1
     exit 42
 }
 
 check_by_cms() {
     score=$(checker "$input" "$answer" "$output" </dev/null 2>"$message") || exit 1
-    printf '%s\n' "$score" | awk 'NR == 1 { exit $1 != $1 + 0 ? 1 : $1 == 1 ? 42 : 0 <= $1 && $1 < 1 ? 43 : 1 }'
+    by_the_score "$score"
     exit $?
 }
 
 check_by_cph() {
-    checker "$input" "$output" </dev/null >"$message" 2>&1 && exit 42
-    [ $? -lt 128 ] && exit 43
-    exit 1
+    printed=$(checker "$input" "$output" </dev/null 2>"$message")
+    code=$?
+    [ $code -lt 128 ] || exit 1
+    [ $code = 0 ] || exit 43
+    unless_it_says_wrong "$(cat "$message")" "$printed"
+    exit 42
 }
 
 interact() {

@@ -105,3 +105,40 @@ fn a_checker_or_an_interactor_of_any_protocol_keeps_its_verdicts() {
         sandbox.write("out/data/sample/sample-1.in", "5\n").run("validate out").code(1);
     }
 }
+
+#[test]
+fn a_helper_that_says_wrong_and_exits_with_0_accepts_nothing() {
+    if lacks("g++") {
+        return;
+    }
+    let checker = |says: &str| {
+        format!(
+            "read n < \"$1\"; read own < \"$2\"; [ \"$own\" -gt 0 ] || exit 1; [ $own = $((2 * n)) ] || {says}"
+        )
+    };
+    let helpers = [
+        ("testlib", "check", checker("echo 'Wrong answer' >&2")),
+        ("testlib", "check", checker("echo WA")),
+        ("testlib", "check", checker("echo 0")),
+        ("cph", "check", checker("echo 오답")),
+        (
+            "testlib",
+            "interact",
+            "cat \"$1\"; read reply; [ $reply = $(cat \"$3\") ] || echo ' WA: no' >&2".into(),
+        ),
+    ];
+    for (protocol, name, text) in helpers {
+        let sandbox = doubles(&format!("protocol = \"{protocol}\""));
+        sandbox.write(&format!("p/{name}.sh"), &text).write("two.sh", "read n; echo 2").case(
+            "p/큰 수/9",
+            "9\n",
+            "18\n",
+        );
+        sandbox.run("export p -o out").success();
+        assert_eq!(
+            ["p", "out"].map(|own| sandbox.verdicts(&format!("judge {own} -s two.sh"), 2)),
+            ["AC JE", "AC JE"],
+            "{text}"
+        );
+    }
+}

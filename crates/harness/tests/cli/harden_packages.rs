@@ -46,31 +46,31 @@ fn its_validators_decide_and_the_cases_go_into_data_secret() {
     assert!(values.len() > 5 && values.iter().all(|value| value % 2 == 1), "{values:?}");
     assert_eq!(sandbox.files("p/data/secret").len(), 2 * values.len());
     sandbox.run("judge p --all").success();
-    sandbox.refuses("add p", "writes nothing into a problem package");
+    sandbox.refuses("add p", "nothing is written into a problem package");
 }
 
 #[test]
-fn with_groups_they_go_into_the_last_and_keep_to_its_arguments() {
+fn with_groups_they_go_into_the_largest_and_keep_to_its_arguments() {
     let sandbox = package("type: scoring\n");
-    for (group, most) in [("g1", 9), ("g2", 49)] {
+    for (group, most, value) in [("small", 9, 5), ("large", 49, 11)] {
         let settings =
             format!("grader_flags: min\naccept_score: 50\ninput_validator_flags: \"{most}\"\n");
         sandbox.write(&format!("p/data/secret/{group}/testdata.yaml"), settings);
         sandbox
-            .write(&format!("p/data/secret/{group}/1.in"), "5\n")
-            .write(&format!("p/data/secret/{group}/1.ans"), "10\n");
+            .write(&format!("p/data/secret/{group}/1.in"), format!("{value}\n"))
+            .write(&format!("p/data/secret/{group}/1.ans"), format!("{}\n", 2 * value));
     }
     sandbox.run("harden p --time 600s --max-cases 12").success();
-    let values = values_in(&sandbox, "p/data/secret/g2");
+    let values = values_in(&sandbox, "p/data/secret/large");
     assert!(values.len() > 5 && values.iter().all(|&value| value <= 49), "{values:?}");
-    assert_eq!(values_in(&sandbox, "p/data/secret/g1"), [5]);
+    assert_eq!(values_in(&sandbox, "p/data/secret/small"), [5]);
 
     sandbox
-        .write("p/data/secret/g1/1.in", "11\n")
+        .write("p/data/secret/small/1.in", "11\n")
         .run("validate p")
         .code(1)
-        .stdout(contains("g1/1.in"));
-    sandbox.write("p/data/secret/g2/testdata.yaml", "accept_score: 5\n");
+        .stdout(contains("small/1.in"));
+    sandbox.write("p/data/secret/large/testdata.yaml", "accept_score: 5\n");
     sandbox.refuses("harden p", "has points of its own");
 }
 

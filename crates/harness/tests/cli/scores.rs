@@ -34,9 +34,10 @@ fn subtasks_are_all_or_nothing_or_summed_and_may_need_another() {
     assert_eq!(points("cat", "--case small-1", 0), 0.0);
     sandbox.run("judge p -s a.sh --case small-1").stdout(contains("not all cases were judged"));
     sandbox
+        .case("p/stray", "9", "9")
         .run("judge p -s a.sh")
         .success()
-        .stderr(contains("1 case in no subtask"))
+        .stderr(contains("1 case in no subtask, and so worth no points: stray"))
         .stdout(contains("100 of 100 points: large 70, small 30"));
     sandbox
         .write("p/problem.toml", SUBTASKS.replace("needs = \"small\"", "needs = \"smal\""))

@@ -128,7 +128,7 @@ impl Shape {
         builder.round(wishes, &mut nodes)?;
         let input = self.input(nodes);
         let blame = |fault: Fault| Unmet(fault.place.constraint.unwrap_or(0));
-        self.check(&input.text).map(|()| input).map_err(blame)
+        self.check_strictly(&input.text).map(|()| input).map_err(blame)
     }
 
     /// How many values some items have, with every count at the `end` of its span.

@@ -65,9 +65,8 @@ impl Writer<'_> {
             Step::Choice(first, branches) => {
                 self.values(&[first]);
                 for (index, (token, fields)) in branches.iter().enumerate() {
-                    let start = if index == 0 { "if" } else { "} else if" };
                     self.code
-                        .open(format!("{start} ({first} == {}) {{", first.kind.constant(token)));
+                        .open_branch(index, &format!("{first} == {}", first.kind.constant(token)));
                     self.fields(fields);
                     self.code.line("");
                     self.code.leave();

@@ -133,11 +133,7 @@ impl Writer<'_> {
                 self.split_line();
                 self.assign(first, "st.nextToken()");
                 for (index, (token, fields)) in branches.iter().enumerate() {
-                    let start = if index == 0 { "if" } else { "} else if" };
-                    self.code.open(format!(
-                        "{start} ({}) {{",
-                        is_equal(first, &first.kind.constant(token))
-                    ));
+                    self.code.open_branch(index, &is_equal(first, &first.kind.constant(token)));
                     self.fields(fields);
                     self.code.line("");
                     self.code.leave();

@@ -4,6 +4,7 @@
 
 mod cpp;
 mod java;
+mod kinds;
 mod plan;
 mod python;
 mod rust;
@@ -114,6 +115,10 @@ pub fn write(
 }
 
 impl Language {
+    fn is_rust(self) -> bool {
+        matches!(self, Language::Rust | Language::RustWithKit)
+    }
+
     /// Whether its code takes a line at a time, and so depends on where the empty ones are.
     pub fn reads_lines(self) -> bool {
         matches!(self, Language::Java | Language::Python)

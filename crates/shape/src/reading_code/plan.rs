@@ -1,17 +1,13 @@
-//! From a shape to the steps that read it: names, types, and which values are kept in lists.
+//! From a shape to the steps that read it: names, loops, and which values are kept in lists.
 
 use std::collections::HashSet;
 
 use super::{
-    Field, Kind, Language, List, Repeat, Step, Target, Unwritable, cpp, java, python, rust,
+    Field, Kind, Language, List, Repeat, Step, Target, Unwritable, cpp, java, kinds, python, rust,
 };
 use crate::expr::{Expr, Operator};
-use crate::number::LARGEST;
-use crate::tree::Tree;
-use crate::{End, Id, Item, Part, ROOT, Shape, Span};
+use crate::{End, Id, Item, Part, ROOT, Shape};
 
-/// Sums and products of larger values soon pass 32 bits.
-const SMALL: i128 = 1_000_000;
 /// A count with one of these names is of things, and not of tests.
 const COUNTS_OF_THINGS: [&str; 6] = ["n", "m", "h", "k", "q", "r"];
 
@@ -20,8 +16,7 @@ struct Planner<'a> {
     language: Language,
     names: Vec<String>,
     taken: HashSet<String>,
-    /// By the constraints that are not guessed.
-    spans: Vec<Span>,
+    kinds: Vec<Kind>,
     /// The loops around the place in hand, each with its index.
     around: Vec<(Id, String)>,
 }
@@ -37,8 +32,8 @@ pub fn of(shape: &Shape, language: Language, template: &str) -> Result<Vec<Step>
         line.trim().strip_prefix("#define")?.split([' ', '\t', '(']).find(|word| !word.is_empty())
     });
     let taken = reserved.split_ascii_whitespace().chain(macros).map(String::from).collect();
-    let (names, spans, around) = (Vec::new(), stated_spans(shape), Vec::new());
-    let mut planner = Planner { shape, language, names, taken, spans, around };
+    let (names, kinds, around) = (Vec::new(), kinds::of(shape, language)?, Vec::new());
+    let mut planner = Planner { shape, language, names, taken, kinds, around };
     for variable in &shape.variables {
         let name =
             if variable.is_hidden { String::new() } else { planner.new_name(&variable.name) };
@@ -47,19 +42,11 @@ pub fn of(shape: &Shape, language: Language, template: &str) -> Result<Vec<Step>
     planner.steps(shape.layout())
 }
 
-/// The samples' values are small, and say nothing of how wide a type has to be.
-fn stated_spans(shape: &Shape) -> Vec<Span> {
-    let mut constraints = shape.tree.constraints.clone();
-    constraints.retain(|own| !own.is_guessed() || own.claim.as_chain().is_none());
-    let stated = Shape::new(Tree { constraints, ..shape.tree.clone() });
-    stated.map_or(Vec::new(), |stated| stated.widest())
-}
-
 impl Planner<'_> {
     fn new_name(&mut self, wanted: &str) -> String {
         let plain = wanted.replace('\'', "2").replace(|own: char| !own.is_alphanumeric(), "_");
         let lowered = plain.to_lowercase();
-        let is_rust = matches!(self.language, Language::Rust | Language::RustWithKit);
+        let is_rust = self.language.is_rust();
         let has_a_twin = lowered != plain
             && self.shape.variables.iter().any(|own| own.name == lowered && !own.is_hidden);
         let mut name = match is_rust {
@@ -73,25 +60,6 @@ impl Planner<'_> {
         name
     }
 
-    fn kind(&self, id: Id) -> Kind {
-        let variable = &self.shape.variables[id];
-        let Span { low, high } = self.spans.get(id).copied().unwrap_or(Span::ALL);
-        let stated =
-            [low, high].map(i128::saturating_abs).map(|end| (end <= LARGEST).then_some(end));
-        let last = variable.traits.indexes.map(|last| &self.shape.variables[last]);
-        let is_a_position = last.is_some_and(|last| last.traits.is_size || last.is_hidden);
-        match (variable.spelling(), stated) {
-            (Some(spelling), _) if spelling.has_spaces() => Kind::Text,
-            (Some(_), _) => Kind::Word,
-            _ if variable.decimals > 0 => Kind::Real,
-            _ if self.shape.is_in_a_count(id) => Kind::Size,
-            _ if stated.iter().flatten().any(|&end| end > i64::MAX.into()) => Kind::Huge,
-            _ if low < -SMALL || high > SMALL => Kind::Long,
-            _ if low >= 0 && (is_a_position || variable.traits.is_size) => Kind::Size,
-            _ => Kind::Small,
-        }
-    }
-
     /// Its element for the rounds in hand, or the list of those in a loop that has not begun.
     fn target(&self, id: Id) -> Target {
         let scope = self.shape.variables[id].scope;
@@ -100,7 +68,7 @@ impl Planner<'_> {
             .iter()
             .filter(|(own, _)| self.shape.encloses(*own, scope) && self.is_kept(*own));
         let subscripts = kept.map(|(_, index)| format!("[{index}]")).collect();
-        Target { name: self.names[id].clone(), subscripts, kind: self.kind(id) }
+        Target { name: self.names[id].clone(), subscripts, kind: self.kinds[id] }
     }
 
     /// Whether a loop's values go into lists. Those of tests and of commands are used as they come.
@@ -287,7 +255,7 @@ impl Planner<'_> {
         };
         let (operator, [a, b]) = match expr {
             Expr::Number(value) => return Ok(value.to_string()),
-            Expr::Variable(id) if !self.kind(*id).is_word() => {
+            Expr::Variable(id) if !self.kinds[*id].is_word() => {
                 return Ok(index_of(*id)
                     .map_or_else(|| self.target(*id).to_string(), |index| format!("{index} + 1")));
             }

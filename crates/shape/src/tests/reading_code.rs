@@ -5,6 +5,7 @@ use super::programs::Program;
 use super::*;
 use crate::Request;
 use crate::reading_code::{self, Language};
+use crate::tree::Origin;
 
 /// Layouts that the shapes for generating lack.
 const MORE_SHAPES: [&str; 7] = [
@@ -118,4 +119,26 @@ fn tests_are_read_one_by_one_and_edges_into_lists() {
 fn a_guessed_bound_does_not_narrow_a_type() {
     let text = "a b c / 1 <= a <= 9 / 1 <= c <= b /  / # Unsure: these are only what the cases reach. Put in the statement's. / 1 <= b <= 9";
     assert_eq!(code(text, Language::Cpp), "int a;\nlong long b, c;\ncin >> a >> b >> c;\n");
+}
+
+#[test]
+fn a_doubt_about_a_value_widens_its_type_or_stops_the_code() {
+    let vast = "N L / 1 <= N <= 500 / 1 <= L <= 2^N /  / # Unsure: these are only what the cases reach. Put in the statement's. / L <= 1";
+    assert_eq!(code(vast, Language::Cpp), "int N;\nstring L;\ncin >> N >> L;\n");
+
+    let mut tree = shape("n / 1 <= n <= 10^18").tree().clone();
+    let sentence = "For 30 points, n <= 9.";
+    tree.constraints
+        .push(tree.parse_constraint("n <= 9", Origin::Statement(sentence.into())).unwrap());
+    tree.unread.push(sentence.into());
+    let written = reading_code::write(&Shape::new(tree).unwrap(), Language::Cpp, "", "");
+    assert!(written.unwrap().contains("long long n;"));
+
+    for text in [
+        "x / # Unread: x is a real number.",
+        "n / # Unread: It has 99 digits.",
+        "s / s in \"ab\" / 0 <= |s| <= 9",
+    ] {
+        assert!(reading_code::write(&shape(text), Language::Cpp, "", "").is_err(), "{text}");
+    }
 }

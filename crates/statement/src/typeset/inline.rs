@@ -11,26 +11,53 @@ const COMMANDS: &str = "alpha approx ast bar begin beta big Big bigl bigr bigopl
     sqrt star subset subseteq sum supset tan tau text textbf textit textrm texttt tfrac theta Theta tilde times to \
     underbrace underline varepsilon varnothing varphi vdots vec vee vert wedge xi zeta";
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 14] = [
+const SIGNS: [(&str, &str); 36] = [
     ("≤", "\\le "), ("≦", "\\le "), ("≥", "\\ge "), ("≧", "\\ge "), ("≠", "\\ne "), ("×", "\\times "), ("·", "\\cdot "),
     ("⋅", "\\cdot "), ("…", "\\ldots "), ("⋮", "\\vdots "), ("⋯", "\\cdots "), ("−", "-"), ("→", "\\to "), ("∑", "\\sum "),
+    ("⌊", "\\lfloor "), ("⌋", "\\rfloor "), ("⌈", "\\lceil "), ("⌉", "\\rceil "), ("∈", "\\in "), ("∉", "\\notin "),
+    ("⊕", "\\oplus "), ("∞", "\\infty "), ("√", "\\surd "), ("≈", "\\approx "), ("≡", "\\equiv "), ("←", "\\gets "),
+    ("∪", "\\cup "), ("∩", "\\cap "), ("⊆", "\\subseteq "), ("∧", "\\land "), ("∨", "\\lor "), ("∅", "\\emptyset "),
+    ("∏", "\\prod "), ("⩽", "\\le "), ("⩾", "\\ge "), ("∣", "\\mid "),
 ];
+/// Each with the mark that sets it, and the plain letters in the same order.
+const SCRIPTS: [(&str, char, &str); 2] =
+    [("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏ", '^', "0123456789+-nik"), ("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₘ", '_', "0123456789+-ijknm")];
+
+/// For a formula, if it is a letter that the usual fonts lack.
+fn as_math(letter: char) -> Option<String> {
+    let script = SCRIPTS.iter().find_map(|(raised, mark, plain)| {
+        Some(format!(
+            "{{}}{mark}{}",
+            plain.chars().nth(raised.chars().position(|own| own == letter)?)?
+        ))
+    });
+    script.or_else(|| {
+        SIGNS
+            .iter()
+            .find(|(sign, _)| sign.starts_with(letter))
+            .map(|(_, command)| command.to_string())
+    })
+}
 
 pub fn plain(text: &str) -> String {
-    let escaped = |letter: char| match letter {
+    let escaped = |(before, letter): (char, char)| match letter {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
         '\\' => "\\textbackslash{}".into(),
         '^' => "\\textasciicircum{}".into(),
         '~' => "\\textasciitilde{}".into(),
-        // LaTeX would join two of these into another sign, or take one for the start of an option.
-        '-' | '`' | '<' | '>' | '[' => format!("{{{letter}}}"),
+        // LaTeX would join the two into another sign.
+        '-' | '<' | '>' | ',' | '`' | '\'' if before == letter => format!("\\/{letter}"),
+        // It would be taken for the start of an option.
+        '[' => "{[}".into(),
         _ if letter.is_control() => " ".into(),
-        _ => match SIGNS.iter().find(|(sign, _)| sign.starts_with(letter)) {
-            Some((_, command)) => format!("${command}$"),
-            None => letter.into(),
-        },
+        _ => as_math(letter).map_or(letter.into(), |math| format!("${}${{}}", math.trim_end())),
     };
-    text.chars().map(escaped).collect()
+    [' '].into_iter().chain(text.chars()).zip(text.chars()).map(escaped).collect()
+}
+
+/// As [`plain`], with quotes that open.
+pub fn prose(text: &str) -> String {
+    plain(text).replace(" \"", " ``")
 }
 
 pub fn literal(text: &str) -> String {
@@ -48,6 +75,7 @@ pub fn formula(tex: &str, delimiters: [&str; 2], odd: &mut Vec<String>) -> Strin
         let token;
         (token, rest) = rest.split_at(if letter == '\\' { 1 + escaped } else { letter.len_utf8() });
         depth += i32::from(token == "{") - i32::from(token == "}");
+        let math = as_math(letter);
         latex += match token {
             "\\lt" => "<",
             "\\gt" => ">",
@@ -59,7 +87,7 @@ pub fn formula(tex: &str, delimiters: [&str; 2], odd: &mut Vec<String>) -> Strin
                 let is_known =
                     letter != '\\' || name.is_empty() || COMMANDS.split(' ').any(|own| own == name);
                 is_sound &= is_known && depth >= 0 && !matches!(token, "\\" | "$");
-                SIGNS.iter().find(|(sign, _)| *sign == token).map_or(token, |(_, command)| command)
+                math.as_deref().unwrap_or(token)
             }
         };
     }
@@ -78,7 +106,7 @@ pub fn with_formulas(text: &str, odd: &mut Vec<String>) -> String {
     let (mut latex, mut rest) = (String::new(), &*text);
     while let Some(at) = rest.find(['$', '`']) {
         let (before, mark, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
-        latex += &plain(before);
+        latex += &prose(before);
         // As in "from $5 to $10".
         let is_no_price = |(_, later): &(&str, &str)| {
             mark == "`" || !later.starts_with(|own: char| own.is_ascii_digit())
@@ -91,5 +119,5 @@ pub fn with_formulas(text: &str, odd: &mut Vec<String>) -> String {
         };
         latex += &piece;
     }
-    latex + &plain(rest)
+    latex + &prose(rest)
 }

@@ -9,7 +9,7 @@ use crate::sections;
 pub fn write(writer: &mut Writer, text: &str) {
     let options =
         Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let text = text.replace("$$$", "$");
+    let text = as_meant(text);
     let (mut events, mut is_at_the_top, mut cell) = (Parser::new_ext(&text, options), true, 0);
     while let Some(event) = events.next() {
         let mut up_to =
@@ -44,6 +44,16 @@ pub fn write(writer: &mut Writer, text: &str) {
                 let name = format!("picture-{}.{extension}", writer.typeset.pictures.len());
                 writer.push(&format!("\\includegraphics[width=0.6\\textwidth]{{{name}}}"));
             }
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                let inner = up_to(TagEnd::Link);
+                let is_bare = text_of(&inner) == *dest_url;
+                let latex = String::from_iter(inner.into_iter().map(|own| latex_of(own, writer)));
+                writer.push(&if is_bare {
+                    latex
+                } else {
+                    format!("{latex} ({})", inline::literal(&dest_url))
+                });
+            }
             Event::Start(Tag::TableHead | Tag::TableRow) => cell = 0,
             Event::Start(Tag::TableCell) => {
                 writer.push(if cell == 0 { "" } else { " & " });
@@ -55,6 +65,43 @@ pub fn write(writer: &mut Writer, text: &str) {
             }
         }
     }
+}
+
+/// Markdown would end a table's cell at the bar in `$|S|$`, and take `2*3*4` for emphasis.
+fn as_meant(text: &str) -> String {
+    let mut is_in_a_fence = false;
+    let line = |line: &str| {
+        is_in_a_fence ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+        if is_in_a_fence || line.starts_with("    ") {
+            return line.to_string();
+        }
+        let (mut meant, mut inside, mut before) = (String::new(), None, ' ');
+        for (at, letter) in line.char_indices() {
+            let rest = &line[at + letter.len_utf8()..];
+            match (letter, inside) {
+                ('$' | '`', None) if rest.contains(letter) => inside = Some(letter),
+                (_, Some(mark)) if letter == mark => inside = None,
+                ('*', None)
+                    if before.is_ascii_alphanumeric()
+                        && rest.starts_with(|own: char| own.is_ascii_alphanumeric()) =>
+                {
+                    meant.push('\\')
+                }
+                ('|', Some('$'))
+                    if line.starts_with('|')
+                        && !(before == ' ' && rest.starts_with(' '))
+                        && before != '\\' =>
+                {
+                    meant.push('\\')
+                }
+                _ => {}
+            }
+            meant.push(letter);
+            before = letter;
+        }
+        meant
+    };
+    text.replace("$$$", "$").split_inclusive('\n').map(line).collect()
 }
 
 fn text_of(events: &[Event]) -> String {
@@ -69,7 +116,7 @@ fn text_of(events: &[Event]) -> String {
 
 fn latex_of(event: Event, Writer { typeset, .. }: &mut Writer) -> String {
     let fixed = match event {
-        Event::Text(text) => return inline::plain(&text),
+        Event::Text(text) => return inline::prose(&text),
         Event::Code(text) => return inline::literal(&text),
         Event::InlineMath(tex) => {
             return inline::formula(&tex, ["$", "$"], &mut typeset.odd_formulas);
@@ -100,7 +147,13 @@ fn latex_of(event: Event, Writer { typeset, .. }: &mut Writer) -> String {
         Event::End(TagEnd::Emphasis | TagEnd::Strong) => "}",
         Event::Start(Tag::List(None)) => "\\begin{itemize}\n",
         Event::End(TagEnd::List(false)) => "\\end{itemize}\n\n",
-        Event::Start(Tag::List(Some(_))) => "\\begin{enumerate}\n",
+        Event::Start(Tag::List(Some(1))) => "\\begin{enumerate}\n",
+        Event::Start(Tag::List(Some(first))) => {
+            return format!(
+                "\\begin{{enumerate}}\n\\setcounter{{enumi}}{{{}}}\n",
+                first as i64 - 1
+            );
+        }
         Event::End(TagEnd::List(true)) => "\\end{enumerate}\n\n",
         Event::Start(Tag::Item) => "\\item ",
         Event::End(TagEnd::Item) => "\n",

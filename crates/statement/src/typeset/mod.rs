@@ -26,6 +26,8 @@ pub struct Typeset {
     pub pictures: Vec<String>,
     /// Whether it has a picture that has no path.
     pub lacks_a_picture: bool,
+    /// The first letter that the usual fonts of a PDF do not have.
+    pub odd_letter: Option<char>,
     /// The formulas that LaTeX may not know, and that are set as plain text.
     pub odd_formulas: Vec<String>,
 }
@@ -72,7 +74,9 @@ pub fn typeset(text: &str, markup: Markup, title: &str, samples: &[String]) -> T
         (hangul, kana) if hangul > kana => "ko",
         _ => "ja",
     };
-    Typeset { language, ..writer.typeset }
+    let is_usual = |letter: &char| matches!(letter, '\0'..='\u{4ff}' | '\u{1e00}'..='\u{1eff}' | '\u{2010}'..='\u{2026}' | '€');
+    let odd_letter = writer.typeset.latex.chars().find(|letter| !is_usual(letter));
+    Typeset { language, odd_letter, ..writer.typeset }
 }
 
 impl Writer<'_> {

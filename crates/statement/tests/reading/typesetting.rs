@@ -8,7 +8,8 @@ fn body(text: &str, markup: Markup) -> String {
 #[test]
 fn text_stays_text() {
     let text = "100% of a_b & #1 cost $5 or $10 -- \\input{x} ~";
-    let latex = r"100\% of a\_b \& \#1 cost \$5 or \$10 {-}{-} \textbackslash{}input\{x\} \textasciitilde{}";
+    let latex =
+        r"100\% of a\_b \& \#1 cost \$5 or \$10 -\/- \textbackslash{}input\{x\} \textasciitilde{}";
     assert_eq!([body(text, Markup::Markdown), body(text, Markup::Other)], [latex, latex]);
     assert!(typeset("", Markup::Other, "a\n}%", &[]).latex.contains("\\problemname{a \\}\\%}"));
 }
@@ -46,4 +47,23 @@ fn markdown_keeps_its_lists_tables_and_pictures() {
         assert!(own.latex.contains(part), "{}", own.latex);
     }
     assert_eq!(own.pictures, ["pictures/z.png"]);
+}
+
+#[test]
+fn what_a_statement_means_survives_markdown_and_the_fonts() {
+    let meanings = [
+        ("⌊x⌋ 10⁵⁶ $Aᵢ$", r"$\lfloor${}x$\rfloor${} 10${}^5${}${}^6${} $A{}_i$"),
+        ("2*3*4 and *this*", r"2*3*4 and \emph{this}"),
+        ("[rules](a_b)", r"rules (\texttt{a\_b})"),
+        ("3. c", "\\setcounter{enumi}{2}"),
+        ("| a | b |\n|-|-|\n| $|S| < 9$ | $5 |", r"$|S| < 9$ & \$5"),
+    ];
+    for (markdown, latex) in meanings {
+        assert!(
+            body(markdown, Markup::Markdown).contains(latex),
+            "{}",
+            body(markdown, Markup::Markdown)
+        );
+    }
+    assert_eq!(typeset("é ≤ 한", Markup::Other, "T", &[]).odd_letter, Some('한'));
 }

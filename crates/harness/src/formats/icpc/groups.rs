@@ -1,6 +1,6 @@
 //! The settings that a package's cases inherit from their groups.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -51,16 +51,20 @@ pub fn apply(
     Ok(has_arguments)
 }
 
-/// data/secret; or its last group, which is mostly the one with no constraints of its own.
+/// data/secret; or its group with the most input, which is mostly the one with no constraints of its own.
 fn storage(problem: &mut Draft) -> Storage {
     let secret = problem.dir.join("data/secret");
     let is_a_group = |dir: &Path| {
         problem.groups.is_some() || GROUP_FILES.iter().any(|file| dir.join(file).is_file())
     };
-    let folders = problem.cases.iter().map(|case| files::parent(&case.input));
-    let folders = Vec::from_iter(folders.filter(|folder| folder.starts_with(&secret)));
-    let last = folders.last().filter(|last| !folders.contains(&&*secret) && is_a_group(last));
-    let dir = last.map_or(secret.clone(), |last| last.to_path_buf());
+    let mut bytes = BTreeMap::<&Path, u64>::new();
+    for case in problem.cases.iter().filter(|case| case.input.starts_with(&secret)) {
+        *bytes.entry(files::parent(&case.input)).or_default() +=
+            files::size(&case.input).unwrap_or(0);
+    }
+    let largest = bytes.iter().max_by_key(|(_, bytes)| **bytes).map(|(folder, _)| *folder);
+    let group = largest.filter(|own| !bytes.contains_key(&*secret) && is_a_group(own));
+    let dir = group.unwrap_or(&secret).to_path_buf();
     let own = problem.cases.iter().find(|case| files::parent(&case.input) == dir);
     let root = problem.groups.as_ref().zip(own);
     let is_a_jurys = !root.is_some_and(|(root, case)| gives_each_case_points(root, &case.name));

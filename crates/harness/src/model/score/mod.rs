@@ -11,6 +11,7 @@ pub use super::award::{Award, Marks, Scale};
 use super::{CaseResult, Verdict};
 
 #[derive(Clone, Default)]
+#[allow(clippy::large_enum_variant, reason = "a problem has one")]
 pub enum Scoring {
     #[default]
     PassOrFail,

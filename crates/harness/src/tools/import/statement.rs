@@ -35,7 +35,7 @@ pub fn import(
     let settings =
         Settings { url: web::as_url(source).map(String::from), ..statement::settings(&page) };
     if let Some(plot) = plot {
-        plot.complete(home, &Settings::default(), Some(&page), events)?;
+        plot.complete(home, &settings, Some(&page), events)?;
     }
     let problem = home.load(target, &Overrides::default())?;
     add::check_addable(&problem, None, false)?;
@@ -51,7 +51,9 @@ pub fn import(
     }
     batch.commit()?;
     left_out.iter().for_each(|what| events.warn(format!("left out {what}")));
-    events.note(format!("{}: {}", problem.name, batch.summary()));
+    if plot.is_none() || batch.rejected > 0 {
+        events.note(format!("{}: {}", problem.name, batch.summary()));
+    }
     if page.statement.allows_several_answers && problem.rules.task.programs().next().is_none() {
         events.warn("the statement allows several answers, and only the samples' own will pass; write a program called `check`");
     }

@@ -50,7 +50,7 @@ pub fn write(
     let samples = problem.cases.iter().filter(|case| case.is_sample());
     let samples = samples.flat_map(|case| [&case.input].into_iter().chain(&case.answer));
     let samples = samples.map(|file| text::read(file)).collect::<Result<Vec<_>>>()?;
-    let Typeset { latex, language, pictures, lacks_a_picture, odd_formulas } =
+    let Typeset { latex, language, pictures, lacks_a_picture, odd_letter, odd_formulas } =
         typeset::typeset(&text, markup, title, &samples);
     ensure!(
         !lacks_a_picture,
@@ -72,6 +72,9 @@ pub fn write(
             "{name}: LaTeX may not know a formula such as `{}`, so it is set as plain text",
             shorten(first, 60)
         ));
+    }
+    if let Some(letter) = odd_letter.filter(|_| markup != Markup::Latex) {
+        events.warn(format!("{name}: a PDF that is made from the package may lack letters such as `{letter}`; its web page has them"));
     }
     for path in if markup == Markup::Latex { files_named_in(&text, &source)? } else { Vec::new() } {
         let relative = path.strip_prefix(files::parent(&source))?;
