@@ -8,8 +8,8 @@ use crate::model::{Case, Problem, Sorting};
 use crate::sys::{files, text};
 
 /// Returns the cases in the order of their numbers: the samples, and then one subtask after another.
-pub fn write<'a>(problem: &'a Problem, dir: &Path) -> Result<Vec<&'a Case>> {
-    let (subtasks, mut cases) = (problem.rules.scoring.subtasks(), Vec::from_iter(&problem.cases));
+pub fn write<'a>(problem: &Problem, cases: &'a [Case], dir: &Path) -> Result<Vec<&'a Case>> {
+    let (subtasks, mut cases) = (problem.rules.scoring.subtasks(), Vec::from_iter(cases));
     cases.order_by_key(|case| {
         (!case.is_sample(), subtasks.iter().position(|own| own.has(&case.name)))
     });

@@ -152,7 +152,7 @@ pub fn judge(
 /// Many testlib interactors pass any well-formed dialogue, and write a result for a checker. With
 /// no checker, that result is right only if it is the case's answer.
 fn is_left_unjudged(judge: &Judge, case: &Case, result: &Path) -> Result<bool> {
-    let is_written = !checker::start_of(result).trim_ascii().is_empty();
+    let is_written = !checker::start_of(result).is_empty();
     Ok(match &case.answer {
         Some(answer) if is_written => judge.difference(case, answer, result)?.is_some(),
         _ => is_written,

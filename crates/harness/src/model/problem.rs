@@ -81,8 +81,8 @@ pub struct Findings {
     pub skipped_cases: Vec<(String, String)>,
     /// Subfolders whose cases were left out. A run that does not judge them too does not pass.
     pub nested: Vec<Nested>,
-    /// Validators that cannot be run.
-    pub unasked_validators: Vec<String>,
+    /// Validators that are not run, each with the reason.
+    pub unasked_validators: Vec<(String, &'static str)>,
     /// What has to be said before a case is added.
     pub before_adding: Option<String>,
     /// Why no verdict on the problem could be trusted.

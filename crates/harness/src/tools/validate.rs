@@ -54,8 +54,8 @@ pub fn validate(builder: &Builder, problem: &Problem, is_strict: bool) -> Result
         .known
         .iter()
         .for_each(|known| events.emit(Event::ShapeChosen(known.in_use(problem))));
-    for name in &problem.findings.unasked_validators {
-        events.warn(format!("the validator {name} cannot be run here, so it is not asked"));
+    for (name, why) in &problem.findings.unasked_validators {
+        events.warn(format!("the validator {name} {why}, so it is not asked"));
     }
     let validation = constraints.check_all(builder, &problem.cases)?;
     let mut status = Status::passed_if(validation.invalid == 0);

@@ -75,9 +75,12 @@ interact() {
     unless_it_accepts $?
 }
 
+trimmed() {
+    LC_ALL=C sed 's/[[:space:]]*$//' "$1"
+}
+
 # With no checker to read it, what an interactor writes has to be the answer.
 compare_the_result() {
-    result=$(cat "$output")
-    [ -z "$result" ] || [ "$result" = "$(cat "$answer")" ] || exit 43
+    [ ! -s "$output" ] || [ "$(trimmed "$output")" = "$(trimmed "$answer")" ] || exit 43
     exit 42
 }

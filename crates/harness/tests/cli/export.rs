@@ -49,6 +49,7 @@ fn a_package_has_it_all_and_an_import_of_it_judges_alike() {
     );
     assert!(sandbox.read("out/twice/problem.yaml").starts_with("name: \"A \\\"B\\\": 100%\"\n"));
     sandbox.run("judge out/twice --all").success();
+    sandbox.refuses("export out/twice -o again", "a package already");
 
     sandbox.run("import copy twice.zip").success();
     let solutions = "-s p/main.sh -s p/two.sh -s p/mixed.sh -s p/spaced.sh";
@@ -161,12 +162,15 @@ fn pairs_are_numbered_and_nothing_is_replaced() {
     sandbox.run("export p -o out --format flat").success().stderr(contains("tolerance 1e-6"));
     assert_eq!(sandbox.files("out").join(" "), "1.in 1.out 2.in 2.out 3.in 3.out");
     assert_eq!(
-        ["1.in", "2.in", "3.out"].map(|file| sandbox.read(&format!("out/{file}"))),
-        ["1\n", "2\n", "18\n"]
+        ["1.in", "2.in", "3.in", "3.out"].map(|file| sandbox.read(&format!("out/{file}"))),
+        ["1\n", "2\n", "9\n", "18\n"]
     );
-    for taken in ["out", "mine", "mine.zip", "p", "p/main.sh"] {
+    for taken in ["out", "mine", "mine.zip", "p", "p/main.sh", "mine/notes/"] {
         sandbox.refuses(&format!("export p -o {taken} --format flat"), "already exists");
     }
     sandbox.refuses("export p -o p/deep/out --format flat", "would count twice");
+    sandbox.refuses("export p -o none/../p/out --format flat", "`..`");
+    sandbox.write("lone/7.sh", "cat").case("lone/cases/7/1", "1\n", "1\n");
+    sandbox.refuses("export lone/7.sh -o lone/cases/7/out --format flat", "would count twice");
     assert_eq!([sandbox.read("mine.zip"), sandbox.read("mine/notes")], ["mine", "mine"]);
 }

@@ -142,3 +142,18 @@ fn a_helper_that_says_wrong_and_exits_with_0_accepts_nothing() {
         );
     }
 }
+
+#[test]
+fn what_an_interactor_writes_for_no_checker_has_to_be_the_answer() {
+    if lacks("g++") {
+        return;
+    }
+    let sandbox = doubles("");
+    sandbox
+        .write("p/interact.sh", "cat \"$1\"; read reply; echo \"$reply \" > \"$2\"")
+        .write("blank.sh", "read n; echo")
+        .write("two.sh", "read n; echo 2")
+        .case("p/큰 수/9", "9\n", "18\n");
+    sandbox.run("export p -o out").success();
+    assert_eq!(sandbox.verdicts("judge out -s blank.sh -s two.sh", 1), "WA WA AC WA");
+}

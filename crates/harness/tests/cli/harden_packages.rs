@@ -78,6 +78,14 @@ fn with_groups_they_go_into_the_largest_and_keep_to_its_arguments() {
 fn nothing_is_stored_unchecked_or_in_dispute() {
     let sandbox = package("");
     sandbox.write("p/input_validators/more.viva", "<n>").refuses("harden p", "shape p --write");
+    let all_read = package("");
+    all_read
+        .write(
+            "p/problem_statement/problem.en.tex",
+            "\\section*{Input}\nThe input is an integer $N$ ($1 \\le N \\le 99$).\n",
+        )
+        .write("p/input_validators/more.viva", "<n>")
+        .refuses("harden p", "more.viva is of a kind");
     std::fs::remove_file(sandbox.path("p/input_validators/more.viva")).unwrap();
     sandbox.write("p/submissions/accepted/sum.sh", "read n; echo $((n > 40 ? 0 : n + n))");
     sandbox.run("harden p --time 600s").code(1).stdout(contains("disagree"));

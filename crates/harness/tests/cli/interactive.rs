@@ -81,6 +81,8 @@ fn a_checker_reads_what_the_interactor_wrote() {
     sandbox.write("t/gen.sh", "echo 1").refuses("stress t", "wrote a result for a checker");
     sandbox.write("t/1.out", "3").write("t/2.out", "4");
     assert_eq!(sandbox.verdicts("judge t", 1), "UNCHECKED AC");
+    sandbox.write("blank.sh", "read n; echo");
+    assert_eq!(sandbox.verdicts("judge t -s blank.sh", 1), "UNCHECKED UNCHECKED");
     sandbox.write("t/check.sh", "grep -q 4 \"$2\"");
     assert_eq!(sandbox.verdicts("judge t", 1), "WA AC");
     sandbox.write("t/interact.sh", "exit 3");

@@ -54,6 +54,15 @@ fn the_code_goes_where_a_template_marks_the_place() {
 }
 
 #[test]
+fn a_template_that_reads_bytes_gets_a_way_to_read_text() {
+    let sandbox = Sandbox::new();
+    let template = "import sys\ninput = sys.stdin.buffer.readline\n# {input}\n";
+    sandbox.write("page.md", PAGE).write(".judge/template.py", template);
+    sandbox.run("new p --statement page.md").success();
+    assert!(sandbox.read("p/main.py").contains("buffer.readline\ninput = sys.stdin.readline\n"));
+}
+
+#[test]
 fn a_template_stays_as_it_is_where_the_code_is_unsure_or_has_no_place() {
     let sandbox = Sandbox::new();
     sandbox.write("page.md", PAGE).write(".judge/template.py", "pass\n");

@@ -16,7 +16,9 @@ pub fn write(steps: &[Step], template: &str, code: &mut Code) {
     if !template.lines().any(|line| line.trim() == "import sys") {
         code.line("import sys");
     }
-    if !["input =", "input=", "def input"].iter().any(|own| template.contains(own)) {
+    let has_its_own = ["input =", "input=", "def input"].iter().any(|own| template.contains(own));
+    // One that gives bytes would make each word unequal to every string.
+    if !has_its_own || template.contains("stdin.buffer") || template.contains("BytesIO") {
         code.line("input = sys.stdin.readline");
     }
     Writer { code, has_the_line: false }.steps(steps);

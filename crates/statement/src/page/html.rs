@@ -115,8 +115,8 @@ impl Writer {
         let role = role(&name, tag);
         match name.as_str() {
             "br" | "hr" => self.break_line(),
-            // It may be a formula, which must not vanish in silence.
-            "img" => self.write(" 🖼 "),
+            // It may be a formula, which must not vanish in silence. Nor may MathML's 10⁵ become 105.
+            "img" | "msup" | "msub" | "msubsup" | "mfrac" | "msqrt" | "mroot" => self.write(" 🖼 "),
             _ => {}
         }
         if !VOID.contains(&name.as_str()) && !tag.self_closing && self.open.len() < DEEPEST {

@@ -7,7 +7,7 @@ pub const MARKS: [&str; 5] =
 
 /// What each command becomes, with its arguments as `@`.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str); 28] = [
+const COMMANDS: [(&str, &str); 30] = [
     ("section*", "\n\n## @\n\n"), ("section", "\n\n## @\n\n"), ("subsection*", "\n\n## @\n\n"),
     ("subsection", "\n\n## @\n\n"), ("problemname", "\n\n# @\n\n"),
     ("begin{problem}", "\n\n# @\n\n@, @\n\nTime limit: @\n\nMemory limit: @\n\n"),
@@ -19,6 +19,7 @@ const COMMANDS: [(&str, &str); 28] = [
     ("exmp", "\n```input\n@\n```\n```output\n@\n```\n"),
     ("begin{itemize}", "\n\n"), ("end{itemize}", "\n\n"), ("begin{enumerate}", "\n\n"), ("end{enumerate}", "\n\n"),
     ("end{Input}", "\n\n"), ("end{Output}", "\n\n"), ("end{problem}", "\n\n"),
+    ("begin{example}", "\n\n"), ("end{example}", "\n\n"),
     ("item", "\n\n"), ("emph", "@"), ("textbf", "@"), ("noindent", ""),
 ];
 

@@ -10,6 +10,8 @@ const COMMANDS: &str = "alpha approx ast bar begin beta big Big bigl bigr bigopl
     qquad quad rangle rbrace rbrack rceil rfloor rho right rightarrow Rightarrow rm rvert setminus sigma Sigma sim simeq sin \
     sqrt star subset subseteq sum supset tan tau text textbf textit textrm texttt tfrac theta Theta tilde times to \
     underbrace underline varepsilon varnothing varphi vdots vec vee vert wedge xi zeta";
+const ENVIRONMENTS: [&str; 8] =
+    ["aligned", "array", "bmatrix", "cases", "gathered", "matrix", "pmatrix", "vmatrix"];
 #[rustfmt::skip]
 const SIGNS: [(&str, &str); 36] = [
     ("≤", "\\le "), ("≦", "\\le "), ("≥", "\\ge "), ("≧", "\\ge "), ("≠", "\\ne "), ("×", "\\times "), ("·", "\\cdot "),
@@ -46,7 +48,8 @@ pub fn plain(text: &str) -> String {
         '^' => "\\textasciicircum{}".into(),
         '~' => "\\textasciitilde{}".into(),
         // LaTeX would join the two into another sign.
-        '-' | '<' | '>' | ',' | '`' | '\'' if before == letter => format!("\\/{letter}"),
+        '<' | '>' => format!("{letter}\\/"),
+        '-' | ',' | '`' | '\'' if before == letter => format!("\\/{letter}"),
         // It would be taken for the start of an option.
         '[' => "{[}".into(),
         _ if letter.is_control() => " ".into(),
@@ -66,8 +69,11 @@ pub fn literal(text: &str) -> String {
 
 /// One that is not sure to compile is set as it was typed, and noted as `odd`.
 pub fn formula(tex: &str, delimiters: [&str; 2], odd: &mut Vec<String>) -> String {
-    let (mut latex, mut depth, mut is_sound) = (String::new(), 0, true);
-    let mut rest = tex.trim();
+    // Only this kind may stand inside a formula.
+    let nested = tex.replace("{align}", "{aligned}").replace("{align*}", "{aligned}");
+    let mut begun = nested.split("\\begin{").skip(1).flat_map(|rest| rest.split('}').next());
+    let mut is_sound = begun.all(|name| ENVIRONMENTS.contains(&name));
+    let (mut latex, mut depth, mut rest) = (String::new(), 0, nested.trim());
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
         let name = after.split(|own: char| !own.is_ascii_alphabetic()).next().unwrap_or_default();
@@ -106,7 +112,7 @@ pub fn with_formulas(text: &str, odd: &mut Vec<String>) -> String {
     let (mut latex, mut rest) = (String::new(), &*text);
     while let Some(at) = rest.find(['$', '`']) {
         let (before, mark, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
-        latex += &prose(before);
+        latex += &with_scripts(before, odd);
         // As in "from $5 to $10".
         let is_no_price = |(_, later): &(&str, &str)| {
             mark == "`" || !later.starts_with(|own: char| own.is_ascii_digit())
@@ -119,5 +125,18 @@ pub fn with_formulas(text: &str, odd: &mut Vec<String>) -> String {
         };
         latex += &piece;
     }
-    latex + &prose(rest)
+    latex + &with_scripts(rest, odd)
+}
+
+/// HTML's raised and lowered text has become `^{…}` and `_{…}`.
+fn with_scripts(mut text: &str, odd: &mut Vec<String>) -> String {
+    let mut latex = String::new();
+    while let Some(start) = ["^{", "_{"].iter().filter_map(|mark| text.find(mark)).min()
+        && let Some(length) = text[start..].find('}')
+    {
+        let script = format!("{{}}{}", &text[start..=start + length]);
+        latex += &(prose(&text[..start]) + &formula(&script, ["$", "${}"], odd));
+        text = &text[start + length + 1..];
+    }
+    latex + &prose(text)
 }

@@ -9,6 +9,9 @@ use std::collections::HashSet;
 use crate::page::{Block, Page};
 use crate::sections::{self, Topic};
 
+/// A judge brings its own preamble, which lacks the statement's.
+const DEFINITIONS: [&str; 3] = ["\\newcommand", "\\renewcommand", "\\def\\"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Markup {
     Markdown,
@@ -24,7 +27,7 @@ pub struct Typeset {
     pub language: &'static str,
     /// The paths by which the statement names its pictures. The LaTeX has `picture-1` and so on, with the same extension.
     pub pictures: Vec<String>,
-    /// Whether it has a picture that has no path.
+    /// Whether it has a picture that has no path, or a formula that has no source.
     pub lacks_a_picture: bool,
     /// The first letter that the usual fonts of a PDF do not have.
     pub odd_letter: Option<char>,
@@ -58,7 +61,14 @@ pub fn typeset(text: &str, markup: Markup, title: &str, samples: &[String]) -> T
             inline::plain(&title)
         ));
     }
-    let body = text.split_once("\\begin{document}").map_or(&*text, |(_, body)| body);
+    let (preamble, body) = text.split_once("\\begin{document}").unwrap_or(("", &text));
+    let defines = |line: &&str| {
+        DEFINITIONS.iter().any(|own| line.trim_start().starts_with(own))
+            && line.matches('{').count() == line.matches('}').count()
+    };
+    for line in preamble.lines().filter(defines).filter(|_| markup == Markup::Latex) {
+        writer.push(&format!("{line}\n"));
+    }
     match markup {
         Markup::Markdown => markdown::write(&mut writer, &text),
         Markup::Latex if !text.contains("\\begin{problem}") => {

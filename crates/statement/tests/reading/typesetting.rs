@@ -67,3 +67,26 @@ fn what_a_statement_means_survives_markdown_and_the_fonts() {
     }
     assert_eq!(typeset("é ≤ 한", Markup::Other, "T", &[]).odd_letter, Some('한'));
 }
+
+#[test]
+fn html_keeps_its_powers_or_says_that_it_cannot() {
+    assert_eq!(
+        body("<p>10<sup>9</sup>+a<sub>i</sub></p>", Markup::Other),
+        "10${}^{9}${}+a${}_{i}${}"
+    );
+    let power = "<math><msup><mn>10</mn><mn>5</mn></msup></math>";
+    let lacks = |html: &str| typeset(html, Markup::Other, "T", &[]).lacks_a_picture;
+    assert!(lacks(power) && !lacks(&format!("<span class=katex>{power}</span>")));
+}
+
+#[test]
+fn latex_keeps_its_definitions_and_no_environment_that_cannot_stand_there() {
+    let whole =
+        "\\documentclass{article}\n\\newcommand{\\N}{100}\n\\begin{document}\\N\\end{document}";
+    assert_eq!(body(whole, Markup::Latex), "\\newcommand{\\N}{100}\n\\N");
+    let olymp = "\\begin{problem}{T}{a}{b}{c}{d}\\Example\\begin{example}\\exmp{1 2}{3}\\end{example}\\end{problem}";
+    assert!(!body(olymp, Markup::Latex).contains("example"));
+    let aligned = body(r"$$\begin{align}a&=b\end{align}$$", Markup::Markdown);
+    assert!(aligned.contains(r"\begin{aligned}a&=b\end{aligned}"), "{aligned}");
+    assert_eq!(typeset(r"$\begin{x}\end{x}$", Markup::Markdown, "T", &[]).odd_formulas.len(), 1);
+}

@@ -105,9 +105,13 @@ pub fn read(problem: &mut Draft) -> Result<()> {
     {
         let validator = program(&files::name(path), path, &constants);
         // Without their arguments, input validators would blame cases that are sound.
-        if has_own_arguments || validator.unsupported.is_some() || files::extension(path) == "viva"
-        {
-            problem.findings.unasked_validators.push(validator.name);
+        if has_own_arguments {
+            problem.findings.unasked_validators.push((validator.name, "has arguments of its own"));
+        } else if validator.unsupported.is_some() || files::extension(path) == "viva" {
+            problem
+                .findings
+                .unasked_validators
+                .push((validator.name, "is of a kind that we cannot run"));
         } else {
             problem.helpers.entry(Helper::Validator).or_default().push(validator);
         }

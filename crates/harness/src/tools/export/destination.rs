@@ -1,5 +1,6 @@
 //! The folder or the zip that an export becomes, whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +19,9 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(typed: &Path, problem: &Problem) -> Result<Destination> {
-        let (path, is_a_zip) =
-            (std::path::absolute(typed)?, files::extension(typed).eq_ignore_ascii_case("zip"));
+        // Without a last slash, which would hide a file of that name.
+        let path = PathBuf::from_iter(std::path::absolute(typed)?.components());
+        let is_a_zip = files::extension(&path).eq_ignore_ascii_case("zip");
         let is_an_empty_folder = !is_a_zip
             && !path.is_symlink()
             && fs::read_dir(&path).is_ok_and(|mut all| all.next().is_none());
@@ -32,12 +34,19 @@ impl Destination {
             typed != "-",
             "an export is a folder or a zip; give its name, such as -o package.zip"
         );
-        let nearest = path.ancestors().find_map(|own| own.real_path().ok());
+        let existing = path.ancestors().find(|own| own.exists()).unwrap_or(&path);
+        ensure!(
+            !path.strip_prefix(existing)?.iter().any(|part| part == ".."),
+            "{} leads back out of a folder that does not exist; write it without `..`",
+            typed.display()
+        );
+        let (nearest, folders) = (existing.real_path()?, BTreeSet::from_iter(folders_of(problem)));
         ensure!(
             is_a_zip
-                || !nearest
-                    .zip(problem.dir.real_path().ok())
-                    .is_some_and(|(own, dir)| own.starts_with(dir)),
+                || !folders
+                    .iter()
+                    .flat_map(|dir| dir.real_path())
+                    .any(|dir| nearest.starts_with(dir)),
             "{} lies in the problem's own folder, where its cases would count twice; choose a folder outside, or a zip such as {}",
             typed.display(),
             shell::quote(&format!("{}.zip", files::name(&path)))
@@ -66,4 +75,9 @@ impl Destination {
             Ok(())
         })
     }
+}
+
+/// A lone source has none of its own, and then they are those of its cases.
+fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
+    problem.cases.iter().map(|case| files::parent(&case.input)).chain([&*problem.dir])
 }

@@ -34,7 +34,7 @@ pub fn export(home: &Home, trial: &Trial, format: Format, path: &Path) -> Result
     let dir = scratch.path().join("package");
     let is_sound = match format {
         Format::Icpc => as_a_package(home, trial, scratch.path(), &dir)?,
-        Format::Flat => as_pairs(trial, &dir)?,
+        Format::Flat => as_pairs(trial, scratch.path(), &dir)?,
     };
     if !is_sound {
         builder.events.note("nothing was exported");
@@ -88,6 +88,9 @@ fn as_a_package(home: &Home, trial: &Trial, scratch: &Path, dir: &Path) -> Resul
         submissions,
     };
     package.write(dir)?;
+    if !cases.iter().any(Case::is_sample) {
+        events.warn("the package has no samples; a case with `sample` in its name becomes one");
+    }
     proof::try_out(home, builder, dir)
         .context("the package does not judge as the problem does, so nothing was exported")?;
     programs::describe(&package.submissions).into_iter().for_each(|line| events.note(line));
@@ -125,17 +128,19 @@ fn shape_to_export(
     Ok(constraints.known.clone())
 }
 
-fn as_pairs(trial: &Trial, dir: &Path) -> Result<bool> {
+fn as_pairs(trial: &Trial, scratch: &Path, dir: &Path) -> Result<bool> {
     let (builder, problem, events) = (trial.builder, trial.problem, trial.builder.events);
-    let validation =
-        Constraints::of(builder, problem, false)?.check_all(builder, &problem.cases)?;
+    let constraints = Constraints::of(builder, problem, false)?;
+    let validation = constraints.check_all(builder, &problem.cases)?;
     if validation.invalid > 0 {
         events.emit(Event::Validated(validation));
         return Ok(false);
     } else if !programs::main_passes(trial)? {
         return Ok(false);
     }
-    let cases = flat::write(problem, dir)?;
+    let sure = constraints.known.as_ref().filter(|known| !known.shape.is_unsure());
+    let copies = cases::tidy_copies(problem, sure, &scratch.join("cases"), events)?;
+    let cases = flat::write(problem, &copies, dir)?;
     let samples = numbers(&cases, Case::is_sample)
         .map(|numbers| format!(", of which the samples are {numbers}"));
     events.note(format!(

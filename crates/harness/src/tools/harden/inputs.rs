@@ -52,10 +52,15 @@ impl Inputs {
         let mut source = InputSource::choose(builder, problem, Need::ToMeasure)?;
         source.announce(builder.events, problem)?;
         let unasked = &problem.findings.unasked_validators;
-        for name in unasked {
-            builder.events.warn(format!(
-                "the validator {name} cannot be run here, so it has not seen the new inputs"
-            ));
+        for (name, why) in unasked {
+            ensure!(
+                source.is_written(),
+                "nothing was stored, because the validator {name} {why}, and without it inputs may be invalid\nrun {}, and complete that file",
+                shapes::saving_command(problem)
+            );
+            builder
+                .events
+                .warn(format!("the validator {name} {why}, so it has not seen the new inputs"));
         }
         let has_a_jury =
             unasked.is_empty() && problem.validators.iter().any(|own| own.is_from_jury);
@@ -108,8 +113,11 @@ impl Inputs {
     }
 
     pub fn check_vouched_for(&self, Tester { validator, problem, .. }: &Tester) -> Result<()> {
+        let is_unconfirmed =
+            problem.validators.iter().any(|own| own.is_from_jury) && !self.sources[0].is_written();
         ensure!(
-            !self.leans_on_validators || validator.programs() == problem.validators.len(),
+            !(self.leans_on_validators || is_unconfirmed)
+                || validator.programs() == problem.validators.len(),
             "nothing was stored, because a validator cannot be run, and without it inputs may be invalid\ninstall what it needs, such as `pip install checktestdata`; or run {}, and complete that file",
             shapes::saving_command(problem)
         );

@@ -49,7 +49,7 @@ pub(super) fn check_groups(problem: &Problem) -> Result<()> {
         return Ok(());
     };
     ensure!(
-        root.cases.is_empty() && root.legacy.is_none(),
+        root.cases.is_empty(),
         "only subtasks can be exported, and no other groups; `import` makes a copy that has them"
     );
     for Group { name, cases, needs, case_points, aggregation, points, children, .. } in

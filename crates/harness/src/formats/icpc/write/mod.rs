@@ -8,7 +8,7 @@ mod validators;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 pub use data::Data;
 pub use statement::write as write_statement;
 pub use submissions::{Submission, folder_for};
@@ -41,13 +41,16 @@ pub struct Package<'a> {
 pub fn check_rules(problem: &Problem) -> Result<()> {
     let rules = &problem.rules;
     let has_a_helper = rules.task.programs().next().is_some();
-    let flags = &problem.input_flags;
+    ensure!(
+        rules.validator_success != 42,
+        "{} is a package already; zip its folder as it is, or `import` it and export the copy",
+        problem.name
+    );
     let lacks = [
         (rules.input_file.is_some(), "`input_file`, since its solutions read stdin"),
         (rules.output_file.is_some(), "`output_file`, since its solutions write to stdout"),
         (rules.passes > 1, "more `passes` than one"),
         (matches!(*rules.scoring, Scoring::Heuristic(_)), "an `objective`"),
-        (has_a_helper && rules.checker_points.is_some(), "`checker_points`"),
         (
             has_a_helper && rules.protocol == Protocol::Atcoder,
             "a checker of the protocol `atcoder`",
@@ -65,8 +68,6 @@ pub fn check_rules(problem: &Problem) -> Result<()> {
             rules.flags.iter().any(|flag| flag.split_whitespace().ne([flag])),
             "`flags` that hold a space",
         ),
-        (flags.by_input.values().any(|own| !own.is_empty()), "its validators' arguments"),
-        (!problem.findings.unasked_validators.is_empty(), "a validator that cannot be run here"),
     ];
     match lacks.into_iter().find(|(applies, _)| *applies) {
         Some((_, what)) => bail!(
@@ -122,6 +123,7 @@ impl Package<'_> {
     fn uuid(&self) -> String {
         let mut digest = Digest::default();
         digest.add(self.title);
+        digest.add(&self.problem.name);
         let first = self.data.cases.iter().find(|case| case.is_sample());
         digest.add(first.and_then(|case| files::read(&case.input).ok()).unwrap_or_default());
         let hex = format!("{:032x}", digest.finish());

@@ -25,8 +25,9 @@ pub fn write(
     let dir = dir.join("problem_statement");
     let Some(source) = statement::file_of(problem) else {
         events.warn(format!(
-            "{} has no statement, so the package's shows only the input's shape; put one in {}",
+            "{} has no statement, so the package's {}; put one in {}",
             problem.name,
+            if shape.is_empty() { "is empty" } else { "shows only the input's shape" },
             files::shown(&problem.dir.join("statement.md"))
         ));
         let stub = typeset::typeset(
@@ -54,7 +55,7 @@ pub fn write(
         typeset::typeset(&text, markup, title, &samples);
     ensure!(
         !lacks_a_picture,
-        "{name} has a picture in HTML, which cannot be carried over; write the statement in Markdown or LaTeX"
+        "{name} has a picture or a MathML formula in HTML, which cannot be carried over; write the statement in Markdown or LaTeX"
     );
     for (picture, number) in pictures.iter().zip(1..) {
         let path = files::parent(&source).join(picture.replace("%20", " "));
@@ -72,6 +73,9 @@ pub fn write(
             "{name}: LaTeX may not know a formula such as `{}`, so it is set as plain text",
             shorten(first, 60)
         ));
+    }
+    if markup == Markup::Other && ["<table", "<ol"].iter().any(|tag| text.contains(tag)) {
+        events.warn(format!("{name}: its tables and numbered lists become plain paragraphs in the LaTeX; Markdown would keep them"));
     }
     if let Some(letter) = odd_letter.filter(|_| markup != Markup::Latex) {
         events.warn(format!("{name}: a PDF that is made from the package may lack letters such as `{letter}`; its web page has them"));

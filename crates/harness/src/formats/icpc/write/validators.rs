@@ -64,14 +64,8 @@ impl Helpers {
             .iter()
             .try_for_each(|source| put(&inputs.join("shape/validate.cpp"), source))?;
         for sources in &self.validators {
-            let folder = inputs.join(namer.name("validate"));
-            match (rules.validator_success, &sources.0[..]) {
-                (42, [(only, script)]) if files::extension(only) == "ctd" => {
-                    put(&folder.with_extension("ctd"), script)?
-                }
-                (42, _) => sources.write(&folder)?,
-                _ => adapted(&[(Helper::Validator, sources)], "as_a_validator")?.write(&folder)?,
-            }
+            adapted(&[(Helper::Validator, sources)], "as_a_validator")?
+                .write(&inputs.join(namer.name("validate")))?;
         }
         let roles = [(Helper::Interactor, &self.interactor), (Helper::Checker, &self.checker)];
         let programs = Vec::from_iter(
