@@ -100,7 +100,7 @@ impl Writer<'_> {
     }
 
     fn repeat<T>(&mut self, repeat: &Repeat<T>, body: fn(&mut Self, &[T])) {
-        let Repeat { index, count, lists, .. } = repeat;
+        let Repeat { count, lists, .. } = repeat;
         let type_of = |list: &List| vector_of(list.target.kind, list.dimensions);
         let (new, inner): (Vec<_>, Vec<_>) = lists.iter().partition(|list| list.target.is_new());
         for alike in new.chunk_by(|a, b| type_of(a) == type_of(b)) {
@@ -113,9 +113,7 @@ impl Writer<'_> {
         for list in inner.iter().filter(|list| !list.is_row) {
             self.code.line(format!("{}.resize({count});", list.target));
         }
-        let end = if count.contains('<') { format!("({count})") } else { count.clone() };
-        let head = format!("for (int {index} = 0; {index} < {end}; {index}++)");
-        self.block(&head, |own| body(own, &repeat.body));
+        self.block(&repeat.head_in_c(), |own| body(own, &repeat.body));
     }
 
     fn block(&mut self, head: &str, body: impl FnOnce(&mut Self)) {

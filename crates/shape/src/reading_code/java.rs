@@ -201,11 +201,9 @@ impl Writer<'_> {
     }
 
     fn repeat<T>(&mut self, repeat: &Repeat<T>, body: fn(&mut Self, &[T])) {
-        let Repeat { index, count, lists, .. } = repeat;
+        let Repeat { count, lists, .. } = repeat;
         lists.iter().filter(|list| !list.is_row).for_each(|list| self.allocate(list, count));
-        let end = if count.contains('<') { format!("({count})") } else { count.clone() };
-        let head = format!("for (int {index} = 0; {index} < {end}; {index}++)");
-        self.block(&head, |own| body(own, &repeat.body));
+        self.block(&repeat.head_in_c(), |own| body(own, &repeat.body));
     }
 
     fn block(&mut self, head: &str, body: impl FnOnce(&mut Self)) {

@@ -151,6 +151,15 @@ impl Field {
     }
 }
 
+impl<T> Repeat<T> {
+    /// Its `for`, as C++ and Java both write it.
+    fn head_in_c(&self) -> String {
+        let Repeat { index, count, .. } = self;
+        let end = if count.contains('<') { format!("({count})") } else { count.clone() };
+        format!("for (int {index} = 0; {index} < {end}; {index}++)")
+    }
+}
+
 impl Repeat<Field> {
     /// Its list, if each round is one element of that.
     fn as_plain(&self) -> Option<&Target> {

@@ -13,7 +13,7 @@ use destination::Destination;
 
 use super::inputs::{KnownShape, shapes};
 use super::validate::Constraints;
-use crate::formats::package::{self, Data, Helpers, Package};
+use crate::formats::package::{self, Helpers, Package};
 use crate::formats::{Home, SHAPE_FILE, Settings, flat, statement};
 use crate::judge::Trial;
 use crate::model::score::Scoring;
@@ -78,15 +78,8 @@ fn as_a_package(home: &Home, trial: &Trial, scratch: &Path, dir: &Path) -> Resul
         is_valid.then(|| programs::submissions(trial, &cases, &scratch.join("solutions")));
     let Some(submissions) = submissions.transpose()?.flatten() else { return Ok(false) };
     let (time_limit, url) = (trial.judge.limits.cpu, settings.url.as_deref());
-    let package = Package {
-        problem,
-        title: &title,
-        url,
-        time_limit,
-        data: Data { cases: &cases },
-        helpers,
-        submissions,
-    };
+    let package =
+        Package { problem, title: &title, url, time_limit, cases: &cases, helpers, submissions };
     package.write(dir)?;
     if !cases.iter().any(Case::is_sample) {
         events.warn("the package has no samples; a case with `sample` in its name becomes one");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::cases::package_names::{is_valid_name, made_valid};
+use crate::formats::cases::package_names::made_valid;
 use crate::formats::package::{self, Helpers, Sources, Submission};
 use crate::judge::Trial;
 use crate::model::score::Scoring;
@@ -25,15 +25,8 @@ fn sources_of(builder: &Builder, program: &Program) -> Result<Sources> {
     }
     let mut all = Vec::new();
     for file in files::below(source)? {
-        let relative = file.strip_prefix(source)?;
         if !is_machine_code(&file) && !matches!(files::extension(&file), "pyc" | "class" | "o") {
-            let is_valid = relative.iter().all(|part| is_valid_name(&part.to_string_lossy()));
-            ensure!(
-                is_valid,
-                "a package cannot hold {}; name it with only letters, digits, `_` and `-`",
-                files::shown(&file)
-            );
-            all.push((relative.into(), files::read(&file)?));
+            all.push((package::path_within(&file, source)?.into(), files::read(&file)?));
         }
     }
     Ok(Sources(all))

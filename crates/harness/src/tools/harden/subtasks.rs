@@ -30,13 +30,11 @@ pub struct Part<'a> {
 /// Those with constraints come first.
 pub fn parts<'a>(problem: &'a Problem, inputs: &Inputs, events: &Events) -> Result<Vec<Part<'a>>> {
     let subtasks = problem.rules.scoring.subtasks();
-    let mut narrow = Vec::new();
-    for subtask in subtasks.iter().filter(|own| !own.constraints.is_empty()) {
-        let written = shapes::known(problem, events)?;
-        narrow.push((
-            subtask,
-            shapes::of_subtask(problem, inputs.known().or(written.as_ref()), subtask)?,
-        ));
+    let constrained = Vec::from_iter(subtasks.iter().filter(|own| !own.constraints.is_empty()));
+    let written = if constrained.is_empty() { None } else { shapes::known(problem, events)? };
+    let (whole, mut narrow) = (inputs.known().or(written.as_ref()), Vec::new());
+    for subtask in constrained {
+        narrow.push((subtask, shapes::of_subtask(problem, whole, subtask)?));
     }
     let mut parts = Vec::new();
     for subtask in subtasks {

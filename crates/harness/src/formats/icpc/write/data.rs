@@ -13,11 +13,6 @@ use crate::model::{Case, Problem, names, styled};
 
 const SETTINGS: &str = "testdata.yaml";
 
-pub struct Data<'a> {
-    /// They are written byte for byte.
-    pub cases: &'a [Case],
-}
-
 /// Names that are valid, and differ on any file system.
 #[derive(Default)]
 pub(super) struct Namer(HashSet<String>);
@@ -76,41 +71,36 @@ pub(super) fn check_groups(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-impl Data<'_> {
-    /// A run `is_in_full` if it has to go on after a failure.
-    pub(super) fn write(&self, problem: &Problem, is_in_full: bool, dir: &Path) -> Result<()> {
-        let (data, groups) = (dir.join("data"), groups(problem));
-        let (samples, secret): (Vec<_>, Vec<_>) =
-            self.cases.iter().partition(|case| case.is_sample());
-        write_cases(&samples, "sample/", &data.join("sample"))?;
-        if groups.is_empty() {
-            is_in_full.then(|| put(&data.join(SETTINGS), "on_reject: continue\n")).transpose()?;
-            return write_cases(&secret, "secret/", &data.join("secret"));
-        }
-        let total: f64 = groups.iter().filter_map(|(_, group)| group.points).sum();
-        let of_all = |flags| {
-            format!("on_reject: continue\ngrader_flags: {flags}\nrange: 0 {}\n", upper_end(total))
-        };
-        put(&data.join(SETTINGS), of_all("ignore_sample"))?;
-        put(&data.join("secret").join(SETTINGS), of_all("sum accept_if_any_accepted"))?;
-        if !samples.is_empty() {
-            put(
-                &data.join("sample").join(SETTINGS),
-                "grader_flags: min\naccept_score: 0\nrange: 0 0\n",
-            )?;
-        }
-        for (name, group) in &groups {
-            let needed = BTreeSet::from_iter(&group.needs);
-            let cases = self
-                .cases
-                .iter()
-                .filter(|case| group.has(&case.name) || needed.contains(&case.name));
-            let (cases, folder) = (Vec::from_iter(cases), data.join("secret").join(name));
-            write_cases(&cases, &format!("{}/", group.name), &folder)?;
-            put(&folder.join(SETTINGS), settings(group, &groups, cases.len(), is_in_full))?;
-        }
-        Ok(())
+/// A run `is_in_full` if it has to go on after a failure.
+pub(super) fn write(problem: &Problem, cases: &[Case], is_in_full: bool, dir: &Path) -> Result<()> {
+    let (data, groups) = (dir.join("data"), groups(problem));
+    let (samples, secret): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.is_sample());
+    write_cases(&samples, "sample/", &data.join("sample"))?;
+    if groups.is_empty() {
+        is_in_full.then(|| put(&data.join(SETTINGS), "on_reject: continue\n")).transpose()?;
+        return write_cases(&secret, "secret/", &data.join("secret"));
     }
+    let total: f64 = groups.iter().filter_map(|(_, group)| group.points).sum();
+    let of_all = |flags| {
+        format!("on_reject: continue\ngrader_flags: {flags}\nrange: 0 {}\n", upper_end(total))
+    };
+    put(&data.join(SETTINGS), of_all("ignore_sample"))?;
+    put(&data.join("secret").join(SETTINGS), of_all("sum accept_if_any_accepted"))?;
+    if !samples.is_empty() {
+        put(
+            &data.join("sample").join(SETTINGS),
+            "grader_flags: min\naccept_score: 0\nrange: 0 0\n",
+        )?;
+    }
+    for (name, group) in &groups {
+        let needed = BTreeSet::from_iter(&group.needs);
+        let cases =
+            cases.iter().filter(|case| group.has(&case.name) || needed.contains(&case.name));
+        let (cases, folder) = (Vec::from_iter(cases), data.join("secret").join(name));
+        write_cases(&cases, &format!("{}/", group.name), &folder)?;
+        put(&folder.join(SETTINGS), settings(group, &groups, cases.len(), is_in_full))?;
+    }
+    Ok(())
 }
 
 /// A name loses what the `folder` says already.

@@ -9,15 +9,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-pub use data::Data;
 pub use statement::write as write_statement;
 pub use submissions::{Submission, folder_for};
 pub use validators::Helpers;
 
 use super::domjudge;
+use crate::formats::cases::package_names::is_valid_name;
 use crate::model::score::Scoring;
 use crate::model::units::{KIB, MIB};
-use crate::model::{Problem, Protocol};
+use crate::model::{Case, Problem, Protocol};
 use crate::sys::files::{self, Digest};
 
 /// By it a judge that works out the time limit multiplies the slowest accepted run, unless it is told otherwise.
@@ -32,7 +32,8 @@ pub struct Package<'a> {
     pub title: &'a str,
     pub url: Option<&'a str>,
     pub time_limit: Duration,
-    pub data: Data<'a>,
+    /// They are written byte for byte.
+    pub cases: &'a [Case],
     pub helpers: Helpers,
     pub submissions: Vec<Submission>,
 }
@@ -77,6 +78,17 @@ pub fn check_rules(problem: &Problem) -> Result<()> {
     }
 }
 
+/// Refuses a file whose path from `base` on is none that a package may have, and returns that path.
+pub fn path_within<'a>(file: &'a Path, base: &Path) -> Result<&'a Path> {
+    let relative = file.strip_prefix(base)?;
+    ensure!(
+        relative.iter().all(|part| is_valid_name(&part.to_string_lossy())),
+        "a package cannot hold {}; name it with only letters, digits, `_` and `-`",
+        files::shown(file)
+    );
+    Ok(relative)
+}
+
 /// What problemtools has against a package's folder or zip being called so.
 pub fn objection_to_name(path: &Path) -> Option<String> {
     let name = if files::extension(path) == "zip" { files::stem(path) } else { files::name(path) };
@@ -89,7 +101,7 @@ impl Package<'_> {
     pub fn write(&self, dir: &Path) -> Result<()> {
         let (validation, flags) = self.helpers.write(self.problem, dir)?;
         let is_in_full = self.submissions.iter().any(|own| own.has_several_verdicts);
-        self.data.write(self.problem, is_in_full, dir)?;
+        data::write(self.problem, self.cases, is_in_full, dir)?;
         submissions::write(&self.submissions, dir)?;
         let seconds = self.time_limit.as_secs_f64();
         put(&dir.join(domjudge::SETTINGS), format!("timelimit = {seconds}\n"))?;
@@ -124,7 +136,7 @@ impl Package<'_> {
         let mut digest = Digest::default();
         digest.add(self.title);
         digest.add(&self.problem.name);
-        let first = self.data.cases.iter().find(|case| case.is_sample());
+        let first = self.cases.iter().find(|case| case.is_sample());
         digest.add(first.and_then(|case| files::read(&case.input).ok()).unwrap_or_default());
         let hex = format!("{:032x}", digest.finish());
         format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])

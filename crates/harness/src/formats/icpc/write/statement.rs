@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use judge_statement::typeset::{self, Markup, Typeset};
 
-use super::put;
-use crate::formats::cases::package_names::is_valid_name;
+use super::{path_within, put};
 use crate::formats::statement;
 use crate::model::styled::shorten;
 use crate::model::{Events, Problem};
@@ -81,13 +80,7 @@ pub fn write(
         events.warn(format!("{name}: a PDF that is made from the package may lack letters such as `{letter}`; its web page has them"));
     }
     for path in if markup == Markup::Latex { files_named_in(&text, &source)? } else { Vec::new() } {
-        let relative = path.strip_prefix(files::parent(&source))?;
-        let is_valid = relative.iter().all(|part| is_valid_name(&part.to_string_lossy()));
-        ensure!(
-            is_valid,
-            "a package cannot hold {}; name it with only letters, digits, `_` and `-`",
-            files::shown(&path)
-        );
+        let relative = path_within(&path, files::parent(&source))?;
         put(&dir.join(relative), files::read(&path)?)?;
     }
     for_domjudge.map(|file| put(&dir.join(file), &text)).transpose()?;
